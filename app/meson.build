@@ -1,0 +1,5 @@
+subdir('common')
+subdir('charts')
+subdir('report')
+subdir('cli')
+subdir('ui')

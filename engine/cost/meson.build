@@ -1,0 +1,4 @@
+engine_sources += files(
+  'ps-codelet.c',
+  'ps-vertex-cost.c',
+)

@@ -1,0 +1,23 @@
+engine_sources = files('ps-error.c')
+
+subdir('shape')
+subdir('problem')
+subdir('cost')
+subdir('search')
+subdir('layout')
+subdir('plan')
+subdir('lower')
+subdir('io')
+subdir('onnx')
+
+engine_deps = [m_dep, gio_dep, json_dep, protobuf_dep]
+
+engine_dep = declare_dependency(
+  link_with: static_library(
+    'poolscope-engine', engine_sources,
+    include_directories: root_include,
+    dependencies: engine_deps,
+  ),
+  include_directories: root_include,
+  dependencies: engine_deps,
+)

@@ -1,0 +1,71 @@
+/* The exact search for the partition that PopLibs' planner would choose. */
+
+#pragma once
+
+#include "engine/cost/ps-codelet.h"
+#include "engine/shape/ps-conv-params.h"
+
+#include <gio/gio.h>
+
+/* A stage's tensor after gathering and flattening. */
+typedef struct
+{
+  PsConvParams params; /* with the run type */
+  guint64 detected_chans_per_group;
+} PsSearchView;
+
+/* All that a search depends on. Each stage keeps its own, so that rankings can be asked later. */
+typedef struct
+{
+  PsCodelet codelet;
+  PsPoolType type;
+  PsDType dtype; /* the problem's, even under float partials */
+  guint n_tiles;
+  PsSearchView narrow;
+  PsSearchView wide;
+} PsSearchSpace;
+
+/* All cycles here are planner estimates. */
+typedef struct
+{
+  PsPartition partition;
+  guint64 cycles; /* the sum of the next three */
+  guint64 compute;
+  guint64 exchange;
+  guint64 rearrangement;
+} PsCandidate;
+
+typedef struct
+{
+  PsCandidate best;
+  guint64 n_optimal; /* 0 if the search did not run or found nothing legal */
+} PsSearchResult;
+
+typedef struct
+{
+  PsCandidate chosen;  /* the pin, if there is one */
+  guint64 n_optimal;   /* of the search on the chosen view */
+  PsCandidate planner; /* what the planner picks, pin or no pin */
+  gboolean pinned;
+
+  PsSearchResult narrow;
+  PsSearchResult wide;
+
+  /* The 4/3 rule. The wide search counts only if the first three hold. */
+  guint64 preferred_group;
+  gboolean narrow_is_below_preferred;
+  gboolean wide_has_channels;
+  gboolean has_tiles;
+  guint64 wide_limit; /* the wide winner is taken if it costs less than this */
+} PsChoice;
+
+/* Fails with PS_ERROR_NO_PLAN, naming the cause, if `pin` (which may be NULL) is illegal or no
+ * partition is legal. */
+gboolean ps_search_choose (const PsSearchSpace *space, const PsPartition *pin, PsChoice *choice,
+                           GCancellable *cancellable, GError **error);
+
+static inline const PsSearchView *
+ps_search_space_get_view (const PsSearchSpace *space, const PsPartition *partition)
+{
+  return partition->use_grouped_width ? &space->wide : &space->narrow;
+}

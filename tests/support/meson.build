@@ -1,0 +1,7 @@
+support_sources = files(
+)
+
+support_dep = declare_dependency(
+  link_with: static_library('poolscope-test-support', support_sources, dependencies: sim_dep),
+  dependencies: sim_dep,
+)
