@@ -1,0 +1,121 @@
+/* Follows an element to the tile, worker and worklist entries that compute it, and a tile to the
+ * elements that it reads and writes. Everything is asked of the program, so it holds for every
+ * route, and elements are in the user's coordinates whatever gathering did to them.
+ *
+ * A `step` is one that has vertices. It reads its *source* tensor and writes its *result*. */
+
+#pragma once
+
+#include "engine/plan/ps-plan.h"
+
+/* The bounding box of some elements. */
+typedef struct
+{
+  PsSpan batch;
+  PsSpan channels;
+  PsSpan field[PS_MAX_DIMS];
+} PsBox;
+
+/* `count` indices from `first`, `step` apart. */
+typedef struct
+{
+  guint64 first;
+  guint64 step;
+  guint64 count;
+} PsProgression;
+
+/* The elements of one tensor that an element of another is tied to. */
+typedef struct
+{
+  guint64 batch;
+  guint64 channel;
+  PsProgression field[PS_MAX_DIMS];
+  guint64 n_elements; /* 0 for a window of only padding, or an input that no window covers */
+} PsElementWindow;
+
+/* One worklist entry. Positions count along the vertex's windows, as its offsets do. */
+typedef struct
+{
+  guint32 index; /* in the worklist */
+  guint32 worker;
+  guint32 row;
+  guint64 kernel_index;
+  guint64 n_taps;
+  guint64 in_position; /* of the first tap, as are the elements below */
+  guint64 out_position;
+  guint64 in_step; /* positions from one tap to the next */
+  guint64 out_step;
+  PsElement first_in; /* in the vertex's first channel */
+  PsElement first_out;
+  PsElement last_in;
+  PsElement last_out;
+} PsEntryRecord;
+
+typedef struct
+{
+  const PsVertex *vertex; /* NULL if none writes the element; then only `window` is set */
+  guint64 offset;         /* in the vertex's `out` */
+  guint32 worker;         /* PS_NONE for a vertex without a worklist */
+  GArray *entries;        /* of guint32: those that add to the element, in the order they run */
+  PsElementWindow window; /* in the source tensor */
+} PsElementRecord;
+
+/* What one tile supplies to another. */
+typedef struct
+{
+  guint32 tile;
+  guint64 n_bytes;
+} PsTileSource;
+
+typedef struct
+{
+  const PsVertex *vertex; /* NULL for an idle tile; then the rest is 0 or empty */
+  PsBox slice;            /* of the result */
+  PsBox reads;            /* of the source, halo included */
+  guint64 n_outputs;      /* these three count padding channels too */
+  guint64 n_inputs;
+  guint64 n_halo;       /* inputs that another tile reads as well */
+  gboolean is_surveyed; /* FALSE if the tile holds too much to find the boxes and the halo */
+  GArray *sources;      /* of PsTileSource, most bytes first; the tile itself is not among them */
+  guint64 local_bytes;  /* operands that were on the tile already */
+  guint64 remote_bytes; /* the sum over `sources` */
+} PsTileRecord;
+
+PsTensorId ps_inspect_source_tensor (const PsPlan *plan, guint32 step);
+PsTensorId ps_inspect_result_tensor (const PsPlan *plan, guint32 step);
+
+/* NULL if the tile is idle in the step. */
+const PsVertex *ps_inspect_find_vertex (const PsPlan *plan, guint32 step, guint32 tile);
+
+/* The elements of `to` that are tied to an element of `from`: an output's window of inputs, the
+ * outputs whose windows cover an input, or the element itself between tensors of one shape. */
+PsElementWindow ps_inspect_window (const PsPlan *plan, PsTensorId from, const PsElement *element,
+                                   PsTensorId to);
+gboolean ps_element_window_contains (const PsElementWindow *window, guint n_dims,
+                                     const PsElement *element);
+
+/* The first vertex to read an element of the source, or NULL. `is_halo` may be NULL. */
+const PsVertex *ps_inspect_find_reader (const PsPlan *plan, guint32 step, const PsElement *element,
+                                        gboolean *is_halo);
+
+/* For an element of the step's result. */
+PsElementRecord *ps_element_record_new (const PsPlan *plan, guint32 step, const PsElement *element);
+void ps_element_record_free (PsElementRecord *record);
+
+PsTileRecord *ps_tile_record_new (const PsPlan *plan, guint32 step, guint32 tile);
+void ps_tile_record_free (PsTileRecord *record);
+
+/* The entries of one worker; none for a vertex without a worklist. */
+PsRange ps_inspect_worker_entries (const PsVertex *vertex, guint worker);
+PsEntryRecord ps_inspect_entry (const PsPlan *plan, const PsVertex *vertex, guint32 entry);
+
+/* Whether an entry reads (PS_OPERAND_IN) or writes (PS_OPERAND_OUT) a position. */
+gboolean ps_entry_record_touches (const PsEntryRecord *entry, PsOperand operand, guint64 position);
+
+/* Of a vertex with a worklist: operands are [groups][positions][channels of a group]. */
+guint64 ps_inspect_chans_per_group (const PsPlan *plan, const PsVertex *vertex);
+guint64 ps_inspect_position_of (const PsPlan *plan, const PsVertex *vertex, PsOperand operand,
+                                guint64 offset);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsElementRecord, ps_element_record_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsTileRecord, ps_tile_record_free)
