@@ -1,3 +1,4 @@
 engine_sources += files(
+  'ps-model.c',
   'ps-target.c',
 )

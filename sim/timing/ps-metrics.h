@@ -1,0 +1,46 @@
+/* One number for each tile: what heatmaps, tooltips and tables show of a timing. */
+
+#pragma once
+
+#include "sim/timing/ps-timing.h"
+
+typedef enum
+{
+  PS_METRIC_CYCLES,  /* exchanging, copying and computing; not syncing or waiting */
+  PS_METRIC_COMPUTE, /* of the main step's vertices */
+  PS_METRIC_RECEIVED_BYTES,
+  PS_METRIC_SENT_BYTES,
+  PS_METRIC_MEMORY,  /* bytes, at the fullest in the pass, whatever the stage */
+  PS_METRIC_OUTPUTS, /* elements that the main step's vertices write */
+  PS_METRIC_BALANCE, /* the mean worker's cycles over the slowest one's, up to 1 */
+} PsMetric;
+#define PS_N_METRICS 7
+
+/* A pass, or the steps of one of its stages. */
+typedef struct
+{
+  PsPassId pass;
+  guint32 stage; /* among the pass's stages, or PS_NONE for the whole pass */
+} PsScope;
+
+typedef struct
+{
+  /* It has no vertex in the main step. It may still hold data and send it. */
+  gboolean idle;
+  double values[PS_N_METRICS];
+} PsTileMetrics;
+
+/* The stage's compute step, or the pass's main step. */
+guint32 ps_scope_get_main_step (PsScope scope, const PsPlan *plan);
+
+/* A tile's vertices in a step, as indices into the program's. It may be empty. */
+PsRange ps_step_find_tile_vertices (const PsProgram *program, guint32 step, guint tile);
+
+/* Takes time in the steps of the pass, so a heatmap can ask for every tile. */
+PsTileMetrics ps_tile_metrics (const PsTiming *timing, PsScope scope, guint tile);
+
+/* FALSE for a metric that is not in cycles. */
+gboolean ps_metric_get_figure_kind (PsMetric metric, const PsPlan *plan, PsScope scope,
+                                    PsFigureKind *kind);
+
+const char *ps_metric_to_string (PsMetric metric);
