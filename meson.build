@@ -37,7 +37,7 @@ add_project_arguments(
 )
 
 m_dep = cc.find_library('m')
-gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
 protobuf_dep = dependency('libprotobuf-c', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
@@ -47,7 +47,8 @@ config = configuration_data()
 config.set_quoted('PS_APP_ID', app_id)
 config.set_quoted('PS_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
-config.set_quoted('PS_LOCALEDIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('PS_BINDIR', get_option('bindir'))
+config.set_quoted('PS_LOCALEDIR', get_option('localedir'))
 configure_file(output: 'config.h', configuration: config)
 
 root_include = include_directories('.')

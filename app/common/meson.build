@@ -1,4 +1,7 @@
 common_sources = files(
+  'ps-atomic-file.c',
+  'ps-i18n.c',
+  'ps-paths.c',
 )
 
 common_dep = declare_dependency(
