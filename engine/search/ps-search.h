@@ -57,7 +57,47 @@ typedef struct
   gboolean wide_has_channels;
   gboolean has_tiles;
   guint64 wide_limit; /* the wide winner is taken if it costs less than this */
+
+  /* PopLibs prunes with a bound that can exceed the true cost. If set, that bound discards every
+   * legal partition of the first search, and PopLibs fails an assertion. */
+  gboolean poplibs_finds_none;
 } PsChoice;
+
+/* What a partition divides. Field dimension d is PS_SPLIT_FIELD + d. */
+typedef enum
+{
+  PS_SPLIT_GROUPS,
+  PS_SPLIT_BATCH,
+  PS_SPLIT_FIELD,
+} PsSplit;
+#define PS_MAX_SPLITS (PS_SPLIT_FIELD + PS_MAX_DIMS)
+
+/* Comments give what is wrong, in terms of a violation's `a` and `b`. */
+typedef enum
+{
+  PS_CONSTRAINT_NONE,
+  PS_CONSTRAINT_WHOLE_GRAINS, /* a group of a channels is no multiple of grain b */
+  PS_CONSTRAINT_SPLIT_SIZE,   /* `split` has a parts, not from 1 to its size b */
+  PS_CONSTRAINT_TILES,        /* a tiles are needed, and there are b */
+  PS_CONSTRAINT_ROWS,         /* a tile has a rows, and a vertex holds b */
+  PS_CONSTRAINT_COUNTABLE,    /* with groups of a channels, cycles overflow 64 bits */
+} PsConstraint;
+
+typedef struct
+{
+  PsConstraint constraint;
+  PsSplit split;
+  guint64 a;
+  guint64 b;
+} PsViolation;
+
+/* Costs any partition, searched or not. `candidate` has no cycles if a constraint is broken. */
+PsViolation ps_search_evaluate (const PsSearchSpace *space, const PsPartition *partition,
+                                PsCandidate *candidate);
+/* A translated sentence or two: the cause and a way out. */
+char *ps_violation_describe (const PsViolation *violation);
+
+guint64 ps_partition_get_split (const PsPartition *partition, PsSplit split);
 
 /* Fails with PS_ERROR_NO_PLAN, naming the cause, if `pin` (which may be NULL) is illegal or no
  * partition is legal. */
