@@ -81,6 +81,27 @@ typedef struct
   guint64 remote_bytes; /* the sum over `sources` */
 } PsTileRecord;
 
+static inline guint64
+ps_progression_last (PsProgression progression)
+{
+  return progression.first + (progression.count - 1) * progression.step;
+}
+
+static inline gboolean
+ps_progression_contains (PsProgression progression, guint64 index)
+{
+  return progression.count > 0 && index >= progression.first
+         && index <= ps_progression_last (progression)
+         && (index - progression.first) % progression.step == 0;
+}
+
+/* Whether a tensor has the shape of the layer's input, not of its output. */
+static inline gboolean
+ps_tensor_id_is_input_side (PsTensorId tensor)
+{
+  return tensor == PS_TENSOR_INPUT || tensor == PS_TENSOR_GRAD_INPUT;
+}
+
 PsTensorId ps_inspect_source_tensor (const PsPlan *plan, guint32 step);
 PsTensorId ps_inspect_result_tensor (const PsPlan *plan, guint32 step);
 
@@ -94,9 +115,16 @@ PsElementWindow ps_inspect_window (const PsPlan *plan, PsTensorId from, const Ps
 gboolean ps_element_window_contains (const PsElementWindow *window, guint n_dims,
                                      const PsElement *element);
 
-/* The first vertex to read an element of the source, or NULL. `is_halo` may be NULL. */
-const PsVertex *ps_inspect_find_reader (const PsPlan *plan, guint32 step, const PsElement *element,
-                                        gboolean *is_halo);
+/* Answers who writes and who reads the elements of one step, remembering recent answers. */
+typedef struct PsOwners PsOwners;
+
+/* The plan must outlive it. */
+PsOwners *ps_owners_new (const PsPlan *plan, guint32 step);
+void ps_owners_free (PsOwners *owners);
+/* The tile that writes an element of the result, or PS_NONE. */
+guint32 ps_owners_find_writer (PsOwners *owners, const PsElement *element);
+/* The first tile to read an element of the source, or PS_NONE. A halo is read by others too. */
+guint32 ps_owners_find_reader (PsOwners *owners, const PsElement *element, gboolean *is_halo);
 
 /* For an element of the step's result. */
 PsElementRecord *ps_element_record_new (const PsPlan *plan, guint32 step, const PsElement *element);
@@ -105,6 +133,7 @@ void ps_element_record_free (PsElementRecord *record);
 PsTileRecord *ps_tile_record_new (const PsPlan *plan, guint32 step, guint32 tile);
 void ps_tile_record_free (PsTileRecord *record);
 
+gboolean ps_inspect_has_worklist (const PsVertex *vertex);
 /* The entries of one worker; none for a vertex without a worklist. */
 PsRange ps_inspect_worker_entries (const PsVertex *vertex, guint worker);
 PsEntryRecord ps_inspect_entry (const PsPlan *plan, const PsVertex *vertex, guint32 entry);
@@ -117,5 +146,6 @@ guint64 ps_inspect_chans_per_group (const PsPlan *plan, const PsVertex *vertex);
 guint64 ps_inspect_position_of (const PsPlan *plan, const PsVertex *vertex, PsOperand operand,
                                 guint64 offset);
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsOwners, ps_owners_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsElementRecord, ps_element_record_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsTileRecord, ps_tile_record_free)
