@@ -9,7 +9,7 @@
 
 #include "app/common/ps-selection.h"
 
-#include <cairo.h>
+#include <pango/pangocairo.h>
 
 typedef struct PsChart PsChart;
 
@@ -30,6 +30,7 @@ typedef struct
   gboolean high_contrast;
   gboolean opaque;  /* paints its background */
   gboolean titled;  /* draws its title and caption above itself */
+  gboolean vector;  /* for PDF and SVG: draws shapes only, and does not round to pixels */
   double font_size; /* in the context's units; every distance scales with it */
   char font_family[64];
 } PsChartTheme;
@@ -85,8 +86,7 @@ void ps_chart_measure (PsChart *chart, const PsChartTheme *theme, double width, 
 /* Lays the chart out. Everything below needs this first. */
 void ps_chart_allocate (PsChart *chart, const PsChartTheme *theme, double width, double height);
 
-/* The base picture, which changes only with the allocation and the viewport. It is all vectors on
- * PDF and SVG surfaces. */
+/* The base picture, which changes only with the allocation and the viewport. */
 void ps_chart_draw (PsChart *chart, cairo_t *cr);
 
 /* Marks on top of the base picture. `selection`, which may be NULL, is one of the chart's plan.
@@ -114,6 +114,10 @@ PsChartItem ps_chart_move (PsChart *chart, PsChartItem item, PsChartMove move);
 typedef void (*PsChartRegionFunc) (const PsRect *rect, const char *tooltip, gpointer user_data);
 gboolean ps_chart_foreach_region (PsChart *chart, guint max_items, PsChartRegionFunc func,
                                   gpointer user_data);
+
+/* Calls `func` for each piece of text in the base picture, with the box that it takes. */
+typedef void (*PsChartLabelFunc) (PangoLayout *layout, const PsRect *rect, gpointer user_data);
+void ps_chart_foreach_label (PsChart *chart, PsChartLabelFunc func, gpointer user_data);
 
 /* The viewport is the part of the unit square that is in view. Functions that return a boolean say
  * whether it changed, so that the base picture is stale. */

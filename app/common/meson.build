@@ -1,7 +1,10 @@
 common_sources = files(
   'ps-atomic-file.c',
   'ps-i18n.c',
+  'ps-inspect-window.c',
+  'ps-inspect.c',
   'ps-paths.c',
+  'ps-selection.c',
 )
 
 common_dep = declare_dependency(

@@ -71,7 +71,9 @@ outputs_of (const PsAxis *axis, guint64 n_outputs, guint64 input)
 PsElementWindow
 ps_inspect_window (const PsPlan *plan, PsTensorId from, const PsElement *element, PsTensorId to)
 {
-  PsElementWindow window = { .batch = element->batch, .channel = element->channel, .n_elements = 1 };
+  PsElementWindow window = { .batch = element->batch,
+                             .channel = element->channel,
+                             .n_elements = 1 };
 
   for (guint d = 0; d < plan->problem.n_dims; d++)
     {
@@ -131,8 +133,8 @@ ps_owners_find_writer (PsOwners *owners, const PsElement *element)
   if (owners->writers[slot].key != key)
     {
       guint64 offset;
-      const PsVertex *vertex
-          = ps_program_find_writer (&owners->plan->program, owners->step, element, &offset);
+      const PsVertex *vertex =
+          ps_program_find_writer (&owners->plan->program, owners->step, element, &offset);
 
       owners->writers[slot].key = key;
       owners->writers[slot].tile = vertex != NULL ? vertex->tile : PS_NONE;
@@ -171,7 +173,8 @@ ps_owners_find_reader (PsOwners *owners, const PsElement *element, gboolean *is_
 {
   const PsProgram *program = &owners->plan->program;
   PsRange vertices = program->steps[owners->step].vertices;
-  PsElementWindow window = ps_inspect_window (owners->plan, owners->source, element, owners->result);
+  PsElementWindow window =
+      ps_inspect_window (owners->plan, owners->source, element, owners->result);
 
   *is_halo = FALSE;
   if (window.n_elements == 0 || vertices.count == 0)

@@ -11,8 +11,8 @@ operand_tensor (const PsPlan *plan, guint32 step, PsOperand operand, PsTensorId 
 {
   const PsProgram *program = &plan->program;
   PsRange vertices = program->steps[step].vertices;
-  guint32 buffer
-      = vertices.count > 0 ? program->vertices[vertices.first].operands[operand] : PS_NONE;
+  guint32 buffer =
+      vertices.count > 0 ? program->vertices[vertices.first].operands[operand] : PS_NONE;
 
   return buffer != PS_NONE ? program->variables[program->buffers[buffer].variable].tensor
                            : otherwise;
@@ -78,8 +78,8 @@ guint64
 ps_inspect_position_of (const PsPlan *plan, const PsVertex *vertex, PsOperand operand,
                         guint64 offset)
 {
-  guint64 slice_size
-      = operand == PS_OPERAND_IN ? vertex->state->in_slice_size : vertex->state->out_slice_size;
+  guint64 slice_size =
+      operand == PS_OPERAND_IN ? vertex->state->in_slice_size : vertex->state->out_slice_size;
 
   return offset % slice_size / ps_inspect_chans_per_group (plan, vertex);
 }
@@ -231,7 +231,7 @@ static guint64
 count_halo (const PsPlan *plan, guint32 step, const PsTileRecord *record)
 {
   const PsVertex *vertex = record->vertex;
-  g_autoptr(PsOwners) owners = ps_owners_new (plan, step);
+  g_autoptr (PsOwners) owners = ps_owners_new (plan, step);
   /* The channels of a group go to the same tiles, so the first stands for all. */
   guint64 width = ps_inspect_has_worklist (vertex) ? ps_inspect_chans_per_group (plan, vertex) : 1;
   guint64 n_halo = 0;

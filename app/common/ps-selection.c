@@ -80,13 +80,13 @@ ps_selection_select_entry (PsSelection *selection, const PsPlan *plan, guint32 e
 
   selection->entry = entry;
   selection->worker = record.worker;
-  selection->has_element
-      = selection->has_element
-        && is_on_result_side (plan, ps_selection_get_step (selection, plan), selection->tensor)
-        && ps_program_buffer_holds (&plan->program, vertex->operands[PS_OPERAND_OUT],
-                                    &selection->element, &offset)
-        && ps_entry_record_touches (&record, PS_OPERAND_OUT,
-                                    ps_inspect_position_of (plan, vertex, PS_OPERAND_OUT, offset));
+  selection->has_element =
+      selection->has_element
+      && is_on_result_side (plan, ps_selection_get_step (selection, plan), selection->tensor)
+      && ps_program_buffer_holds (&plan->program, vertex->operands[PS_OPERAND_OUT],
+                                  &selection->element, &offset)
+      && ps_entry_record_touches (&record, PS_OPERAND_OUT,
+                                  ps_inspect_position_of (plan, vertex, PS_OPERAND_OUT, offset));
 }
 
 /* Moves to a step that reads or writes the tensor, unless the selected one does. */
@@ -118,7 +118,7 @@ ps_selection_select_element (PsSelection *selection, const PsPlan *plan, PsTenso
 
   if (is_on_result_side (plan, step, tensor))
     {
-      g_autoptr(PsElementRecord) record = ps_element_record_new (plan, step, &chosen);
+      g_autoptr (PsElementRecord) record = ps_element_record_new (plan, step, &chosen);
 
       selection->tile = record->vertex != NULL ? record->vertex->tile : PS_NONE;
       selection->worker = record->worker;
@@ -127,7 +127,7 @@ ps_selection_select_element (PsSelection *selection, const PsPlan *plan, PsTenso
     }
   else
     {
-      g_autoptr(PsOwners) owners = ps_owners_new (plan, step);
+      g_autoptr (PsOwners) owners = ps_owners_new (plan, step);
       gboolean is_halo;
 
       selection->tile = ps_owners_find_reader (owners, &chosen, &is_halo);

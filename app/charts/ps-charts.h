@@ -1,0 +1,58 @@
+/* The constructor of every chart. A chart keeps a reference to its plan or timing and copies what
+ * else it needs, unless a comment says otherwise. */
+
+#pragma once
+
+#include "app/charts/ps-chart.h"
+#include "app/charts/ps-slice.h"
+#include "engine/search/ps-ranking.h"
+#include "sim/timing/ps-metrics.h"
+
+/* Tiles. Items are tiles, and these zoom. */
+
+/* A panel for each IPU, with a legend and a histogram. */
+PsChart *ps_heatmap_new (const PsTiming *timing, PsScope scope, PsMetric metric);
+/* On a colour scale that also covers the same pass of `other`. */
+PsChart *ps_heatmap_new_beside (const PsTiming *timing, PsPassId pass, PsMetric metric,
+                                const PsTiming *other);
+/* `timing` less `baseline`, tile by tile. */
+PsChart *ps_difference_map_new (const PsTiming *baseline, const PsTiming *timing, PsPassId pass,
+                                PsMetric metric);
+/* Tiles against cycles, by activity. Zooms along both. */
+PsChart *ps_timeline_new (const PsTiming *timing, PsPassId pass);
+/* What fills every tile, against the capacity. */
+PsChart *ps_memory_chart_new (const PsTiming *timing, PsPassId pass);
+
+/* Tensors. Items are elements, and these zoom. */
+
+/* What a step reads and what it writes, coloured by tile, with halos and padding. */
+PsChart *ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice);
+
+/* One tile. */
+
+PsChart *ps_tile_memory_chart_new (const PsTiming *timing, PsPassId pass, guint tile);
+/* The six workers' cycles. Items are workers. */
+PsChart *ps_workers_chart_new (const PsPlan *plan, guint32 step, guint tile);
+
+/* Decisions and cycles. */
+
+/* The tensor before and after a rule; only before, if it did not apply. */
+PsChart *ps_rule_chart_new (const PsPlan *plan, const PsDecision *decision);
+PsChart *ps_breakdown_chart_new (const PsTiming *timing, PsPassId pass);
+PsChart *ps_gap_chart_new (const PsPlan *plan, const PsStage *stage);
+
+/* The search. Items are partitions. */
+
+/* `ranking` is from ps_ranking_new(). */
+PsChart *ps_candidates_chart_new (const GArray *ranking, guint n_dims);
+PsChart *ps_landscape_chart_new (const PsLandscape *landscape);
+
+/* Layers. Items are indices into `layers`. */
+
+typedef struct
+{
+  const char *name;
+  guint64 cycles[PS_N_PASSES]; /* simulated; 0 for a pass that was not planned */
+} PsLayerShare;
+
+PsChart *ps_layers_chart_new (const PsLayerShare *layers, guint n_layers);
