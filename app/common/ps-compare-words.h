@@ -1,0 +1,17 @@
+/* Translated words for a comparison. The caller frees each result. */
+
+#pragma once
+
+#include "sim/analysis/ps-compare.h"
+
+/* "stride: 2,2 → 1,1" */
+char *ps_key_change_describe (const PsKeyChange *change);
+
+/* One sentence, which names the pass or stage. */
+char *ps_plan_change_describe (const PsPlanChange *change);
+
+/* "+12.5%", "−3.0%" or "no change". */
+char *ps_figure_change_format (PsFigureChange change);
+
+/* One line on what an edit changed in the plan and what that cost, or that nothing changed. */
+char *ps_comparison_summarise (const PsComparison *comparison);

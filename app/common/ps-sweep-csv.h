@@ -1,0 +1,12 @@
+/* A sweep as CSV: a row for each point and pass, the same in any locale but for error messages. */
+
+#pragma once
+
+#include "sim/analysis/ps-sweep.h"
+
+/* With a `layer`, which may be NULL, each row starts with a column that holds it. */
+void ps_sweep_csv_append_header (GString *csv, const PsSweep *sweep, gboolean has_layer);
+void ps_sweep_csv_append_rows (GString *csv, const PsSweep *sweep, const char *layer);
+
+/* Quotes a user's text where needed, and keeps a spreadsheet from taking it for a formula. */
+void ps_csv_append_text (GString *csv, const char *text);

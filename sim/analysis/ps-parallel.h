@@ -1,0 +1,15 @@
+/* Independent jobs on all cores, with progress and cancellation. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+/* Called after each job from whichever thread ran it, one call at a time. */
+typedef void (*PsJobProgressFunc) (guint n_done, guint n_jobs, gpointer user_data);
+
+typedef void (*PsJobFunc) (guint job, GCancellable *cancellable, gpointer job_data);
+
+/* Returns when all jobs have run. Fails only when cancelled. `progress` may be NULL. */
+gboolean ps_parallel_run (guint n_jobs, PsJobFunc func, gpointer job_data,
+                          PsJobProgressFunc progress, gpointer progress_data,
+                          GCancellable *cancellable, GError **error);
