@@ -1,0 +1,65 @@
+/* Holds simulated tensors to the reference: exactly for a maximum, and for a sum within a bound on
+ * the rounding of its terms. */
+
+#pragma once
+
+#include "sim/execute/ps-machine.h"
+
+/* One element of a pass's result. */
+typedef struct
+{
+  double actual;
+  double expected;
+  double error; /* absolute; infinite if just one of the two is not finite, or for poison */
+  double bound; /* 0 where the value must be exact */
+  guint64 n_terms;
+  guint64 n_ties;     /* forward max: the inputs that equal the maximum */
+  gboolean passed;    /* the error is within the bound */
+  gboolean saturated; /* a half sum hit 65504, which the bound allows for */
+  gboolean is_poison; /* computed from memory that nothing had written */
+} PsElementCheck;
+
+typedef struct
+{
+  PsElement element;
+  PsElementCheck check;
+  guint32 tile; /* whose vertex in the pass's main step writes it, or else that holds it */
+} PsFinding;
+
+typedef struct
+{
+  gboolean checked; /* FALSE for a pass that was not requested; then the rest is 0 */
+  gboolean passed;
+  gboolean is_exact; /* every bound was 0 */
+  guint64 n_elements;
+  guint64 n_mismatches;
+  guint64 n_poisoned;       /* among the mismatches */
+  PsFinding first_mismatch; /* in row-major order, if there is one */
+  PsFinding worst;          /* the largest error; its check has the bound */
+  double max_bound_share;   /* the largest error / bound among the elements that passed */
+
+  /* For diagnostics. */
+  gboolean accumulates_in_half;
+  double relative_loss; /* largest error / largest expected magnitude, of elements that passed */
+  guint64 n_saturated;
+  guint64 n_tied_windows; /* max, in either pass: outputs whose maximum occurs more than once */
+} PsVerdict;
+
+/* `tensors` is indexed by PsTensorId; those of the backward pass may be NULL for a forward one.
+ * Fails only if cancelled. */
+gboolean ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId pass,
+                         const PsRunOptions *options, PsVerdict *verdict, GCancellable *cancellable,
+                         GError **error);
+
+/* Checks elements one by one, as for an error map. It keeps the plan and tensors alive and caches
+ * windows, so make one for a whole map, and one for each thread. */
+typedef struct PsChecker PsChecker;
+
+PsChecker *ps_checker_new (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS],
+                           PsPassId pass);
+void ps_checker_free (PsChecker *checker);
+
+/* `element` is of ps_pass_result_tensor(). Takes time in its terms. */
+PsElementCheck ps_checker_check (PsChecker *checker, const PsElement *element);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsChecker, ps_checker_free)
