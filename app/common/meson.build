@@ -5,6 +5,7 @@ common_sources = files(
   'ps-inspect.c',
   'ps-paths.c',
   'ps-selection.c',
+  'ps-timing-words.c',
 )
 
 common_dep = declare_dependency(

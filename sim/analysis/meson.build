@@ -1,2 +1,5 @@
 sim_sources += files(
+  'ps-estimate-gap.c',
+  'ps-parallel.c',
+  'ps-trials.c',
 )

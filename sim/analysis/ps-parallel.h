@@ -4,7 +4,7 @@
 
 #include <gio/gio.h>
 
-/* Called after each job from whichever thread ran it, one call at a time. */
+/* Called on the thread that asked for the work, between its jobs and once at the end. */
 typedef void (*PsJobProgressFunc) (guint n_done, guint n_jobs, gpointer user_data);
 
 typedef void (*PsJobFunc) (guint job, GCancellable *cancellable, gpointer job_data);

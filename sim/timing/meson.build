@@ -1,2 +1,6 @@
 sim_sources += files(
+  'ps-breakdown.c',
+  'ps-memory.c',
+  'ps-metrics.c',
+  'ps-timing.c',
 )

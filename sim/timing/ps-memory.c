@@ -1,0 +1,195 @@
+/* Walks a pass's steps, allocating each short-lived variable at its first use and freeing it after
+ * its last, and keeps each tile's peak. */
+
+#include "sim/timing/ps-memory.h"
+
+static const PsMemoryKind kind_of_variable[] = {
+  [PS_VARIABLE_TENSOR] = PS_MEMORY_TENSORS,
+  [PS_VARIABLE_TEMPORARY] = PS_MEMORY_TEMPORARIES,
+  [PS_VARIABLE_RECEIVED] = PS_MEMORY_RECEIVED,
+  [PS_VARIABLE_CONSTANT] = PS_MEMORY_CONSTANTS,
+};
+
+static gboolean
+is_short_lived (const PsVariable *variable)
+{
+  return variable->kind == PS_VARIABLE_TEMPORARY || variable->kind == PS_VARIABLE_RECEIVED;
+}
+
+static void
+touch (PsSpan *life, guint32 step)
+{
+  if (life->end == 0)
+    life->begin = step;
+  life->end = step + 1;
+}
+
+/* For each variable, the steps of the pass from its first use to its last. */
+static PsSpan *
+find_lives (const PsProgram *program, PsRange steps)
+{
+  PsSpan *lives = g_new0 (PsSpan, program->n_variables);
+
+  for (guint32 s = steps.first; s < steps.first + steps.count; s++)
+    {
+      const PsStep *step = &program->steps[s];
+
+      for (guint32 m = 0; m < step->moves.count; m++)
+        {
+          const PsMove *move = &program->moves[step->moves.first + m];
+
+          touch (&lives[move->src_variable], s);
+          touch (&lives[program->buffers[move->dst_buffer].variable], s);
+        }
+
+      for (guint32 v = 0; v < step->vertices.count; v++)
+        {
+          const guint32 *operands = program->vertices[step->vertices.first + v].operands;
+
+          for (guint i = 0; i < PS_N_OPERANDS; i++)
+            if (operands[i] != PS_NONE)
+              touch (&lives[program->buffers[operands[i]].variable], s);
+        }
+    }
+
+  return lives;
+}
+
+static void
+account (PsTileMemory *tiles, const PsProgram *program, const PsVariable *variable, gboolean live)
+{
+  const PsMemoryKind kind = kind_of_variable[variable->kind];
+  const guint element_bytes = ps_dtype_size_bytes (variable->dtype);
+
+  for (guint32 b = 0; b < variable->buffers.count; b++)
+    {
+      const PsBuffer *buffer = &program->buffers[variable->buffers.first + b];
+
+      if (live)
+        tiles[buffer->tile].bytes[kind] += buffer->n_live * element_bytes;
+      else
+        tiles[buffer->tile].bytes[kind] -= buffer->n_live * element_bytes;
+    }
+}
+
+static void
+add_long_lived (PsTileMemory *tiles, const PsProgram *program)
+{
+  for (guint32 v = 0; v < program->n_variables; v++)
+    if (!is_short_lived (&program->variables[v]))
+      account (tiles, program, &program->variables[v], TRUE);
+
+  for (guint32 v = 0; v < program->n_vertices; v++)
+    {
+      const PsVertex *vertex = &program->vertices[v];
+
+      /* A SelectiveScaling vertex reads the state of the pooling vertex before it. */
+      if (vertex->state != NULL && vertex->codelet != PS_CODELET_SELECTIVE_SCALING)
+        tiles[vertex->tile].bytes[PS_MEMORY_VERTEX_STATE] +=
+            ps_vertex_state_size_bytes (vertex->state);
+    }
+}
+
+static void
+keep_peaks (PsTileMemory *peaks, const PsTileMemory *now, guint n_tiles)
+{
+  for (guint tile = 0; tile < n_tiles; tile++)
+    if (ps_tile_memory_total (&now[tile]) > ps_tile_memory_total (&peaks[tile]))
+      peaks[tile] = now[tile];
+}
+
+static PsTileMemory *
+find_short_lived_peaks (const PsProgram *program, PsRange steps)
+{
+  PsTileMemory *peaks = g_new0 (PsTileMemory, program->n_tiles);
+  g_autofree PsTileMemory *now = g_new0 (PsTileMemory, program->n_tiles);
+  g_autofree PsSpan *lives = find_lives (program, steps);
+  gboolean grew = FALSE;
+
+  for (guint32 s = steps.first; s < steps.first + steps.count; s++)
+    {
+      for (guint32 v = 0; v < program->n_variables; v++)
+        if (is_short_lived (&program->variables[v]) && lives[v].begin == s && lives[v].end > s)
+          {
+            account (now, program, &program->variables[v], TRUE);
+            grew = TRUE;
+          }
+
+      for (guint32 v = 0; v < program->n_variables; v++)
+        if (is_short_lived (&program->variables[v]) && lives[v].end == s + 1)
+          {
+            /* A peak can only come just before something is freed. */
+            if (grew)
+              keep_peaks (peaks, now, program->n_tiles);
+            grew = FALSE;
+            account (now, program, &program->variables[v], FALSE);
+          }
+    }
+
+  return peaks;
+}
+
+void
+ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass)
+{
+  const PsProgram *program = &plan->program;
+  const PsTarget *target = &plan->problem.target;
+
+  *memory = (PsMemory){
+    .capacity_bytes = ps_arch_get_info (target->arch)->tile_bytes,
+    .reserve_bytes = (guint64) target->model.values[PS_MODEL_RESERVE_BYTES],
+    .tiles = find_short_lived_peaks (program, plan->passes[pass].steps),
+  };
+  add_long_lived (memory->tiles, program);
+
+  for (guint tile = 0; tile < program->n_tiles; tile++)
+    {
+      const guint64 bytes = ps_tile_memory_total (&memory->tiles[tile]);
+
+      memory->total_bytes += bytes;
+      memory->n_overfull_tiles += bytes + memory->reserve_bytes > memory->capacity_bytes;
+      if (bytes > memory->fullest_bytes)
+        {
+          memory->fullest_bytes = bytes;
+          memory->fullest_tile = tile;
+        }
+    }
+}
+
+void
+ps_memory_clear (PsMemory *memory)
+{
+  g_clear_pointer (&memory->tiles, g_free);
+}
+
+guint64
+ps_tile_memory_total (const PsTileMemory *tile)
+{
+  guint64 total = 0;
+
+  for (PsMemoryKind kind = 0; kind < PS_N_MEMORY_KINDS; kind++)
+    total += tile->bytes[kind];
+
+  return total;
+}
+
+PsMemoryKind
+ps_tile_memory_largest_kind (const PsTileMemory *tile)
+{
+  PsMemoryKind largest = 0;
+
+  for (PsMemoryKind kind = 1; kind < PS_N_MEMORY_KINDS; kind++)
+    if (tile->bytes[kind] > tile->bytes[largest])
+      largest = kind;
+
+  return largest;
+}
+
+const char *
+ps_memory_kind_to_string (PsMemoryKind kind)
+{
+  static const char *const names[PS_N_MEMORY_KINDS] = { "tensors", "temporaries", "received",
+                                                        "constants", "vertexState" };
+
+  return names[kind];
+}
