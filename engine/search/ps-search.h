@@ -58,8 +58,9 @@ typedef struct
   gboolean has_tiles;
   guint64 wide_limit; /* the wide winner is taken if it costs less than this */
 
-  /* PopLibs prunes with a bound that can exceed the true cost. If set, that bound discards every
-   * legal partition of the first search, and PopLibs fails an assertion. */
+  /* A worker's row in the first winner is too long for the 16 bits that PopLibs' estimate keeps
+   * it in. That estimate then wraps, usually to below PopLibs' own lower bound, which leaves its
+   * solver without a solution and fails an assertion. */
   gboolean poplibs_finds_none;
 } PsChoice;
 
@@ -103,6 +104,9 @@ guint64 ps_partition_get_split (const PsPartition *partition, PsSplit split);
  * partition is legal. */
 gboolean ps_search_choose (const PsSearchSpace *space, const PsPartition *pin, PsChoice *choice,
                            GCancellable *cancellable, GError **error);
+
+/* Whether all conditions for the second search hold. */
+gboolean ps_choice_weighs_wide (const PsChoice *choice);
 
 static inline const PsSearchView *
 ps_search_space_get_view (const PsSearchSpace *space, const PsPartition *partition)
