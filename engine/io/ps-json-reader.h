@@ -1,0 +1,33 @@
+/* Strict JSON. json-glib accepts much that is not JSON, wraps large integers, overflows the stack
+ * on deep nesting and misnames common slips, so the text is checked here before it sees it. A
+ * byte-order mark and CRLF are fine. Errors name the line and the slip. */
+
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#define PS_MAX_JSON_BYTES ((gsize) 64 << 20)
+#define PS_MAX_JSON_DEPTH 64
+#define PS_MAX_JSON_VALUES 100000 /* in the part that is read */
+
+/* The root is an object, or this fails. */
+JsonObject *ps_json_parse (const char *text, gsize length, GError **error);
+
+/* As ps_json_parse(), but if the root has an object under `member` then only that is built and
+ * returned. Errors count lines from `first_line`. */
+JsonObject *ps_json_parse_member (const char *text, gsize length, const char *member,
+                                  gsize first_line, GError **error);
+
+/* `known` ends with NULL. The error offers the nearest known key. */
+gboolean ps_json_check_keys (JsonObject *object, const char *const *known, GError **error);
+
+/* These name `key` and the value in their errors. A whole number may be written as 3.0. */
+gboolean ps_json_read_int (JsonNode *node, const char *key, gint64 min, gint64 max, gint64 *value,
+                           GError **error);
+gboolean ps_json_read_boolean (JsonNode *node, const char *key, gboolean *value, GError **error);
+const char *ps_json_read_string (JsonNode *node, const char *key, GError **error);
+JsonObject *ps_json_read_object (JsonNode *node, const char *key, GError **error);
+
+/* A list of 1 to `max_length` whole numbers. */
+gboolean ps_json_read_ints (JsonNode *node, const char *key, gint64 min, gint64 max, gint64 *values,
+                            guint max_length, guint *length, GError **error);

@@ -1,0 +1,17 @@
+/* Helpers for messages about what a user typed. */
+
+#pragma once
+
+#include <glib.h>
+
+/* `text` as it can be shown on one line of a terminal: valid UTF-8 with no control characters. */
+char *ps_text_printable (const char *text);
+
+/* The same, and cut short with an ellipsis if it is too long to quote in a message. */
+char *ps_text_excerpt (const char *text);
+
+/* The candidate that `text` is most likely a slip for. The list ends with NULL and is not empty. */
+const char *ps_text_nearest (const char *text, const char *const *candidates);
+
+/* Skips a UTF-8 byte-order mark. */
+const char *ps_text_skip_bom (const char *text, gsize *length);
