@@ -1,0 +1,36 @@
+datadir = get_option('datadir')
+
+i18n.merge_file(
+  input: app_id + '.desktop.in',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'applications',
+)
+
+i18n.merge_file(
+  input: app_id + '.metainfo.xml.in',
+  output: app_id + '.metainfo.xml',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'metainfo',
+)
+
+install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+install_data(app_id + '.png', install_dir: datadir / 'icons/hicolor/128x128/apps')
+install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
+
+# For running from the build tree.
+compiled_schemas = gnome.compile_schemas(
+  build_by_default: true,
+  depend_files: app_id + '.gschema.xml',
+)
+
+gnome.post_install(
+  glib_compile_schemas: true,
+  gtk_update_icon_cache: find_program('gtk4-update-icon-cache', required: false).found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
+)

@@ -1,0 +1,116 @@
+/* What one window works on, and the only thing that its views read. An edit is planned off the main
+ * thread; a newer edit cancels that, and only the newest result is ever announced. Values follow
+ * when the user pauses. Use a session from the main thread only. Whatever a getter lends lasts
+ * until the signal that announces its successor.
+ *
+ * Signals, without arguments:
+ *   problem-changed    the edited problem, valid or not
+ *   plan-changed       a new plan and timing; the selection fits it and the run is gone
+ *   scope-changed      the pass or step shown, within the same plan
+ *   selection-changed  anything in the selection; also follows each of the last two
+ *   run-changed        the run, its state or the data choice
+ *   run-progress       only its progress
+ *   baseline-changed
+ *   layers-changed     the opened source, or which of its layers is edited
+ *   state-changed      the error, the file, or being busy, dirty or able to undo
+ * and with a string: view-requested, toast-requested. */
+
+#pragma once
+
+#include "app/common/ps-selection.h"
+#include "engine/io/ps-layers.h"
+#include "engine/problem/ps-problem-keys.h"
+#include "sim/timing/ps-metrics.h"
+#include "sim/verify/ps-run.h"
+
+#define PS_TYPE_SESSION (ps_session_get_type ())
+G_DECLARE_FINAL_TYPE (PsSession, ps_session, PS, SESSION, GObject)
+
+/* Starts planning `problem`. */
+PsSession *ps_session_new (const PsProblem *problem);
+
+/* Editing. Each of these can be undone. */
+
+const PsProblem *ps_session_get_problem (PsSession *self);
+void ps_session_set_problem (PsSession *self, const PsProblem *problem);
+
+/* Sets a field as it is typed. Edits of one field in a row are undone together, until
+ * ps_session_end_edit(). Text that is no value of the field leaves the problem as it was, and is
+ * the session's error until the next edit. */
+void ps_session_edit (PsSession *self, PsField field, const char *text);
+void ps_session_end_edit (PsSession *self);
+
+gboolean ps_session_can_undo (PsSession *self);
+gboolean ps_session_can_redo (PsSession *self);
+void ps_session_undo (PsSession *self);
+void ps_session_redo (PsSession *self);
+
+/* Why the edited problem has no plan, or NULL. */
+const GError *ps_session_get_error (PsSession *self);
+/* FALSE if there is no error, or it is about no one field, as for an illegal pin. */
+gboolean ps_session_get_error_field (PsSession *self, PsField *field);
+
+/* The last good plan, of both passes. While there is an error or the session is busy, it is not
+ * that of the edited problem. Both are NULL until the first plan is made. */
+const PsPlan *ps_session_get_plan (PsSession *self);
+const PsTiming *ps_session_get_timing (PsSession *self);
+/* The one before the last edit; NULL just after opening. */
+const PsTiming *ps_session_get_previous_timing (PsSession *self);
+gboolean ps_session_is_busy (PsSession *self); /* planning */
+
+/* The one selection. It also holds the pass and step that are shown. */
+
+const PsSelection *ps_session_get_selection (PsSession *self);
+void ps_session_set_selection (PsSession *self, const PsSelection *selection);
+PsPassId ps_session_get_pass (PsSession *self);
+void ps_session_set_pass (PsSession *self, PsPassId pass);
+/* The whole pass, unless it has two stages. */
+PsScope ps_session_get_scope (PsSession *self);
+/* NULL if there is no plan, or the pass's method has no stages. */
+const PsStage *ps_session_get_stage (PsSession *self);
+
+/* Values. */
+
+typedef enum
+{
+  PS_RUN_WAITING, /* for a plan, or for the user to pause */
+  PS_RUN_RUNNING,
+  PS_RUN_DONE,    /* there is a run, which may have found wrong values */
+  PS_RUN_FAILED,  /* there is an error */
+  PS_RUN_STOPPED, /* cancelled, or too large to start unasked: offer ps_session_start_run() */
+} PsRunState;
+
+PsRunState ps_session_get_run_state (PsSession *self);
+const PsRun *ps_session_get_run (PsSession *self); /* always of the session's plan, or NULL */
+const GError *ps_session_get_run_error (PsSession *self);
+double ps_session_get_run_progress (PsSession *self);
+void ps_session_start_run (PsSession *self);
+void ps_session_stop_run (PsSession *self);
+
+/* The session keeps the tensors alive. Opening another problem drops them. */
+const PsData *ps_session_get_data (PsSession *self);
+void ps_session_set_data (PsSession *self, const PsData *data);
+
+/* The plan that edits are compared with; NULL for none. It outlasts opening another problem. */
+const PsTiming *ps_session_get_baseline (PsSession *self);
+void ps_session_set_baseline (PsSession *self, const PsTiming *baseline);
+
+/* Opening and saving. */
+
+/* Replaces the problem without asking, and forgets its history and file. `layers`, which may be
+ * NULL, is the list in which the problem is layer `index`. */
+void ps_session_open (PsSession *self, const PsProblem *problem, const PsLayers *layers,
+                      guint index);
+/* For a list with nothing to plan: the edited problem stays, and is no layer of it. */
+void ps_session_set_layers (PsSession *self, const PsLayers *layers);
+const PsLayers *ps_session_get_layers (PsSession *self);
+guint ps_session_get_layer_index (PsSession *self); /* PS_NONE if the problem is not a layer */
+
+/* Says that the file at `path` holds `problem`. */
+void ps_session_mark_saved (PsSession *self, const char *path, const PsProblem *problem);
+const char *ps_session_get_path (PsSession *self); /* NULL if there is no file to save to */
+gboolean ps_session_is_dirty (PsSession *self);
+
+/* Requests to the window. `id` is that of a view, "layers" or "inspector". */
+void ps_session_request_view (PsSession *self, const char *id);
+void ps_session_request_toast (PsSession *self, const char *plain_text);
