@@ -1,4 +1,4 @@
-engine_sources = files('ps-error.c')
+engine_sources = files('ps-error.c', 'ps-text.c')
 
 subdir('shape')
 subdir('problem')

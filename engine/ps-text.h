@@ -13,5 +13,8 @@ char *ps_text_excerpt (const char *text);
 /* The candidate that `text` is most likely a slip for. The list ends with NULL and is not empty. */
 const char *ps_text_nearest (const char *text, const char *const *candidates);
 
+/* A number in any locale, with as many digits as it needs and no exponent if it is whole. */
+char *ps_text_from_number (double value);
+
 /* Skips a UTF-8 byte-order mark. */
 const char *ps_text_skip_bom (const char *text, gsize *length);

@@ -74,6 +74,9 @@ const char *ps_key_get_choice (PsKey key, guint index);
 gboolean ps_field_parse (const char *text, PsField *field, GError **error);
 char *ps_field_to_string (PsField field); /* "stride" or "stride[0]" */
 
+/* Whether the field can take the value, whatever the rest of the problem is. */
+gboolean ps_field_check_number (PsField field, double value, GError **error);
+
 /* As ps_problem_validate(), and tells which field the error is about. */
 gboolean ps_problem_check (const PsProblem *problem, PsField *culprit, GError **error);
 
@@ -84,6 +87,9 @@ gboolean ps_problem_check (const PsProblem *problem, PsField *culprit, GError **
  * if the problem had the old one's. */
 gboolean ps_problem_set_text (PsProblem *problem, PsField field, const char *text, GError **error);
 
+/* The number of dimensions that a shape's text lists; 0 for one bare number. */
+guint ps_shape_text_count_dims (const char *text);
+
 /* What ps_problem_set_text() reads back, in any locale: "9,14", "true", "auto", "0.25". */
 char *ps_problem_get_text (const PsProblem *problem, PsField field);
 
@@ -93,6 +99,10 @@ double ps_problem_get_number (const PsProblem *problem, PsField field);
 
 /* The inverse, with the checks and rules of ps_problem_set_text(). */
 gboolean ps_problem_set_number (PsProblem *problem, PsField field, double value, GError **error);
+
+/* A shape from a list, which must have one value for each dimension unless it is the field. */
+gboolean ps_problem_set_list (PsProblem *problem, PsKey key, const double *values, guint n_values,
+                              GError **error);
 
 /* A new dimension is a copy of the last one. Pins go, since they no longer fit. */
 void ps_problem_set_n_dims (PsProblem *problem, guint n_dims);

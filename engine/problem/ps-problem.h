@@ -53,6 +53,13 @@ typedef struct
   PsPin pins[PS_N_ROLES];
 } PsProblem;
 
+/* How far the dilated kernel reaches. */
+static inline guint64
+ps_axis_extent (const PsAxis *axis)
+{
+  return (axis->kernel - 1) * axis->dilation + 1;
+}
+
 /* Every default, with each axis at size, kernel, stride and dilation 1. `n_dims` and `channels`
  * are 0, so it is not yet valid. */
 PsProblem ps_problem_default (void);
@@ -60,6 +67,9 @@ gboolean ps_problem_equal (const PsProblem *a, const PsProblem *b);
 
 /* Pins are judged by the planner, not here. */
 gboolean ps_problem_validate (const PsProblem *problem, GError **error);
+
+/* What the kernel slides over: the input after truncation, padding and ceil_mode. */
+gint64 ps_problem_padded_size (const PsProblem *problem, guint dim);
 
 /* The rest take a valid problem. */
 

@@ -1,0 +1,297 @@
+/* Fields and their values as people type them, and back. Nothing here depends on the locale. */
+
+#include "config.h"
+
+#include "engine/problem/ps-problem-keys.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#define AUTOMATIC "auto"
+
+/* What other frameworks call the same choices. */
+static const struct
+{
+  PsKey key;
+  const char *word;
+  guint index;
+} synonyms[] = {
+  { PS_KEY_POOLING_TYPE, "average", PS_POOL_AVG }, { PS_KEY_DTYPE, "float16", PS_DTYPE_HALF },
+  { PS_KEY_DTYPE, "fp16", PS_DTYPE_HALF },         { PS_KEY_DTYPE, "float32", PS_DTYPE_FLOAT },
+  { PS_KEY_DTYPE, "fp32", PS_DTYPE_FLOAT },
+};
+
+static gboolean
+same_word (const char *a, const char *b)
+{
+  return b != NULL && g_ascii_strcasecmp (a, b) == 0;
+}
+
+static gboolean
+find_key (const char *name, PsKey *found, GError **error)
+{
+  const char *names[PS_N_KEYS + 1] = { NULL };
+
+  for (PsKey key = 0; key < PS_N_KEYS; key++)
+    {
+      PsKeyInfo info = ps_key_get_info (key);
+      g_autofree char *path = g_strconcat (info.section, ".", info.name, NULL);
+
+      if (same_word (name, info.name) || same_word (name, path) || same_word (name, info.flag)
+          || (key == PS_KEY_KERNEL && same_word (name, "kernel")))
+        {
+          *found = key;
+          return TRUE;
+        }
+      names[key] = info.name;
+    }
+
+  g_autofree char *excerpt = ps_text_excerpt (name);
+
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               _("Unknown key “%s”. Did you mean “%s”?"), excerpt, ps_text_nearest (name, names));
+
+  return FALSE;
+}
+
+gboolean
+ps_field_parse (const char *text, PsField *field, GError **error)
+{
+  gsize name_length = strcspn (text, "[");
+  g_autofree char *name = g_strndup (text, name_length);
+  const char *index = text + name_length;
+
+  if (!find_key (g_strstrip (name), &field->key, error))
+    return FALSE;
+
+  field->dim = PS_ALL_DIMS;
+  if (*index == '\0')
+    return TRUE;
+
+  PsKeyInfo info = ps_key_get_info (field->key);
+
+  if (info.kind != PS_KEY_KIND_SHAPE)
+    {
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _("%s has no dimensions. Leave out the brackets."), info.name);
+      return FALSE;
+    }
+
+  field->dim = g_ascii_digit_value (index[1]);
+  if (field->dim < 0 || field->dim >= PS_MAX_DIMS || !g_str_equal (index + 2, "]"))
+    {
+      g_autofree char *excerpt = ps_text_excerpt (text);
+
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _("“%s” is not a dimension. Write it as %s[0], counting from 0 to %d."),
+                      excerpt, info.name, PS_MAX_DIMS - 1);
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Decimal only: strtod() would also take "inf", "nan" and hexadecimal. */
+static gboolean
+parse_number (const char *text, double *value)
+{
+  char *end = NULL;
+
+  *value = g_ascii_strtod (text, &end);
+
+  return end != text && *end == '\0' && text[strspn (text, "0123456789+-.eE")] == '\0';
+}
+
+static gboolean
+parse_boolean (const char *text, double *value)
+{
+  static const char *const words[] = { "false", "true", "0", "1", "no", "yes", "off", "on" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (words); i++)
+    if (same_word (text, words[i]))
+      {
+        *value = i % 2;
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+static gboolean
+parse_choice (PsKey key, const char *text, double *value)
+{
+  for (guint i = 0; i <= ps_key_get_info (key).max; i++)
+    if (same_word (text, ps_key_get_choice (key, i)))
+      {
+        *value = i;
+        return TRUE;
+      }
+
+  for (guint i = 0; i < G_N_ELEMENTS (synonyms); i++)
+    if (synonyms[i].key == key && same_word (text, synonyms[i].word))
+      {
+        *value = synonyms[i].index;
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+static gboolean
+parse_scalar (PsKey key, const char *text, double *value)
+{
+  switch (ps_key_get_info (key).kind)
+    {
+    case PS_KEY_KIND_CHOICE:
+      return parse_choice (key, text, value);
+    case PS_KEY_KIND_BOOLEAN:
+      return parse_boolean (text, value);
+    case PS_KEY_KIND_GROUP:
+      *value = 0;
+      return same_word (text, AUTOMATIC) || (parse_number (text, value) && *value != 0);
+    default:
+      return parse_number (text, value);
+    }
+}
+
+static char *
+list_choices (PsKey key)
+{
+  GString *choices = g_string_new (ps_key_get_choice (key, 0));
+
+  for (guint i = 1; i <= ps_key_get_info (key).max; i++)
+    g_string_append_printf (choices, ", %s", ps_key_get_choice (key, i));
+
+  return g_string_free (choices, FALSE);
+}
+
+static gboolean
+refuse_text (PsField field, const char *text, GError **error)
+{
+  PsKeyKind kind = ps_key_get_info (field.key).kind;
+  g_autofree char *name = ps_field_to_string (field);
+  g_autofree char *given = ps_text_excerpt (text);
+  g_autofree char *choices = kind == PS_KEY_KIND_CHOICE ? list_choices (field.key) : NULL;
+  g_autofree char *message = NULL;
+
+  if (kind == PS_KEY_KIND_CHOICE)
+    message = g_strdup_printf (_("%s is “%s”. Use one of: %s."), name, given, choices);
+  else if (kind == PS_KEY_KIND_BOOLEAN)
+    message = g_strdup_printf (_("%s is “%s”. Use true or false."), name, given);
+  else if (kind == PS_KEY_KIND_GROUP)
+    message = g_strdup_printf (_("%s is “%s”. Use a number that divides the channels, or “auto”."),
+                                  name, given);
+  else if (kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
+    message = g_strdup_printf (
+        _("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);
+  else if (kind == PS_KEY_KIND_REAL)
+    message = g_strdup_printf (_("%s is “%s”. Use a number such as 0.5."), name, given);
+  else
+    message = g_strdup_printf (_("%s is “%s”. Use a whole number."), name, given);
+
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, message);
+
+  return FALSE;
+}
+
+/* The items of "{9,14}", "[9, 14]", "(9,14)", "9,14" or "9x14"; NULL for a bare number. */
+static GStrv
+split_shape (const char *text)
+{
+  g_autoptr (GString) list = g_string_new (text);
+
+  g_string_replace (list, "×", "x", 0);
+
+  char *items = g_strstrip (list->str);
+  gsize length = strlen (items);
+  char ends[] = { items[0], items[MAX (length, 1) - 1], '\0' };
+
+  if (g_strv_contains ((const char *const[]){ "{}", "[]", "()", NULL }, ends))
+    {
+      items[length - 1] = '\0';
+      items++;
+    }
+  else if (strpbrk (items, ",xX") == NULL)
+    {
+      return NULL;
+    }
+
+  return g_strsplit_set (items, ",xX", -1);
+}
+
+guint
+ps_shape_text_count_dims (const char *text)
+{
+  g_auto (GStrv) items = split_shape (text);
+
+  return items != NULL ? g_strv_length (items) : 0;
+}
+
+static gboolean
+set_shape (PsProblem *problem, PsField field, const char *text, GStrv items, GError **error)
+{
+  guint n_values = g_strv_length (items);
+  g_autofree double *values = g_new (double, n_values);
+
+  for (guint d = 0; d < n_values; d++)
+    if (!parse_number (g_strstrip (items[d]), &values[d]))
+      return refuse_text (field, text, error);
+
+  return ps_problem_set_list (problem, field.key, values, n_values, error);
+}
+
+gboolean
+ps_problem_set_text (PsProblem *problem, PsField field, const char *text, GError **error)
+{
+  if (field.key == PS_KEY_NAME)
+    {
+      ps_problem_set_name (problem, text);
+      return TRUE;
+    }
+
+  if (ps_key_get_info (field.key).kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
+    {
+      g_auto (GStrv) items = split_shape (text);
+
+      if (items != NULL)
+        return set_shape (problem, field, text, items, error);
+    }
+
+  g_autofree char *word = g_strstrip (g_strdup (text));
+  double value = 0;
+
+  if (!parse_scalar (field.key, word, &value))
+    return refuse_text (field, text, error);
+
+  return ps_problem_set_number (problem, field, value, error);
+}
+
+char *
+ps_problem_get_text (const PsProblem *problem, PsField field)
+{
+  PsKeyKind kind = ps_key_get_info (field.key).kind;
+
+  if (kind == PS_KEY_KIND_TEXT)
+    return g_strdup (problem->name);
+
+  double value = ps_problem_get_number (problem, field);
+
+  if (kind == PS_KEY_KIND_CHOICE)
+    return g_strdup (ps_key_get_choice (field.key, (guint) value));
+  if (kind == PS_KEY_KIND_BOOLEAN)
+    return g_strdup (value != 0 ? "true" : "false");
+  if (kind == PS_KEY_KIND_GROUP && value == 0)
+    return g_strdup (AUTOMATIC);
+  if (kind != PS_KEY_KIND_SHAPE || field.dim != PS_ALL_DIMS)
+    return ps_text_from_number (value);
+
+  GString *list = g_string_new (NULL);
+
+  for (field.dim = 0; field.dim < (int) problem->n_dims; field.dim++)
+    g_string_append_printf (list, "%s%" G_GINT64_FORMAT, field.dim > 0 ? "," : "",
+                            (gint64) ps_problem_get_number (problem, field));
+
+  return g_string_free (list, FALSE);
+}

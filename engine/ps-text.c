@@ -1,0 +1,116 @@
+#include "engine/ps-text.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define EXCERPT_CHARS 48
+#define COMPARED_BYTES 64
+#define BOM "\xef\xbb\xbf"
+
+char *
+ps_text_printable (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *printable = g_string_new (NULL);
+
+  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar c = g_utf8_get_char (at);
+
+      g_string_append_unichar (printable, g_unichar_iscntrl (c) ? ' ' : c);
+    }
+
+  return g_string_free (printable, FALSE);
+}
+
+char *
+ps_text_excerpt (const char *text)
+{
+  g_autofree char *head = g_strndup (text, (gsize) 4 * (EXCERPT_CHARS + 1));
+  g_autofree char *printable = ps_text_printable (head);
+
+  if (g_utf8_strlen (printable, -1) <= EXCERPT_CHARS)
+    return g_steal_pointer (&printable);
+
+  *g_utf8_offset_to_pointer (printable, EXCERPT_CHARS) = '\0';
+
+  return g_strconcat (printable, "…", NULL);
+}
+
+/* Levenshtein's, ignoring letter case. */
+static gsize
+edit_distance (const char *a, const char *b)
+{
+  gsize b_length = strnlen (b, COMPARED_BYTES);
+  gsize row[COMPARED_BYTES + 1];
+
+  for (gsize j = 0; j <= b_length; j++)
+    row[j] = j;
+
+  for (gsize i = 0; i < COMPARED_BYTES && a[i] != '\0'; i++)
+    {
+      gsize diagonal = row[0]++;
+
+      for (gsize j = 0; j < b_length; j++)
+        {
+          gsize replace = diagonal + (g_ascii_tolower (a[i]) != g_ascii_tolower (b[j]));
+
+          diagonal = row[j + 1];
+          row[j + 1] = MIN (replace, MIN (row[j], diagonal) + 1);
+        }
+    }
+
+  return row[b_length];
+}
+
+const char *
+ps_text_nearest (const char *text, const char *const *candidates)
+{
+  const char *nearest = candidates[0];
+  gsize least = G_MAXSIZE;
+  gboolean is_telling = strnlen (text, COMPARED_BYTES) >= 3;
+
+  for (; *candidates != NULL; candidates++)
+    {
+      gsize distance = edit_distance (text, *candidates);
+
+      /* "channels" is nearer to "numChannels" than a count of letters suggests. */
+      if (is_telling && strcasestr (*candidates, text) != NULL)
+        distance = (distance + 7) / 8;
+
+      if (distance < least)
+        {
+          least = distance;
+          nearest = *candidates;
+        }
+    }
+
+  return nearest;
+}
+
+char *
+ps_text_from_number (double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (fabs (value) < 1e18 && value == trunc (value))
+    return g_strdup_printf ("%" G_GINT64_FORMAT, (gint64) value);
+
+  g_ascii_formatd (text, sizeof text, "%." G_STRINGIFY (DBL_DIG) "g", value);
+  if (g_ascii_strtod (text, NULL) != value)
+    g_ascii_dtostr (text, sizeof text, value);
+
+  return g_strdup (text);
+}
+
+const char *
+ps_text_skip_bom (const char *text, gsize *length)
+{
+  if (*length < strlen (BOM) || memcmp (text, BOM, strlen (BOM)) != 0)
+    return text;
+
+  *length -= strlen (BOM);
+
+  return text + strlen (BOM);
+}
