@@ -6,7 +6,10 @@
 #include "app/charts/ps-chart.h"
 #include "app/charts/ps-slice.h"
 #include "engine/search/ps-ranking.h"
+#include "sim/analysis/ps-sweep.h"
+#include "sim/execute/ps-stepper.h"
 #include "sim/timing/ps-metrics.h"
+#include "sim/verify/ps-run.h"
 
 /* Tiles. Items are tiles, and these zoom. */
 
@@ -27,12 +30,20 @@ PsChart *ps_memory_chart_new (const PsTiming *timing, PsPassId pass);
 
 /* What a step reads and what it writes, coloured by tile, with halos and padding. */
 PsChart *ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice);
+/* `tensor` is one that the run has. Cells hold their numbers where there is room. */
+PsChart *ps_values_chart_new (const PsRun *run, PsTensorId tensor, const PsSlice *slice);
+/* How far a requested pass's result is from the reference, with mismatches marked. */
+PsChart *ps_error_map_new (const PsRun *run, PsPassId pass, const PsSlice *slice);
 
 /* One tile. */
 
 PsChart *ps_tile_memory_chart_new (const PsTiming *timing, PsPassId pass, guint tile);
 /* The six workers' cycles. Items are workers. */
 PsChart *ps_workers_chart_new (const PsPlan *plan, guint32 step, guint tile);
+/* A snapshot of a stepper: what its last action read, and the partial results. It shows the channel
+ * of `focus`, an offset in the vertex's `out` (0 will do). Items are elements. */
+PsChart *ps_stepper_chart_new (const PsPlan *plan, const PsVertex *vertex, const PsStepper *stepper,
+                               guint64 focus);
 
 /* Decisions and cycles. */
 
@@ -46,6 +57,10 @@ PsChart *ps_gap_chart_new (const PsPlan *plan, const PsStage *stage);
 /* `ranking` is from ps_ranking_new(). */
 PsChart *ps_candidates_chart_new (const GArray *ranking, guint n_dims);
 PsChart *ps_landscape_chart_new (const PsLandscape *landscape);
+
+/* Lines, one for each requested pass, over one axis; a map of `pass` over two. Plan changes are
+ * marked. Items are indices of points. */
+PsChart *ps_sweep_chart_new (const PsSweep *sweep, PsPassId pass, PsQuantity quantity);
 
 /* Layers. Items are indices into `layers`. */
 

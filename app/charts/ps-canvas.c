@@ -1,0 +1,294 @@
+/* Text and simple shapes. On pixels, edges are rounded so that they stay sharp. */
+
+#include "app/charts/ps-canvas.h"
+
+#include <math.h>
+
+void
+ps_canvas_init (PsCanvas *canvas, const PsChartTheme *theme)
+{
+  g_autoptr (PangoContext) context =
+      pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  cairo_font_options_t *options = cairo_font_options_create ();
+
+  /* Fixed options make text measure the same whatever surface it is later drawn on. */
+  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
+  cairo_font_options_set_hint_style (options, theme->vector ? CAIRO_HINT_STYLE_NONE
+                                                            : CAIRO_HINT_STYLE_SLIGHT);
+  cairo_font_options_set_hint_metrics (options, theme->vector ? CAIRO_HINT_METRICS_OFF
+                                                              : CAIRO_HINT_METRICS_ON);
+  pango_cairo_context_set_font_options (context, options);
+  cairo_font_options_destroy (options);
+  pango_context_set_round_glyph_positions (context, !theme->vector);
+
+  *canvas = (PsCanvas){
+    .layout = pango_layout_new (context),
+    .theme = *theme,
+    .palette = ps_palette_for_theme (theme),
+    .em = theme->font_size,
+  };
+  pango_layout_set_wrap (canvas->layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_auto_dir (canvas->layout, FALSE);
+}
+
+void
+ps_canvas_clear (PsCanvas *canvas)
+{
+  g_clear_object (&canvas->layout);
+}
+
+PsCanvas
+ps_canvas_dry (const PsCanvas *canvas)
+{
+  PsCanvas dry = *canvas;
+
+  dry.cr = NULL;
+  dry.label_func = NULL;
+
+  return dry;
+}
+
+double
+ps_canvas_snap (const PsCanvas *canvas, double position)
+{
+  return canvas->theme.vector ? position : floor (position + 0.5);
+}
+
+static void
+set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
+{
+  g_autoptr (PangoFontDescription) font = pango_font_description_new ();
+  double size = ps_canvas_snap (canvas, canvas->em * (style->scale > 0 ? style->scale : 1));
+
+  pango_font_description_set_family (font, canvas->theme.font_family);
+  pango_font_description_set_absolute_size (font, MAX (size, 1) * PANGO_SCALE);
+  pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+
+  pango_layout_set_font_description (canvas->layout, font);
+  pango_layout_set_width (
+      canvas->layout,
+      style->max_width == 0 ? -1 : (int) ceil (MAX (style->max_width, 1) * PANGO_SCALE));
+  pango_layout_set_ellipsize (canvas->layout,
+                              style->wrap ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
+  pango_layout_set_alignment (canvas->layout,
+                              style->xalign == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
+  pango_layout_set_text (canvas->layout, text, -1);
+}
+
+PsRect
+ps_canvas_text (PsCanvas *canvas, double x, double y, const char *text, PsTextStyle style)
+{
+  PangoRectangle extents;
+
+  set_text (canvas, text, &style);
+  pango_layout_get_extents (canvas->layout, NULL, &extents);
+
+  PsRect box = { 0, 0, pango_units_to_double (extents.width),
+                 pango_units_to_double (extents.height) };
+
+  box.x = ps_canvas_snap (canvas, x - style.xalign * box.width);
+  box.y = ps_canvas_snap (canvas, y - style.yalign * box.height);
+
+  if (canvas->label_func != NULL)
+    canvas->label_func (canvas->layout, &box, canvas->label_data);
+  if (canvas->cr != NULL)
+    {
+      ps_canvas_set_color (canvas, style.color != 0 ? style.color : canvas->palette.ink);
+      cairo_move_to (canvas->cr, box.x - pango_units_to_double (extents.x), box.y);
+      pango_cairo_show_layout (canvas->cr, canvas->layout);
+      cairo_new_path (canvas->cr);
+    }
+
+  return box;
+}
+
+PsRect
+ps_canvas_measure (const PsCanvas *canvas, const char *text, PsTextStyle style)
+{
+  PsCanvas dry = ps_canvas_dry (canvas);
+
+  return ps_canvas_text (&dry, 0, 0, text, style);
+}
+
+double
+ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const char *text)
+{
+  PsTextStyle style = { PS_SMALL_TEXT, .color = canvas->palette.muted, .max_width = width,
+                        .wrap = TRUE };
+
+  return ps_canvas_text (canvas, x, y, text, style).height;
+}
+
+void
+ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale, PsColor ground)
+{
+  PsTextStyle style = { scale, .color = ps_color_ink_on (ground), .xalign = 0.5, .yalign = 0.5 };
+  PsRect size = ps_canvas_measure (canvas, text, style);
+
+  if (size.width + 2 <= cell.width && size.height + 1 <= cell.height)
+    ps_canvas_text (canvas, cell.x + cell.width / 2, cell.y + cell.height / 2, text, style);
+}
+
+void
+ps_canvas_set_color (PsCanvas *canvas, PsColor color)
+{
+  cairo_set_source_rgba (canvas->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                         (color & 0xff) / 255.0, (color >> 24) / 255.0);
+}
+
+static PsRect
+snap_rect (const PsCanvas *canvas, PsRect rect)
+{
+  double x = ps_canvas_snap (canvas, rect.x);
+  double y = ps_canvas_snap (canvas, rect.y);
+
+  return (PsRect){ x, y, ps_canvas_snap (canvas, ps_rect_right (rect)) - x,
+                   ps_canvas_snap (canvas, ps_rect_bottom (rect)) - y };
+}
+
+static void
+add_rect (PsCanvas *canvas, PsRect rect)
+{
+  cairo_rectangle (canvas->cr, rect.x, rect.y, rect.width, rect.height);
+}
+
+void
+ps_canvas_fill (PsCanvas *canvas, PsRect rect, PsColor color)
+{
+  if (canvas->cr == NULL || rect.width <= 0 || rect.height <= 0)
+    return;
+
+  ps_canvas_set_color (canvas, color);
+  add_rect (canvas, snap_rect (canvas, rect));
+  cairo_fill (canvas->cr);
+}
+
+void
+ps_canvas_fill_rounded (PsCanvas *canvas, PsRect rect, double radius, PsColor color)
+{
+  if (canvas->cr == NULL || rect.width <= 0 || rect.height <= 0)
+    return;
+
+  rect = snap_rect (canvas, rect);
+  radius = MIN (radius, MIN (rect.width, rect.height) / 2);
+
+  PsRect centres = ps_rect_inset (rect, radius);
+
+  cairo_new_sub_path (canvas->cr);
+  cairo_arc (canvas->cr, ps_rect_right (centres), centres.y, radius, -G_PI_2, 0);
+  cairo_arc (canvas->cr, ps_rect_right (centres), ps_rect_bottom (centres), radius, 0, G_PI_2);
+  cairo_arc (canvas->cr, centres.x, ps_rect_bottom (centres), radius, G_PI_2, G_PI);
+  cairo_arc (canvas->cr, centres.x, centres.y, radius, G_PI, 3 * G_PI_2);
+  ps_canvas_set_color (canvas, color);
+  cairo_fill (canvas->cr);
+}
+
+void
+ps_canvas_outline (PsCanvas *canvas, PsRect rect, double line_width, PsColor color)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  ps_canvas_set_color (canvas, color);
+  cairo_set_line_width (canvas->cr, line_width);
+  add_rect (canvas, ps_rect_inset (snap_rect (canvas, rect), line_width / 2));
+  cairo_stroke (canvas->cr);
+}
+
+void
+ps_canvas_ring (PsCanvas *canvas, PsRect rect, double line_width, PsColor color)
+{
+  double rim = ps_canvas_hairline (canvas);
+
+  ps_canvas_outline (canvas, ps_rect_inset (rect, -line_width - rim), line_width + 2 * rim,
+                     canvas->palette.background);
+  ps_canvas_outline (canvas, ps_rect_inset (rect, -line_width), line_width, color);
+}
+
+void
+ps_canvas_hline (PsCanvas *canvas, double x0, double x1, double y, PsColor color)
+{
+  double width = ps_canvas_hairline (canvas);
+
+  ps_canvas_fill (canvas, (PsRect){ x0, y - width / 2, x1 - x0, width }, color);
+}
+
+void
+ps_canvas_vline (PsCanvas *canvas, double x, double y0, double y1, PsColor color)
+{
+  double width = ps_canvas_hairline (canvas);
+
+  ps_canvas_fill (canvas, (PsRect){ x - width / 2, y0, width, y1 - y0 }, color);
+}
+
+void
+ps_canvas_dashed_line (PsCanvas *canvas, double x0, double y0, double x1, double y1, PsColor color)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  double dash = ps_canvas_snap (canvas, canvas->em * 0.3);
+  double width = ps_canvas_hairline (canvas);
+  double dx = x0 == x1 ? width / 2 : 0;
+  double dy = y0 == y1 ? width / 2 : 0;
+
+  cairo_save (canvas->cr);
+  cairo_set_dash (canvas->cr, &dash, dash > 0, 0);
+  cairo_set_line_width (canvas->cr, width);
+  cairo_move_to (canvas->cr, ps_canvas_snap (canvas, x0) + dx, ps_canvas_snap (canvas, y0) + dy);
+  cairo_line_to (canvas->cr, ps_canvas_snap (canvas, x1) + dx, ps_canvas_snap (canvas, y1) + dy);
+  ps_canvas_set_color (canvas, color);
+  cairo_stroke (canvas->cr);
+  cairo_restore (canvas->cr);
+}
+
+void
+ps_canvas_dot (PsCanvas *canvas, double x, double y, double radius, PsColor color)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  cairo_new_sub_path (canvas->cr);
+  cairo_arc (canvas->cr, x, y, radius, 0, 2 * G_PI);
+  ps_canvas_set_color (canvas, color);
+  cairo_fill (canvas->cr);
+}
+
+void
+ps_canvas_arrow (PsCanvas *canvas, double x0, double x1, double y, PsColor color)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  double head = canvas->em * 0.55;
+  double half_shaft = ps_canvas_hairline (canvas);
+
+  y = ps_canvas_snap (canvas, y);
+  cairo_move_to (canvas->cr, x0, y - half_shaft);
+  cairo_line_to (canvas->cr, x1 - head, y - half_shaft);
+  cairo_line_to (canvas->cr, x1 - head, y - head * 0.6);
+  cairo_line_to (canvas->cr, x1, y);
+  cairo_line_to (canvas->cr, x1 - head, y + head * 0.6);
+  cairo_line_to (canvas->cr, x1 - head, y + half_shaft);
+  cairo_line_to (canvas->cr, x0, y + half_shaft);
+  ps_canvas_set_color (canvas, color);
+  cairo_fill (canvas->cr);
+}
+
+void
+ps_canvas_push_clip (PsCanvas *canvas, PsRect rect)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  cairo_save (canvas->cr);
+  add_rect (canvas, snap_rect (canvas, rect));
+  cairo_clip (canvas->cr);
+}
+
+void
+ps_canvas_pop_clip (PsCanvas *canvas)
+{
+  if (canvas->cr != NULL)
+    cairo_restore (canvas->cr);
+}
