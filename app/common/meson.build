@@ -6,6 +6,7 @@ common_sources = files(
   'ps-paths.c',
   'ps-selection.c',
   'ps-timing-words.c',
+  'ps-diagnostic-words.c',
 )
 
 common_dep = declare_dependency(

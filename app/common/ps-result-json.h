@@ -1,0 +1,15 @@
+/* Results as JSON. A result is the same in any locale: its sentences
+ * are in English. */
+
+#pragma once
+
+#include "sim/timing/ps-timing.h"
+#include "sim/verify/ps-run.h"
+
+#include <json-glib/json-glib.h>
+
+#define PS_RESULT_JSON_VERSION 1
+
+/* A new "poolscope-plan" object, with `verification` if there is a `run`. Listing the vertices
+ * spells out every worklist. */
+JsonNode *ps_result_to_json (const PsTiming *timing, const PsRun *run, gboolean with_vertices);

@@ -1,0 +1,63 @@
+/* What a user should know about a plan, as identifiers with arguments. */
+
+#pragma once
+
+#include "sim/timing/ps-timing.h"
+#include "sim/verify/ps-verify.h"
+
+/* Several share a code. Comments give the meaning of a diagnostic's `a` and `b`. */
+typedef enum
+{
+  PS_DIAGNOSTIC_DEFECT_FLATTEN,  /* PopLibs would flatten the padded `dim` by factor a */
+  PS_DIAGNOSTIC_DEFECT_OVERFLOW, /* `tile` needs a in a vertex field that holds b */
+  PS_DIAGNOSTIC_DEFECT_NO_PLAN,  /* PopLibs' search would discard every legal partition */
+  PS_DIAGNOSTIC_OUT_OF_MEMORY,   /* `tile` needs a bytes, the reserve included, and has b */
+  PS_DIAGNOSTIC_EMPTY_WINDOW,    /* a of b output positions see only padding */
+  PS_DIAGNOSTIC_HALF_LOSS,       /* see `loss` */
+  PS_DIAGNOSTIC_HALF_SATURATION, /* a of b results */
+  PS_DIAGNOSTIC_TIED_MAXIMA,     /* a of b windows */
+  PS_DIAGNOSTIC_BEYOND_DILATION, /* `dim` has dilation a */
+  PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD,
+  PS_DIAGNOSTIC_BEYOND_INDICES,
+  PS_DIAGNOSTIC_CHANNEL_PADDING, /* a channels in groups of b */
+  PS_DIAGNOSTIC_LOW_UTILISATION, /* a of b tiles are used */
+} PsDiagnosticId;
+#define PS_N_DIAGNOSTIC_IDS (PS_DIAGNOSTIC_LOW_UTILISATION + 1)
+
+typedef enum
+{
+  PS_SEVERITY_INFO,    /* it costs cycles */
+  PS_SEVERITY_WARNING, /* values may not be what the user expects */
+  PS_SEVERITY_ERROR,   /* it would not run correctly on an IPU */
+} PsSeverity;
+
+typedef struct
+{
+  PsDiagnosticId id;
+  PsPassId pass; /* forward for one about the problem itself */
+  PsRole role;   /* for a defect, and for channel padding */
+  guint n_dims;
+  gint dim;     /* as in a PsCondition */
+  guint32 tile; /* PS_NONE unless it is about one */
+  guint64 a;
+  guint64 b;
+
+  /* Out of memory. */
+  guint n_tiles; /* that overflow */
+  PsMemoryKind largest_kind;
+  guint64 largest_bytes;
+
+  double loss;              /* the largest error over the largest result */
+  gboolean needs_float;     /* for a half sum: float partials would not help */
+  gboolean shares_gradient; /* for tied maxima */
+  gboolean pinned;          /* for channel padding and low utilisation: a pin set the partition */
+} PsDiagnostic;
+
+/* An array of PsDiagnostic for the requested passes, the most severe first. Those about values
+ * need a run's `verdicts`, one for each pass; it may be NULL. */
+GArray *ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts);
+
+PsSeverity ps_diagnostic_get_severity (const PsDiagnostic *diagnostic);
+const char *ps_diagnostic_get_code (const PsDiagnostic *diagnostic); /* "poplibs-defect" */
+
+const char *ps_severity_to_string (PsSeverity severity);
