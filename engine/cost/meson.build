@@ -1,4 +1,5 @@
 engine_sources += files(
   'ps-codelet.c',
+  'ps-modelled-cost.c',
   'ps-vertex-cost.c',
 )

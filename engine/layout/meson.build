@@ -1,2 +1,8 @@
 engine_sources += files(
+  'ps-cut.c',
+  'ps-grid.c',
+  'ps-grouping.c',
+  'ps-index-map.c',
+  'ps-layout.c',
+  'ps-traffic.c',
 )

@@ -7,15 +7,8 @@
 
 #pragma once
 
+#include "engine/layout/ps-block.h"
 #include "engine/plan/ps-worklist.h"
-
-#define PS_NONE G_MAXUINT32
-
-typedef struct
-{
-  guint32 first;
-  guint32 count;
-} PsRange;
 
 /* The four tensors that the host sees. */
 typedef enum
@@ -52,16 +45,6 @@ typedef struct
    * window took. */
   guint64 n_live;
 } PsBuffer;
-
-/* Everything that one move takes from one tile. The two tiles are equal for local data. */
-typedef struct
-{
-  guint32 src_tile;
-  guint32 dst_tile;
-  guint64 n_elements;
-  guint64 n_runs;       /* stretches that are contiguous at both ends */
-  gboolean is_constant; /* zeros for padding channels, weights or scales */
-} PsTransfer;
 
 typedef struct
 {
@@ -134,28 +117,6 @@ typedef struct
 
   PsProgramLayout *layout; /* private: the index maps behind the functions below */
 } PsProgram;
-
-#define PS_MAX_BLOCK_DIMS 20
-
-typedef struct
-{
-  guint64 count;
-  guint64 src_stride; /* 0 repeats an element */
-  guint64 dst_stride;
-} PsBlockDim;
-
-/* A strided copy out of one buffer, in elements. Dimensions run from outermost to innermost in
- * the source, and there is at least one. */
-typedef struct
-{
-  guint32 src_buffer;
-  guint64 src_offset;
-  guint64 dst_offset;
-  guint n_dims;
-  PsBlockDim dims[PS_MAX_BLOCK_DIMS];
-} PsBlock;
-
-typedef void (*PsBlockFunc) (const PsBlock *block, gpointer user_data);
 
 /* The copies that make up a move's transfers. All functions here are safe from any thread. */
 void ps_program_foreach_move_block (const PsProgram *program, const PsMove *move, PsBlockFunc func,

@@ -1,0 +1,23 @@
+/* Poolscope's own cycles for the codelets that PopLibs' pooling code has no estimate for. They
+ * count 64-bit loads and stores in the manner of PopLibs' pooling estimate, and are assumptions. */
+
+#pragma once
+
+#include "engine/cost/ps-vertex-cost.h"
+
+/* A codelet without a worklist, over [n_outer][n_middle][n_inner] elements. */
+typedef struct
+{
+  PsCodelet codelet;
+  guint grain; /* elements in a vector of the widest operand */
+  guint64 n_outer;
+  guint64 n_middle;
+  guint64 n_inner;
+} PsDenseLoad;
+
+PsWorkerCycles ps_dense_worker_cycles (const PsDenseLoad *load, guint worker);
+
+PsWorkerCycles ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker,
+                                             const PsWorkerLoad *load);
+
+PsWorkerCycles ps_scaling_worker_cycles (const PsVertexLoad *vertex, guint64 n_runs, guint worker);

@@ -1,0 +1,281 @@
+/* Both cutters take as many steps of the outermost loop as stay within one piece, and open the
+ * next loop only for a step that straddles a border. So they take time in borders crossed. */
+
+#include "engine/layout/ps-cut.h"
+
+typedef struct
+{
+  const PsLayout *layout;
+  PsCutFunc func;
+  gpointer user_data;
+} Cutter;
+
+/* Appends a loop inside those there are, joining it to the last if it continues it at both ends. */
+static inline guint
+append_dim (PsBlockDim *dims, guint n_dims, PsBlockDim dim)
+{
+  if (n_dims > 0 && dims[n_dims - 1].src_stride == dim.count * dim.src_stride
+      && dims[n_dims - 1].dst_stride == dim.count * dim.dst_stride)
+    dim.count *= dims[--n_dims].count;
+
+  dims[n_dims] = dim;
+  return n_dims + 1;
+}
+
+static inline guint
+make_dims (const PsBox *box, const PsIndex *strides, PsBlockDim *dims)
+{
+  guint n_dims = 0;
+
+  for (const PsDigit *digit = box->digits; digit < box->digits + box->n_digits; digit++)
+    if (digit->count > 1)
+      n_dims = append_dim (
+          dims, n_dims,
+          (PsBlockDim){ digit->count, digit->step * strides->at[digit->axis], digit->dst_stride });
+
+  if (n_dims == 0)
+    dims[n_dims++] = (PsBlockDim){ 1, 1, 1 };
+
+  return n_dims;
+}
+
+typedef struct
+{
+  const Cutter *cutter;
+  guint n_dims;
+  PsBlockDim dims[PS_MAX_BLOCK_DIMS];
+  guint64 reach[PS_MAX_BLOCK_DIMS]; /* of the loops inside each */
+  guint32 piece;                    /* the last one met, with its addresses */
+  PsSpan span;
+} LinearCut;
+
+static void
+cut_linear_from (LinearCut *state, guint level, guint64 address, guint64 dst_offset)
+{
+  const PsLayout *layout = state->cutter->layout;
+  const PsBlockDim dim = state->dims[level];
+  const guint64 reach = state->reach[level];
+
+  for (guint64 left = dim.count; left > 0;)
+    {
+      guint64 taken = 1;
+
+      if (address >= state->span.end || address < state->span.begin)
+        {
+          const guint32 part = ps_layout_find_part (layout, address);
+
+          state->piece = layout->n_cells + part;
+          state->span = ps_layout_get_part_span (layout, part);
+        }
+
+      if (address + reach < state->span.end)
+        {
+          const PsCut cut = { state->piece, state->n_dims - level, address - state->span.begin,
+                              dst_offset, &state->dims[level] };
+
+          taken = MIN (left, (state->span.end - 1 - address - reach) / dim.src_stride + 1);
+          state->dims[level].count = taken;
+          state->cutter->func (&cut, state->cutter->user_data);
+        }
+      else
+        cut_linear_from (state, level + 1, address, dst_offset);
+
+      left -= taken;
+      address += taken * dim.src_stride;
+      dst_offset += taken * dim.dst_stride;
+    }
+
+  state->dims[level].count = dim.count;
+}
+
+static void
+cut_linear (const Cutter *cutter, const PsBox *box)
+{
+  const PsIndex *strides = &cutter->layout->strides;
+  LinearCut state;
+  guint64 address = 0;
+  guint64 reach = 0;
+
+  state.cutter = cutter;
+  state.piece = PS_NONE;
+  state.span = (PsSpan){ 0, 0 };
+  state.n_dims = make_dims (box, strides, state.dims);
+  for (guint level = state.n_dims; level-- > 0;)
+    {
+      state.reach[level] = reach;
+      reach += (state.dims[level].count - 1) * state.dims[level].src_stride;
+    }
+
+  for (guint axis = 0; axis < PS_N_INDEX_AXES; axis++)
+    address += box->base.at[axis] * strides->at[axis];
+  cut_linear_from (&state, 0, address, box->dst_offset);
+}
+
+typedef struct
+{
+  const Cutter *cutter;
+  PsBox *box;
+  guint n_levels;                   /* the digits that are not of the channel */
+  guint64 reach[PS_MAX_BLOCK_DIMS]; /* of the digits inside each, on its own axis */
+  guint32 spans[PS_N_GRID_AXES];    /* PS_NONE between cells */
+} GridCut;
+
+/* Finds the span or gap that the box starts in, and returns where it ends. */
+static inline guint64
+enter_span (GridCut *state, PsIndexAxis axis)
+{
+  const PsGrid *grid = &state->cutter->layout->grid;
+  const guint64 at = state->box->base.at[axis];
+  const guint32 span = ps_grid_find_span (grid, axis, at);
+
+  state->spans[axis] = PS_NONE;
+  if (span == grid->n_spans[axis])
+    return G_MAXUINT64;
+  if (at < grid->spans[axis][span].begin)
+    return grid->spans[axis][span].begin;
+
+  state->spans[axis] = span;
+  return grid->spans[axis][span].end;
+}
+
+static void
+emit_cell (const GridCut *state)
+{
+  const PsLayout *layout = state->cutter->layout;
+  const PsBox *box = state->box;
+  PsBlockDim dims[PS_MAX_BLOCK_DIMS];
+  PsCut cut = { 0, 0, box->base.at[PS_INDEX_CHANNEL], box->dst_offset, dims };
+  PsIndex strides;
+  guint64 stride = layout->sizes.at[PS_INDEX_CHANNEL];
+  guint32 n_cells = 1;
+
+  strides.at[PS_INDEX_CHANNEL] = 1;
+  for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
+    {
+      if (state->spans[axis] == PS_NONE)
+        {
+          cut_linear (state->cutter, box);
+          return;
+        }
+
+      const PsSpan span = layout->grid.spans[axis][state->spans[axis]];
+
+      strides.at[axis] = stride;
+      cut.src_offset += (box->base.at[axis] - span.begin) * stride;
+      cut.piece += state->spans[axis] * n_cells;
+      stride *= ps_span_length (span);
+      n_cells *= layout->grid.n_spans[axis];
+    }
+
+  cut.n_dims = make_dims (box, &strides, dims);
+  state->cutter->func (&cut, state->cutter->user_data);
+}
+
+static void
+cut_grid_from (GridCut *state, guint level)
+{
+  if (level == state->n_levels)
+    {
+      emit_cell (state);
+      return;
+    }
+
+  PsBox *box = state->box;
+  const PsDigit digit = box->digits[level];
+  guint64 *at = &box->base.at[digit.axis];
+  guint next_axis = level + 1;
+
+  while (next_axis < state->n_levels && box->digits[next_axis].axis == digit.axis)
+    next_axis++;
+
+  for (guint64 left = digit.count; left > 0;)
+    {
+      const guint64 room = enter_span (state, digit.axis) - *at;
+      const gboolean fits = state->reach[level] < room;
+      const guint64 taken =
+          fits ? MIN (left, (room - 1 - state->reach[level]) / digit.step + 1) : 1;
+
+      box->digits[level].count = taken;
+      cut_grid_from (state, fits ? next_axis : level + 1);
+      left -= taken;
+      *at += taken * digit.step;
+      box->dst_offset += taken * digit.dst_stride;
+    }
+
+  box->digits[level].count = digit.count;
+  *at -= digit.count * digit.step;
+  box->dst_offset -= digit.count * digit.dst_stride;
+}
+
+static void
+cut_grid (const Cutter *cutter, PsBox *box)
+{
+  GridCut state;
+  PsIndex reach = { 0 };
+
+  state.cutter = cutter;
+  state.box = box;
+  state.n_levels = box->n_digits;
+  for (guint level = box->n_digits; level-- > 0;)
+    {
+      const PsDigit *digit = &box->digits[level];
+
+      if (digit->axis == PS_INDEX_CHANNEL)
+        state.n_levels = level;
+      state.reach[level] = reach.at[digit->axis];
+      reach.at[digit->axis] += (digit->count - 1) * digit->step;
+    }
+
+  for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
+    if (reach.at[axis] == 0)
+      enter_span (&state, axis);
+  cut_grid_from (&state, 0);
+}
+
+/* Outermost first, as in memory. */
+static void
+sort_digits (PsBox *box)
+{
+  for (guint i = 1; i < box->n_digits; i++)
+    for (PsDigit *digit = &box->digits[i]; digit > box->digits; digit--)
+      {
+        if (digit[-1].axis < digit->axis
+            || (digit[-1].axis == digit->axis && digit[-1].step >= digit->step))
+          break;
+
+        const PsDigit outer = *digit;
+
+        *digit = digit[-1];
+        digit[-1] = outer;
+      }
+}
+
+static void
+cut_mapped_box (PsBox *box, gpointer user_data)
+{
+  const Cutter *cutter = user_data;
+
+  sort_digits (box);
+  if (cutter->layout->n_cells > 0)
+    cut_grid (cutter, box);
+  else
+    cut_linear (cutter, box);
+}
+
+void
+ps_cut_box (const PsLayout *layout, const PsIndexMap *map, PsBox *box, PsCutFunc func,
+            gpointer user_data)
+{
+  Cutter cutter = { layout, func, user_data };
+
+  ps_index_map_push (map, box, cut_mapped_box, &cutter);
+}
+
+void
+ps_cut_tensor (const PsLayout *layout, PsCutFunc func, gpointer user_data)
+{
+  PsBox box;
+
+  ps_box_init_tensor (&box, &layout->tensor_shape);
+  ps_cut_box (layout, &layout->map, &box, func, user_data);
+}

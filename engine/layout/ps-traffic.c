@@ -1,0 +1,204 @@
+#include "config.h"
+
+#include "engine/layout/ps-traffic.h"
+
+#include "engine/ps-error.h"
+
+#include <glib/gi18n-lib.h>
+
+#define MOVES_BETWEEN_CHECKS 64
+
+static void
+route_init (PsRoute *route, const PsLayout *src, const PsLayout *dst, gboolean fills_padding)
+{
+  route->src = src;
+  route->dst = dst;
+  route->fills_padding = fills_padding;
+  route->map.n_moves = 0;
+
+  /* A linear part starts as a range of addresses on the channel axis, and is carried outwards. */
+  PsIndexAxis from = PS_INDEX_CHANNEL;
+
+  for (guint to = PS_INDEX_CHANNEL; dst->n_cells == 0 && to-- > 0;)
+    if (dst->sizes.at[to] > 1)
+      {
+        ps_index_map_append (&route->map, (PsIndexMove){ PS_INDEX_MOVE_OUTER_TO_OUTER, from, to,
+                                                         dst->sizes.at[from], 1 });
+        from = to;
+      }
+
+  ps_index_map_append_map (&route->map, &dst->inverse);
+  ps_index_map_append_map (&route->map, &src->map);
+}
+
+/* The first `n_channels` of each group of a cell, which is wanted from `dst_offset` on. */
+static void
+walk_cell (const PsRoute *route, const PsCell *cell, guint64 n_channels, guint64 dst_offset,
+           PsCutFunc func, gpointer user_data)
+{
+  guint64 strides[PS_N_GRID_AXES];
+  guint64 stride = route->dst->sizes.at[PS_INDEX_CHANNEL];
+  PsBox box;
+
+  for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
+    {
+      strides[axis] = stride;
+      stride *= ps_span_length (cell->spans[axis]);
+    }
+
+  ps_box_init (&box);
+  box.dst_offset = dst_offset;
+  for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
+    {
+      box.base.at[axis] = cell->spans[axis].begin;
+      ps_box_add_digit (&box,
+                        (PsDigit){ axis, ps_span_length (cell->spans[axis]), 1, strides[axis] });
+    }
+  ps_box_add_digit (&box, (PsDigit){ PS_INDEX_CHANNEL, n_channels, 1, 1 });
+
+  ps_cut_box (route->src, &route->map, &box, func, user_data);
+}
+
+static void
+walk_linear_part (const PsRoute *route, guint32 part, PsCutFunc func, gpointer user_data)
+{
+  PsBox box;
+
+  ps_box_init (&box);
+  box.base.at[PS_INDEX_CHANNEL] = ps_layout_get_part_span (route->dst, part).begin;
+  ps_box_add_digit (&box, (PsDigit){ PS_INDEX_CHANNEL, route->dst->pieces[part].n_elements, 1, 1 });
+  ps_cut_box (route->src, &route->map, &box, func, user_data);
+}
+
+void
+ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer user_data)
+{
+  const PsLayout *dst = route->dst;
+  const guint64 group_size = dst->sizes.at[PS_INDEX_CHANNEL];
+  const guint64 n_whole_groups = dst->n_channels / group_size;
+  PsCell cell;
+
+  if (dst->n_cells == 0)
+    {
+      walk_linear_part (route, dst_piece, func, user_data);
+      return;
+    }
+
+  ps_grid_get_cell (&dst->grid, dst_piece, &cell);
+
+  const PsSpan groups = cell.spans[PS_INDEX_GROUP];
+
+  if (groups.begin < n_whole_groups)
+    {
+      cell.spans[PS_INDEX_GROUP].end = MIN (groups.end, n_whole_groups);
+      walk_cell (route, &cell, group_size, 0, func, user_data);
+    }
+  if (groups.end <= n_whole_groups)
+    return;
+
+  const guint64 n_real = dst->n_channels % group_size;
+  const guint64 n_positions = ps_cell_count (&cell, PS_INDEX_BATCH, PS_INDEX_CHANNEL);
+  const guint64 offset = (n_whole_groups - groups.begin) * n_positions * group_size;
+  const PsBlockDim zeros[] = { { n_positions, 0, group_size }, { group_size - n_real, 0, 1 } };
+
+  cell.spans[PS_INDEX_GROUP] = (PsSpan){ n_whole_groups, groups.end };
+  walk_cell (route, &cell, n_real, offset, func, user_data);
+  if (route->fills_padding)
+    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros }, user_data);
+}
+
+typedef struct
+{
+  const PsPiece *pieces;
+  PsTransfer *transfers;
+  guint32 n_transfers;
+  guint32 first;   /* of the move being counted */
+  guint32 *latest; /* by tile: one past its last transfer */
+} Counter;
+
+static void
+count_cut (const PsCut *cut, gpointer user_data)
+{
+  Counter *counter = user_data;
+  const PsBlockDim *inner = &cut->dims[cut->n_dims - 1];
+  const guint64 n_elements = ps_cut_count_elements (cut);
+  const guint64 n_runs =
+      inner->src_stride <= 1 && inner->dst_stride == 1 ? n_elements / inner->count : n_elements;
+
+  if (cut->piece == PS_NONE)
+    {
+      counter->transfers[counter->n_transfers++] = (PsTransfer){ 0, 0, n_elements, n_runs, TRUE };
+      return;
+    }
+
+  const guint32 tile = counter->pieces[cut->piece].tile;
+
+  if (counter->latest[tile] > counter->first)
+    {
+      PsTransfer *transfer = &counter->transfers[counter->latest[tile] - 1];
+
+      transfer->n_elements += n_elements;
+      transfer->n_runs += n_runs;
+    }
+  else
+    {
+      counter->transfers[counter->n_transfers++] =
+          (PsTransfer){ tile, 0, n_elements, n_runs, FALSE };
+      counter->latest[tile] = counter->n_transfers;
+    }
+}
+
+PsTraffic *
+ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding, guint n_tiles,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsTraffic) traffic = g_new0 (PsTraffic, 1);
+  g_autofree guint32 *latest = g_new0 (guint32, n_tiles);
+  Counter counter = { .pieces = src->pieces, .latest = latest };
+  gsize capacity = 0;
+
+  route_init (&traffic->route, src, dst, fills_padding);
+  traffic->n_moves = dst->grid.spans[PS_INDEX_GROUP] != NULL ? dst->n_cells : dst->n_parts;
+  traffic->moves = g_new (PsRange, traffic->n_moves);
+
+  for (guint32 piece = 0; piece < traffic->n_moves; piece++)
+    {
+      /* A move has at most one transfer from each tile, and one of zeros. */
+      const gsize needed = (gsize) counter.n_transfers + n_tiles + 1;
+
+      if (piece % MOVES_BETWEEN_CHECKS == 0
+          && g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+      if (needed > capacity)
+        {
+          capacity = 2 * needed;
+          counter.transfers = traffic->transfers =
+              g_renew (PsTransfer, traffic->transfers, capacity);
+        }
+
+      counter.first = counter.n_transfers;
+      ps_route_walk (&traffic->route, piece, count_cut, &counter);
+      traffic->moves[piece] = (PsRange){ counter.first, counter.n_transfers - counter.first };
+
+      if (counter.n_transfers > PS_MAX_TRANSFERS)
+        {
+          g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+                       _ ("One exchange of this plan needs more than %d transfers between tiles, "
+                          "which is Poolscope’s limit. Use fewer IPUs (numIPUs), or a layout with "
+                          "more channels in a group."),
+                          PS_MAX_TRANSFERS);
+          return NULL;
+        }
+    }
+
+  traffic->n_transfers = counter.n_transfers;
+  return g_steal_pointer (&traffic);
+}
+
+void
+ps_traffic_free (PsTraffic *traffic)
+{
+  g_free (traffic->moves);
+  g_free (traffic->transfers);
+  g_free (traffic);
+}

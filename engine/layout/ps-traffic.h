@@ -1,0 +1,36 @@
+/* What it takes to fill the pieces of one layout from another layout of the same tensor. */
+
+#pragma once
+
+#include "engine/layout/ps-cut.h"
+
+#include <gio/gio.h>
+
+#define PS_MAX_TRANSFERS (1 << 22) /* for one operand of one step */
+
+typedef struct
+{
+  const PsLayout *src;
+  const PsLayout *dst;
+  gboolean fills_padding;
+  PsIndexMap map;
+} PsRoute;
+
+typedef struct
+{
+  PsRoute route;
+  guint32 n_moves;
+  PsRange *moves; /* for each of the first pieces of the destination, its transfers */
+  guint32 n_transfers;
+  PsTransfer *transfers; /* without their `dst_tile`, which placement may not have chosen yet */
+} PsTraffic;
+
+/* The cuts of the source that fill a piece. Zeros for padding channels have the piece PS_NONE. */
+void ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer user_data);
+
+/* If the destination has cells, only they are filled: nothing taps its remainder. */
+PsTraffic *ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding,
+                           guint n_tiles, GCancellable *cancellable, GError **error);
+void ps_traffic_free (PsTraffic *traffic);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsTraffic, ps_traffic_free)

@@ -1,0 +1,28 @@
+/* What a program keeps so that it can answer for single elements and blocks. */
+
+#pragma once
+
+#include "engine/layout/ps-traffic.h"
+#include "engine/plan/ps-divisors.h"
+#include "engine/plan/ps-program.h"
+
+typedef struct
+{
+  const PsLayout *layout; /* NULL for a constant that is `value` throughout */
+  float value;
+  PsRoute *route; /* of the moves that fill it, if any */
+} PsVariableMap;
+
+struct PsProgramLayout
+{
+  GArray *maps;        /* of PsVariableMap, by variable */
+  GPtrArray *layouts;  /* owns those of the maps */
+  GPtrArray *states;   /* of each stage, the array that owns its vertex states */
+  guint32 zeros[2];    /* by PsDType, the buffer that padding channels come from */
+  PsDivisors divisors; /* a constant with a layout holds their reciprocals */
+};
+
+void ps_program_clear (PsProgram *program);
+
+/* The cycles of a vertex without a worklist, whose other fields are set. */
+guint64 ps_dense_vertex_cycles (const PsProgram *program, const PsVertex *vertex);
