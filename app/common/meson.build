@@ -7,6 +7,11 @@ common_sources = files(
   'ps-selection.c',
   'ps-timing-words.c',
   'ps-diagnostic-words.c',
+  'ps-untranslated.c',
+  'ps-result-json.c',
+  'ps-sweep-csv.c',
+  'ps-compare-words.c',
+  'ps-compare-json.c',
 )
 
 common_dep = declare_dependency(

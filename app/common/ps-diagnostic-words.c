@@ -62,8 +62,8 @@ describe_no_plan (const PsDiagnostic *d)
            _("In stage %s, PopLibs would fail an assertion. Poolscope shows the cheapest "
                        "legal partition."),
               ps_role_to_string (d->role)),
-           g_strdup (_("PopLibs prunes its search with a bound that here discards every legal "
-                "partition.")),
+           g_strdup (_("A row of more than 65,536 elements wraps its 16-bit estimate below its own lower "
+ "bound, so it discards every partition.")),
                      g_strdup (_("Use more tiles, or pool the field in smaller pieces.")),
            };
 }

@@ -13,3 +13,6 @@
 /* A new "poolscope-plan" object, with `verification` if there is a `run`. Listing the vertices
  * spells out every worklist. */
 JsonNode *ps_result_to_json (const PsTiming *timing, const PsRun *run, gboolean with_vertices);
+
+/* Adds `figureKinds`, which says of each cycle figure's key where the figure comes from. */
+void ps_json_put_figure_kinds (JsonObject *parent);

@@ -1,4 +1,4 @@
-/* A sweep as CSV: a row for each point and pass, the same in any locale but for error messages. */
+/* A sweep as CSV: a row for each point and pass, the same in any locale. */
 
 #pragma once
 

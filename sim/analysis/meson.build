@@ -3,4 +3,7 @@ sim_sources += files(
   'ps-parallel.c',
   'ps-trials.c',
   'ps-diagnostics.c',
+  'ps-compare.c',
+  'ps-sweep-axis.c',
+  'ps-sweep.c',
 )

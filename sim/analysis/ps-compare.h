@@ -15,11 +15,11 @@ typedef struct
 /* From the most sweeping to the least. */
 typedef enum
 {
-  PS_CHANGE_METHOD,    /* of a pass */
-  PS_CHANGE_STAGE,     /* only one side has it */
-  PS_CHANGE_RULE,      /* it applies on one side only */
-  PS_CHANGE_CONDITION, /* it holds on one side only */
+  PS_CHANGE_METHOD, /* of a pass */
+  PS_CHANGE_STAGE,  /* only one side has it */
+  PS_CHANGE_RULE,   /* it applies on one side only */
   PS_CHANGE_PARTITION,
+  PS_CHANGE_CONDITION, /* it holds on one side only, but its rule has the same outcome */
 } PsChangeKind;
 
 /* Pointers lead into the two plans, and are NULL on a side that has no such thing. */
@@ -81,6 +81,13 @@ double ps_figure_change_percent (PsFigureChange change);
 guint64 ps_timing_get_quantity (const PsTiming *timing, PsPassId pass, PsQuantity quantity);
 /* FALSE for a quantity that is not in cycles. */
 gboolean ps_quantity_get_figure_kind (PsQuantity quantity, PsFigureKind *kind);
+
+/* Whether only a pass with a stage has the quantity. */
+static inline gboolean
+ps_quantity_needs_stage (PsQuantity quantity)
+{
+  return quantity == PS_QUANTITY_PLANNER_CYCLES || quantity == PS_QUANTITY_MAX_VERTEX_CYCLES;
+}
 
 const char *ps_quantity_to_string (PsQuantity quantity);
 const char *ps_change_kind_to_string (PsChangeKind kind);

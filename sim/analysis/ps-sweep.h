@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "engine/problem/ps-problem-keys.h"
 #include "sim/analysis/ps-compare.h"
 #include "sim/analysis/ps-parallel.h"
 
@@ -10,7 +11,8 @@
 
 typedef struct
 {
-  char *key; /* as in a problem's JSON */
+  char *key; /* as it was given */
+  PsField field;
   guint n_values;
   char **values; /* as a user would type them */
 } PsSweepAxis;
