@@ -72,7 +72,10 @@ set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
                               style->wrap ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_alignment (canvas->layout,
                               style->xalign == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
-  pango_layout_set_text (canvas->layout, text, -1);
+
+  /* Text is often measured and then drawn; setting it again would shape it again. */
+  if (!g_str_equal (text, pango_layout_get_text (canvas->layout)))
+    pango_layout_set_text (canvas->layout, text, -1);
 }
 
 PsRect
@@ -153,13 +156,19 @@ add_rect (PsCanvas *canvas, PsRect rect)
 }
 
 void
+ps_canvas_trace (PsCanvas *canvas, PsRect rect)
+{
+  add_rect (canvas, snap_rect (canvas, rect));
+}
+
+void
 ps_canvas_fill (PsCanvas *canvas, PsRect rect, PsColor color)
 {
   if (canvas->cr == NULL || rect.width <= 0 || rect.height <= 0)
     return;
 
   ps_canvas_set_color (canvas, color);
-  add_rect (canvas, snap_rect (canvas, rect));
+  ps_canvas_trace (canvas, rect);
   cairo_fill (canvas->cr);
 }
 
@@ -282,7 +291,7 @@ ps_canvas_push_clip (PsCanvas *canvas, PsRect rect)
     return;
 
   cairo_save (canvas->cr);
-  add_rect (canvas, snap_rect (canvas, rect));
+  ps_canvas_trace (canvas, rect);
   cairo_clip (canvas->cr);
 }
 

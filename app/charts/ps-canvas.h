@@ -48,7 +48,10 @@ double ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const
 void ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale,
                           PsColor ground);
 
+/* These two are for a canvas that is not dry. The second adds to the context's path. */
 void ps_canvas_set_color (PsCanvas *canvas, PsColor color);
+void ps_canvas_trace (PsCanvas *canvas, PsRect rect);
+
 void ps_canvas_fill (PsCanvas *canvas, PsRect rect, PsColor color);
 void ps_canvas_fill_rounded (PsCanvas *canvas, PsRect rect, double radius, PsColor color);
 /* The line lies inside the rectangle. */

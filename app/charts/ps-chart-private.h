@@ -7,6 +7,7 @@
 #pragma once
 
 #include "app/charts/ps-canvas.h"
+#include "app/charts/ps-chart-words.h"
 
 typedef struct
 {

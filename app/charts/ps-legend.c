@@ -30,6 +30,8 @@ draw_swatch (PsCanvas *canvas, PsRect box, const PsKey *key)
     case PS_KEY_DOT:
       ps_canvas_dot (canvas, box.x + box.width / 2, middle, 0.35 * box.width, key->color);
       break;
+    case PS_KEY_NONE:
+      break;
     }
 }
 
@@ -39,9 +41,9 @@ ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const P
 {
   double em = canvas->em;
   double side = ps_canvas_snap (canvas, 0.8 * em);
-  double indent = side + 0.35 * em;
+  double swatch_width = side + 0.35 * em;
   PsTextStyle style = { PS_SMALL_TEXT, .color = canvas->palette.muted,
-                        .max_width = MAX (width - indent, em), .wrap = TRUE };
+                        .max_width = MAX (width - swatch_width, em), .wrap = TRUE };
   double line = ps_canvas_measure (canvas, "0", style).height;
   double left = 0;
   double top = 0;
@@ -50,6 +52,7 @@ ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const P
   for (guint i = 0; i < n_keys; i++)
     {
       PsRect size = ps_canvas_measure (canvas, keys[i].label, style);
+      double indent = keys[i].shape != PS_KEY_NONE ? swatch_width : 0;
 
       if (left > 0 && left + indent + size.width > width)
         {

@@ -11,6 +11,7 @@ typedef enum
   PS_KEY_SMALL, /* a shrunken square, as for an idle tile */
   PS_KEY_DASHED,
   PS_KEY_DOT,
+  PS_KEY_NONE, /* a remark among the keys */
 } PsKeyShape;
 
 typedef struct

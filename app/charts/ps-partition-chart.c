@@ -1,0 +1,464 @@
+/* A step's source and result, each element in the tint of the tile that reads or writes it. There
+ * are far more tiles than tints, so tints are dealt out to make neighbours differ. */
+
+#include "config.h"
+
+#include "app/charts/ps-boxes.h"
+#include "app/charts/ps-charts.h"
+#include "app/charts/ps-legend.h"
+#include "app/charts/ps-tensor-chart.h"
+#include "app/common/ps-inspect.h"
+
+#include <glib/gi18n-lib.h>
+
+enum
+{
+  SOURCE,
+  RESULT,
+};
+
+typedef struct
+{
+  guint32 tile; /* may be PS_NONE */
+  guint8 is_halo;
+  guint8 is_selected;
+} Sample;
+
+typedef struct
+{
+  PsTensorChart base;
+  guint32 step;
+  PsOwners *owners;
+  guint8 *tints; /* for each tile, counting from 1; 0 until it first shows */
+
+  Sample *samples[2];    /* for each plane, a row of bands after another */
+  guint32 selected_tile; /* that the samples are marked for */
+  gboolean shows_halo;
+  gboolean shows_untouched;
+} PartitionChart;
+
+static Sample
+sample_element (PartitionChart *self, guint plane, const PsElement *element)
+{
+  gboolean is_halo = FALSE;
+  guint32 tile = plane == RESULT ? ps_owners_find_writer (self->owners, element)
+                                 : ps_owners_find_reader (self->owners, element, &is_halo);
+
+  return (Sample){ tile, is_halo };
+}
+
+static guint
+tint_of (const PartitionChart *self, const Sample *sample)
+{
+  return sample != NULL && sample->tile != PS_NONE ? self->tints[sample->tile] : 0;
+}
+
+/* Steps through the tints by one across and by three down, so a regular split looks regular. */
+static void
+deal_tint (PartitionChart *self, guint32 tile, const Sample *left, const Sample *above)
+{
+  guint beside = tint_of (self, left);
+  guint over = tint_of (self, above);
+  guint tint = beside != 0 ? beside : over != 0 ? over + 2 : 0;
+
+  if (tint % PS_N_TINTS + 1 == over)
+    tint++;
+  self->tints[tile] = tint % PS_N_TINTS + 1;
+}
+
+static gboolean
+is_thinned (const PsPlane *plane)
+{
+  return plane->rows.is_thinned || plane->columns.is_thinned;
+}
+
+static void
+sample_plane (PartitionChart *self, guint index)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  guint n_columns = plane->columns.n_bands;
+
+  self->samples[index] =
+      g_renew (Sample, self->samples[index], (gsize) plane->rows.n_bands * n_columns);
+
+  Sample *sample = self->samples[index];
+
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    for (guint c = 0; c < n_columns; c++, sample++)
+      {
+        PsElement element =
+            ps_plane_get_element (plane, plane->rows.bands[r].index, plane->columns.bands[c].index);
+
+        *sample = sample_element (self, index, &element);
+        self->shows_halo |= sample->is_halo && !is_thinned (plane);
+        self->shows_untouched |= sample->tile == PS_NONE;
+        if (sample->tile != PS_NONE && self->tints[sample->tile] == 0)
+          deal_tint (self, sample->tile, c > 0 ? sample - 1 : NULL,
+                     r > 0 ? sample - n_columns : NULL);
+      }
+}
+
+static void
+partition_layout (PsChart *chart, PsCanvas *canvas)
+{
+  PartitionChart *self = (PartitionChart *) chart;
+
+  ps_tensor_chart_layout (chart, canvas);
+  self->shows_halo = self->shows_untouched = FALSE;
+  self->selected_tile = PS_NONE;
+  sample_plane (self, RESULT);
+  sample_plane (self, SOURCE);
+}
+
+static PsColor
+halo_color (PsColor tint)
+{
+  return ps_color_mix (tint, 0xff1c1c38, 0.3);
+}
+
+static gboolean
+has_padding (const PsPlane *plane)
+{
+  return ps_plane_axis_count_cells (&plane->rows) > plane->rows.size
+         || ps_plane_axis_count_cells (&plane->columns) > plane->columns.size;
+}
+
+static double
+partition_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
+{
+  PartitionChart *self = (PartitionChart *) base;
+  const PsPalette *palette = &canvas->palette;
+  gboolean is_dry = canvas->cr == NULL && canvas->label_func == NULL;
+  PsKey keys[4] = { { _("One tile’s share"), palette->tints[0] } };
+  guint n_keys = 1;
+  double space = 0.5 * canvas->em;
+
+  if (self->shows_halo || is_dry)
+    keys[n_keys++] = (PsKey){ _("Halo"), halo_color (palette->tints[0]) };
+  if (has_padding (&base->planes[SOURCE]) || has_padding (&base->planes[RESULT]))
+    keys[n_keys++] = (PsKey){ _("Padding"), palette->faint };
+  if (self->shows_untouched || is_dry)
+    keys[n_keys++] = (PsKey){ _("In no window"), palette->rule };
+
+  return space + ps_legend_draw_keys (canvas, place.x, place.y + space, place.width, keys, n_keys);
+}
+
+static void
+add_padding (PsBoxes *boxes, const PsPlane *plane, PsRect content, double gap, PsColor color)
+{
+  PsRect real = ps_plane_get_cell (plane, 0, 0);
+  double across = plane->columns.pitch;
+  double down = plane->rows.pitch;
+
+  real.width *= (double) plane->columns.size;
+  real.height *= (double) plane->rows.size;
+
+  PsRect strips[] = {
+    { content.x, content.y, content.width, real.y - content.y },
+    { content.x, ps_rect_bottom (real), content.width,
+      ps_rect_bottom (content) - ps_rect_bottom (real) },
+    { content.x, real.y, real.x - content.x, real.height },
+    { ps_rect_right (real), real.y, ps_rect_right (content) - ps_rect_right (real), real.height },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (strips); i++)
+    {
+      PsRect seen = strips[i];
+
+      if (!ps_rect_clip (&seen, plane->frame))
+        continue;
+      if (gap == 0)
+        {
+          ps_boxes_add (boxes, seen, color);
+          continue;
+        }
+
+      guint64 first_row = (guint64) ((seen.y - content.y) / down + 1e-6);
+      guint64 first_column = (guint64) ((seen.x - content.x) / across + 1e-6);
+
+      for (guint64 r = first_row; content.y + (double) r * down < ps_rect_bottom (seen) - 1e-3; r++)
+        for (guint64 c = first_column;
+             content.x + (double) c * across < ps_rect_right (seen) - 1e-3; c++)
+          ps_boxes_add (boxes,
+                        (PsRect){ content.x + (double) c * across, content.y + (double) r * down,
+                                  across - gap, down - gap },
+                        color);
+    }
+}
+
+static PsColor
+color_of (const PartitionChart *self, const PsPalette *palette, const PsPlane *plane,
+          const Sample *sample)
+{
+  if (sample->tile == PS_NONE)
+    return palette->rule;
+
+  PsColor tint = palette->tints[tint_of (self, sample) - 1];
+
+  /* Thinned bands would hit and miss the halos, and show a pattern that is not there. */
+  return sample->is_halo && !is_thinned (plane) ? halo_color (tint) : tint;
+}
+
+static void
+draw_cells (PartitionChart *self, PsCanvas *canvas, guint index)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  guint n_columns = plane->columns.n_bands;
+  double gap = ps_plane_get_gap (plane, canvas);
+  PsBoxes boxes;
+
+  ps_boxes_begin (&boxes, canvas, plane->frame);
+  add_padding (&boxes, plane, ps_chart_get_content (&self->base.chart, index), gap,
+               canvas->palette.faint);
+
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    {
+      const Sample *row = self->samples[index] + (gsize) r * n_columns;
+
+      for (guint c = 0; c < n_columns;)
+        {
+          const Sample *sample = &row[c];
+          PsRect rect = ps_plane_get_band_cell (plane, r, c);
+
+          for (c++; gap == 0 && c < n_columns && row[c].tile == sample->tile
+                    && row[c].is_halo == sample->is_halo;
+               c++)
+            rect.width += plane->columns.bands[c].length;
+
+          rect.width -= gap;
+          rect.height -= gap;
+          ps_boxes_add (&boxes, rect, color_of (self, &canvas->palette, plane, sample));
+        }
+    }
+
+  ps_boxes_end (&boxes);
+}
+
+/* The patch of one tile whose top left sample this is, or its first cell if that holds a number. */
+static PsRect
+patch_at (const PartitionChart *self, const PsCanvas *canvas, guint index, guint r, guint c)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  gsize n_columns = plane->columns.n_bands;
+  const Sample *corner = self->samples[index] + r * n_columns + c;
+  PsRect patch = ps_plane_get_band_cell (plane, r, c);
+
+  if (MIN (patch.width, patch.height) >= 1.7 * canvas->em)
+    return patch;
+
+  for (guint i = 1; c + i < n_columns && corner[i].tile == corner->tile; i++)
+    patch.width += plane->columns.bands[c + i].length;
+  for (guint i = 1; r + i < plane->rows.n_bands && corner[i * n_columns].tile == corner->tile; i++)
+    patch.height += plane->rows.bands[r + i].length;
+
+  return patch;
+}
+
+static void
+draw_tile_numbers (PartitionChart *self, PsCanvas *canvas, guint index)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  guint n_columns = plane->columns.n_bands;
+  const Sample *sample = self->samples[index];
+
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    for (guint c = 0; c < n_columns; c++, sample++)
+      {
+        if (sample->tile == PS_NONE || (c > 0 && (sample - 1)->tile == sample->tile)
+            || (r > 0 && (sample - n_columns)->tile == sample->tile))
+          continue;
+
+        PsRect patch = patch_at (self, canvas, index, r, c);
+        double widest = self->base.chart.plan->program.n_tiles > 100 ? 3 : 1.7;
+
+        if (ps_rect_clip (&patch, plane->frame) && patch.height >= 1.3 * canvas->em
+            && patch.width >= widest * canvas->em)
+          ps_canvas_cell_text (canvas, patch, ps_word_count (sample->tile).str, PS_SMALL_TEXT,
+                               canvas->palette.tints[0]);
+      }
+}
+
+static void
+partition_draw (PsChart *chart, PsCanvas *canvas)
+{
+  PartitionChart *self = (PartitionChart *) chart;
+
+  for (guint i = SOURCE; i <= RESULT; i++)
+    {
+      draw_cells (self, canvas, i);
+      draw_tile_numbers (self, canvas, i);
+    }
+  ps_tensor_chart_draw_labels (&self->base, canvas);
+}
+
+static void
+select_samples (PartitionChart *self, guint index, const PsVertex *vertex)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  Sample *sample = self->samples[index];
+  guint64 offset;
+
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    for (guint c = 0; c < plane->columns.n_bands; c++, sample++)
+      {
+        sample->is_selected = sample->tile == vertex->tile;
+        if (sample->is_selected || !sample->is_halo)
+          continue;
+
+        PsElement element =
+            ps_plane_get_element (plane, plane->rows.bands[r].index, plane->columns.bands[c].index);
+
+        sample->is_selected = ps_program_buffer_holds (
+            &self->base.chart.plan->program, vertex->operands[PS_OPERAND_IN], &element, &offset);
+      }
+}
+
+/* Adds the runs of selected samples to the path, grown by `margin`. Returns whether there are any.
+ */
+static gboolean
+trace_selected (PartitionChart *self, PsCanvas *canvas, guint index, double margin)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  guint n_columns = plane->columns.n_bands;
+  gboolean found = FALSE;
+
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    {
+      const Sample *row = self->samples[index] + (gsize) r * n_columns;
+
+      for (guint c = 0; c < n_columns; c++)
+        if (row[c].is_selected)
+          {
+            PsRect run = ps_plane_get_band_cell (plane, r, c);
+
+            while (c + 1 < n_columns && row[c + 1].is_selected)
+              run.width += plane->columns.bands[++c].length;
+            if (ps_rect_clip (&run, plane->frame))
+              ps_canvas_trace (canvas, ps_rect_inset (run, -margin));
+            found = TRUE;
+          }
+    }
+
+  return found;
+}
+
+/* Veils what the tile does not touch, and draws a line around the rest. */
+static void
+mark_tile (PartitionChart *self, PsCanvas *canvas, guint index)
+{
+  PsRect frame = self->base.planes[index].frame;
+  cairo_t *cr = canvas->cr;
+
+  if (!trace_selected (self, canvas, index, 0))
+    return;
+
+  cairo_save (cr);
+  ps_canvas_trace (canvas, ps_rect_inset (frame, -canvas->em));
+  cairo_set_fill_rule (cr, CAIRO_FILL_RULE_EVEN_ODD);
+  cairo_clip (cr);
+  cairo_set_fill_rule (cr, CAIRO_FILL_RULE_WINDING);
+
+  ps_canvas_fill (canvas, frame, ps_color_with_alpha (canvas->palette.background, 0.5));
+  trace_selected (self, canvas, index, 2 * ps_canvas_hairline (canvas));
+  ps_canvas_set_color (canvas, canvas->palette.ink);
+  cairo_fill (cr);
+  cairo_restore (cr);
+}
+
+static void
+partition_mark_selection (PsChart *chart, PsCanvas *canvas, const PsSelection *selection)
+{
+  PartitionChart *self = (PartitionChart *) chart;
+  const PsVertex *vertex = ps_inspect_find_vertex (chart->plan, self->step, selection->tile);
+
+  for (guint i = SOURCE; vertex != NULL && i <= RESULT; i++)
+    {
+      if (self->selected_tile != vertex->tile)
+        select_samples (self, i, vertex);
+      mark_tile (self, canvas, i);
+    }
+  self->selected_tile = vertex != NULL ? vertex->tile : PS_NONE;
+
+  ps_tensor_chart_mark_selection (chart, canvas, selection);
+}
+
+static char *
+partition_describe (PsChart *chart, PsChartItem item)
+{
+  PartitionChart *self = (PartitionChart *) chart;
+  PsRect rect;
+  guint plane = ps_tensor_chart_locate (chart, item, &rect);
+  PsChartTarget target = ps_tensor_chart_get_target (chart, item);
+  Sample sample = sample_element (self, plane, &target.element);
+  GString *text =
+      ps_chart_name_element (target.tensor, &target.element, chart->plan->problem.n_dims);
+  PsWord tile = ps_word_count (sample.tile);
+
+  g_string_append_c (text, '\n');
+  if (sample.tile == PS_NONE)
+    g_string_append (text, plane == RESULT ? _("No tile writes it, so it is 0")
+                                           : _("No tile reads it"));
+  else if (plane == RESULT)
+    g_string_append_printf (text, _("Written by tile %s"), tile.str);
+  else if (sample.is_halo)
+    g_string_append_printf (text, _("Halo: read by tile %s and its neighbours"), tile.str);
+  else
+    g_string_append_printf (text, _("Read by tile %s"), tile.str);
+
+  return g_string_free (text, FALSE);
+}
+
+static void
+partition_clear (PsChart *chart)
+{
+  PartitionChart *self = (PartitionChart *) chart;
+
+  ps_tensor_chart_clear (chart);
+  ps_owners_free (self->owners);
+  g_free (self->tints);
+  g_free (self->samples[SOURCE]);
+  g_free (self->samples[RESULT]);
+}
+
+static const PsChartClass partition_class = {
+  .measure = ps_tensor_chart_measure,
+  .draw = partition_draw,
+  .clear = partition_clear,
+  .describe = partition_describe,
+  .get_target = ps_tensor_chart_get_target,
+  .find_selected = ps_tensor_chart_find_selected,
+  .mark_selection = partition_mark_selection,
+  .mark_hover = ps_tensor_chart_mark_hover,
+  .layout = partition_layout,
+  .locate = ps_tensor_chart_locate,
+  .pick = ps_tensor_chart_pick,
+  .move = ps_tensor_chart_move,
+};
+
+PsChart *
+ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
+{
+  PartitionChart *self = ps_chart_new (&partition_class, sizeof (PartitionChart), plan);
+  PsChart *chart = &self->base.chart;
+  const PsStep *info = &plan->program.steps[step];
+  PsTensorId source = ps_inspect_source_tensor (plan, step);
+  PsTensorId result = ps_inspect_result_tensor (plan, step);
+
+  self->step = step;
+  self->owners = ps_owners_new (plan, step);
+  self->tints = g_new0 (guint8, plan->program.n_tiles);
+  self->base.max_pitch_em = 3;
+  self->base.draw_legend = partition_draw_legend;
+  ps_tensor_chart_add_plane (&self->base, slice, source, source == PS_TENSOR_INPUT);
+  ps_tensor_chart_add_plane (&self->base, slice, result, FALSE);
+
+  chart->title = ps_chart_title_in (ps_name_pass (info->pass), _("The partition on the tensors"));
+  chart->description = g_strdup_printf (
+      _("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
+        "%s %s. The whole tensors are shared among %s."),
+         self->base.planes[SOURCE].name, self->base.planes[SOURCE].subscript,
+         self->base.planes[RESULT].name, self->base.planes[RESULT].subscript,
+         ps_word_tiles (info->vertices.count).str);
+
+  return chart;
+}
