@@ -7,8 +7,7 @@
 void
 ps_canvas_init (PsCanvas *canvas, const PsChartTheme *theme)
 {
-  g_autoptr (PangoContext) context =
-      pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
   cairo_font_options_t *options = cairo_font_options_create ();
 
   /* Fixed options make text measure the same whatever surface it is later drawn on. */
@@ -29,6 +28,7 @@ ps_canvas_init (PsCanvas *canvas, const PsChartTheme *theme)
   };
   pango_layout_set_wrap (canvas->layout, PANGO_WRAP_WORD_CHAR);
   pango_layout_set_auto_dir (canvas->layout, FALSE);
+  g_object_unref (context);
 }
 
 void
@@ -57,7 +57,7 @@ ps_canvas_snap (const PsCanvas *canvas, double position)
 static void
 set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
 {
-  g_autoptr (PangoFontDescription) font = pango_font_description_new ();
+  PangoFontDescription *font = pango_font_description_new ();
   double size = ps_canvas_snap (canvas, canvas->em * (style->scale > 0 ? style->scale : 1));
 
   pango_font_description_set_family (font, canvas->theme.font_family);
@@ -65,6 +65,7 @@ set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
   pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
 
   pango_layout_set_font_description (canvas->layout, font);
+  pango_font_description_free (font);
   pango_layout_set_width (
       canvas->layout,
       style->max_width == 0 ? -1 : (int) ceil (MAX (style->max_width, 1) * PANGO_SCALE));
