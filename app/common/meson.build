@@ -1,4 +1,8 @@
 common_sources = files(
+  'ps-glossary.c',
+  'ps-wording-names.c',
+  'ps-wording-records.c',
+  'ps-wording-values.c',
   'ps-atomic-file.c',
   'ps-i18n.c',
   'ps-inspect-window.c',

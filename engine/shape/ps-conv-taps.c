@@ -238,13 +238,51 @@ typedef struct
   guint64 covered; /* outputs in any reach */
 } Reach;
 
+static gint
+compare_begins (gconstpointer a, gconstpointer b)
+{
+  const PsSpan *first = a;
+  const PsSpan *second = b;
+
+  return (first->begin > second->begin) - (first->begin < second->begin);
+}
+
+/* Merging with the latest span keeps the list short, since neighbouring reaches mostly overlap. */
+static void
+add_span (GArray *spans, PsSpan span)
+{
+  PsSpan *latest = spans->len > 0 ? &g_array_index (spans, PsSpan, spans->len - 1) : NULL;
+
+  if (latest != NULL && span.begin <= latest->end && latest->begin <= span.end)
+    include (latest, span.begin, span.end - 1);
+  else
+    g_array_append_val (spans, span);
+}
+
+static guint64
+measure_union (GArray *spans)
+{
+  guint64 length = 0;
+  guint64 end = 0;
+
+  g_array_sort (spans, compare_begins);
+  for (guint i = 0; i < spans->len; i++)
+    {
+      const PsSpan span = g_array_index (spans, PsSpan, i);
+
+      if (span.end > end)
+        length += span.end - MAX (span.begin, end);
+      end = MAX (end, span.end);
+    }
+
+  return length;
+}
+
 static Reach
 measure_reach (const PsConvDim *dim)
 {
   const Equation equation = tap_equation (dim);
   const Unknown *unknowns = equation.unknowns;
-  Reach reach = { 0 };
-  guint64 covered_end = 0;
 
   /* A whole-field pool and its gradient can have a vast kernel, but no index has two taps. */
   if (unknowns[OUTPUT].count == 1 || unknowns[INPUT].count == 1)
@@ -254,8 +292,10 @@ measure_reach (const PsConvDim *dim)
       return (Reach){ n_taps, MIN (n_taps, unknowns[OUTPUT].count) };
     }
 
-  /* Going down the kernel, reaches move up the output. */
-  for (guint64 k = unknowns[KERNEL].count; k-- > 0;)
+  g_autoptr (GArray) reaches = g_array_new (FALSE, FALSE, sizeof (PsSpan));
+  guint64 summed = 0;
+
+  for (guint64 k = 0; k < unknowns[KERNEL].count; k++)
     {
       const Solutions found = solve (unknowns[OUTPUT], unknowns[INPUT],
                                      equation.total - (gint64) (k * unknowns[KERNEL].step));
@@ -265,13 +305,11 @@ measure_reach (const PsConvDim *dim)
 
       const guint64 end = found.x + (found.count - 1) * found.x_step + 1;
 
-      reach.summed = saturating_add (reach.summed, end - found.x);
-      if (end > covered_end)
-        reach.covered += end - MAX (found.x, covered_end);
-      covered_end = MAX (covered_end, end);
+      summed = saturating_add (summed, end - found.x);
+      add_span (reaches, (PsSpan){ found.x, end });
     }
 
-  return reach;
+  return (Reach){ summed, measure_union (reaches) };
 }
 
 static guint64
