@@ -72,11 +72,14 @@ ps_purpose_figure_kind (PsFigureKind kind)
   return ps_glossary_get_definition (figure_terms[kind]);
 }
 
-static const struct
+typedef struct
 {
   const char *name;
   const char *purpose;
-} rules[PS_N_RULES] = {
+} RuleWords;
+
+/* clang-format off */
+static const RuleWords rules[PS_N_RULES] = {
   [PS_RULE_WHOLE_FIELD] = {
     N_("Whole field"),
     N_("One window over the whole field needs no sliding. Forward it is a reduction, and the "
@@ -99,8 +102,8 @@ static const struct
   },
   [PS_RULE_GATHER_BATCH] = {
     N_("Gather the batch"),
-    N_("Batch items are as independent as channels, so they become more channels and help to fill "
-       "vectors."),
+    N_("Batch items are as independent as channels, so they become more channels and help to "
+       "fill vectors."),
   },
   [PS_RULE_GATHER_ROWS] = {
     N_("Gather rows"),
@@ -119,8 +122,8 @@ static const struct
   },
   [PS_RULE_GROUPED_WIDTH] = {
     N_("The 4/3 rule"),
-    N_("The next layer runs better on wide channel groups, so the planner pays up to a third more "
-       "to produce them."),
+    N_("The next layer runs better on wide channel groups, so the planner pays up to a third "
+       "more to produce them."),
   },
   [PS_RULE_PAD_CHANNELS] = {
     N_("Pad channels"),
@@ -138,6 +141,7 @@ static const struct
        "divides each output by its own count."),
   },
 };
+/* clang-format on */
 
 const char *
 ps_name_rule (PsRule rule)

@@ -6,13 +6,16 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Translators: each is a clause that becomes part of a sentence, so it has no capital or full stop.
- * Keep {dim} (a word such as "height"), {a} and {b} (numbers) as they are. */
-static const struct
+typedef struct
 {
   const char *holds;
   const char *fails;
-} clauses[PS_N_CONDITION_IDS] = {
+} Clause;
+
+/* clang-format off */
+/* Translators: each is a clause that becomes part of a sentence, so it has no capital or full stop.
+ * Keep {dim} (a word such as "height"), {a} and {b} (numbers) as they are. */
+static const Clause clauses[PS_N_CONDITION_IDS] = {
   [PS_CONDITION_KERNEL_COVERS_FIELD] = {
     N_("kernel {a} covers {dim} {b}"),
     N_("kernel {a} differs from {dim} {b}"),
@@ -110,6 +113,7 @@ static const struct
     N_("the outputs of each vertex all have the same number of inputs"),
   },
 };
+/* clang-format on */
 
 char *
 ps_describe_condition (const PsCondition *condition, guint n_dims)

@@ -1,3 +1,4 @@
 engine_sources += files(
+  'ps-conv-json.c',
   'ps-layers.c',
 )
