@@ -5,7 +5,7 @@
 
 #include "engine/io/ps-conv-json.h"
 
-#include "engine/io/ps-json.h"
+#include "engine/io/ps-json-reader.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>
