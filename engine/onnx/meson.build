@@ -1,2 +1,24 @@
+engine_sources += custom_target(
+  'onnx-schema',
+  input: 'onnx.proto',
+  output: ['onnx.pb-c.c', 'onnx.pb-c.h'],
+  command: [
+    find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@',
+  ],
+)
+
 engine_sources += files(
+  'ps-onnx.c',
+  'ps-onnx-call.c',
+  'ps-onnx-rules.c',
+  'ps-onnx-rules-elementwise.c',
+  'ps-onnx-rules-linear.c',
+  'ps-onnx-rules-movement.c',
+  'ps-onnx-rules-source.c',
+  'ps-onnx-rules-spatial.c',
+  'ps-onnx-symbols.c',
+  'ps-onnx-value.c',
+  'ps-onnx-walk.c',
+  'ps-onnx-window.c',
+  'ps-onnx-wire.c',
 )
