@@ -1,4 +1,6 @@
 engine_tests = [
+  'onnx',
+  'onnx-shapes',
 ]
 
 foreach name : engine_tests

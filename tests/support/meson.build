@@ -1,4 +1,5 @@
 support_sources = files(
+  'ps-test-onnx.c',
 )
 
 support_dep = declare_dependency(
