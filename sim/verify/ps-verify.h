@@ -42,7 +42,9 @@ typedef struct
   gboolean accumulates_in_half;
   double relative_loss; /* largest error / largest expected magnitude, of elements that passed */
   guint64 n_saturated;
-  guint64 n_tied_windows; /* max, in either pass: outputs whose maximum occurs more than once */
+  /* Of a maximum: windows in which it occurs more than once. Counted in the forward pass, and a
+   * PsRun repeats it for the backward one. */
+  guint64 n_tied_windows;
 } PsVerdict;
 
 /* `tensors` is indexed by PsTensorId; those of the backward pass may be NULL for a forward one.
@@ -51,7 +53,7 @@ gboolean ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSOR
                          const PsRunOptions *options, PsVerdict *verdict, GCancellable *cancellable,
                          GError **error);
 
-/* Checks elements one by one, as for an error map. It keeps the plan and tensors alive and caches
+/* Checks elements one by one, as for an error map. It keeps the tensors alive and caches
  * windows, so make one for a whole map, and one for each thread. */
 typedef struct PsChecker PsChecker;
 

@@ -1,5 +1,7 @@
 support_sources = files(
   'ps-test-onnx.c',
+  'ps-test-problems.c',
+  'ps-test-runs.c',
 )
 
 support_dep = declare_dependency(

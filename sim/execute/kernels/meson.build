@@ -1,0 +1,30 @@
+kernel_sources = files(
+  'ps-broadcast.c',
+  'ps-cast.c',
+  'ps-copy.c',
+  'ps-depthwise-conv.c',
+  'ps-kernels.c',
+  'ps-max-pooling-grad.c',
+  'ps-max-pooling-gradient-scale.c',
+  'ps-max-pooling.c',
+  'ps-multiply.c',
+  'ps-reduce-add.c',
+  'ps-reduce-max.c',
+  'ps-scale.c',
+  'ps-selective-scaling.c',
+  'ps-sum-pooling.c',
+  'ps-zero.c',
+)
+
+# The kernels are compiled once for any processor and once for AVX2; the machine picks at run time.
+kernel_libs = [static_library('poolscope-kernels', kernel_sources, dependencies: engine_dep)]
+sim_args = []
+
+if host_machine.cpu_family() == 'x86_64'
+  kernel_libs += static_library(
+    'poolscope-kernels-avx2', kernel_sources,
+    c_args: ['-DPS_KERNELS_AVX2', '-mavx2', '-mf16c'],
+    dependencies: engine_dep,
+  )
+  sim_args += '-DPS_HAVE_AVX2'
+endif

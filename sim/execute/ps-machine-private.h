@@ -1,0 +1,11 @@
+/* The machine as the stepper uses it. */
+
+#pragma once
+
+#include "sim/execute/ps-machine.h"
+#include "sim/execute/ps-tile-memory.h"
+
+/* Its passes run only what the vertex's operands depend on, and stop before the vertex's step. */
+PsMachine *ps_machine_new_for_vertex (const PsPlan *plan, const PsVertex *vertex, GError **error);
+
+PsTileMemory *ps_machine_get_memory (PsMachine *machine);

@@ -1,0 +1,31 @@
+/* Which parts of a program a machine runs, and when each variable takes host memory.
+ *
+ * Received copies are the bulk of a plan's memory and are read once. Where nothing can change in
+ * between, a machine streams them: it performs a buffer's move just before the vertex that reads
+ * it, into scratch memory that stays in the cache. */
+
+#pragma once
+
+#include "engine/plan/ps-program.h"
+
+typedef struct
+{
+  guint32 n_steps; /* those that run */
+
+  /* All TRUE, unless the schedule is for one vertex. */
+  guint8 *needs_buffer;
+  guint8 *needs_move;
+  guint8 *needs_vertex;
+
+  guint8 *is_streamed; /* by variable */
+  guint32 *last_step;  /* by variable: it is freed after this one; PS_NONE for never */
+  guint32 *filler;     /* by streamed buffer: its move, or PS_NONE */
+} PsSchedule;
+
+/* Both take a program without faults. */
+PsSchedule *ps_schedule_new (const PsProgram *program);
+
+/* What a vertex's operands depend on, up to its step. Nothing is streamed or freed. */
+PsSchedule *ps_schedule_new_for_vertex (const PsProgram *program, const PsVertex *vertex);
+
+void ps_schedule_free (PsSchedule *schedule);

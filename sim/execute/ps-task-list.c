@@ -1,0 +1,310 @@
+#include "sim/execute/ps-task-list.h"
+
+#include "sim/execute/ps-fault.h"
+
+#define ITEMS_BETWEEN_CHECKS 4096 /* for cancellation */
+
+/* Copies into one buffer. */
+typedef struct
+{
+  PsRange copies;
+  guint32 size_bytes; /* of a streamed buffer, which is poisoned first */
+  PsOperand operand;  /* that the streamed buffer is */
+} Fill;
+
+typedef struct
+{
+  PsCall call; /* for a move: no vertex, and `out` is the buffer to fill */
+  PsRange fills;
+} Task;
+
+struct PsTaskList
+{
+  PsTileMemory *memory;
+  GArray *tasks;
+  GArray *fills;
+  PsCopyList *copies;
+  GHashTable *tap_lists; /* by PsVertexState */
+  guint64 n_elements;
+  guint64 scratch_bytes;
+};
+
+typedef struct
+{
+  PsTaskList *list;
+  guint64 *allowances; /* by source tile: the elements that the move's transfers still cover */
+  guint32 dst_buffer;
+  gboolean is_faulty;
+} Resolver;
+
+static void
+resolve_block (const PsBlock *block, gpointer user_data)
+{
+  Resolver *resolver = user_data;
+  PsTileMemory *memory = resolver->list->memory;
+  const PsProgram *program = memory->program;
+  const PsBuffer *src = &program->buffers[block->src_buffer];
+  const PsBuffer *dst = &program->buffers[resolver->dst_buffer];
+  PsDType dtype = ps_program_buffer_dtype (program, resolver->dst_buffer);
+  guint64 n_elements = 1;
+
+  for (guint d = 0; d < block->n_dims; d++)
+    n_elements *= block->dims[d].count;
+
+  /* What no transfer carries does not arrive. */
+  if (n_elements == 0 || n_elements > resolver->allowances[src->tile])
+    return;
+  resolver->allowances[src->tile] -= n_elements;
+  resolver->list->n_elements += n_elements;
+
+  ps_tile_memory_allocate (memory, src->variable);
+  if (memory->buffers[block->src_buffer] == NULL || program->variables[src->variable].dtype != dtype
+      || !ps_copy_list_add (resolver->list->copies, block, dtype, src->n_elements,
+                            ps_buffer_count_stored (dst)))
+    resolver->is_faulty = TRUE;
+}
+
+static gboolean
+resolve_move (Resolver *resolver, const PsMove *move, PsRange *copies, GError **error)
+{
+  const PsProgram *program = resolver->list->memory->program;
+  guint32 tile = program->buffers[move->dst_buffer].tile;
+  guint32 end = move->transfers.first + move->transfers.count;
+
+  for (guint32 t = move->transfers.first; t < end; t++)
+    if (program->transfers[t].dst_tile == tile)
+      resolver->allowances[program->transfers[t].src_tile] += program->transfers[t].n_elements;
+
+  resolver->dst_buffer = move->dst_buffer;
+  copies->first = resolver->list->copies->copies->len;
+  ps_program_foreach_move_block (program, move, resolve_block, resolver);
+  copies->count = resolver->list->copies->copies->len - copies->first;
+
+  for (guint32 t = move->transfers.first; t < end; t++)
+    resolver->allowances[program->transfers[t].src_tile] = 0;
+
+  return !resolver->is_faulty || ps_fault_in_transfer (tile, error);
+}
+
+static gboolean
+is_streamed (const PsTileMemory *memory, guint32 buffer)
+{
+  return buffer != PS_NONE
+         && memory->schedule->is_streamed[memory->program->buffers[buffer].variable];
+}
+
+static gboolean
+add_move (PsTaskList *list, Resolver *resolver, const PsMove *move, GError **error)
+{
+  PsTileMemory *memory = list->memory;
+  Task task = { .fills = { list->fills->len, 1 } };
+  Fill fill = { 0 };
+
+  if (is_streamed (memory, move->dst_buffer))
+    return TRUE;
+
+  ps_tile_memory_allocate (memory, memory->program->buffers[move->dst_buffer].variable);
+  task.call.operands[PS_OPERAND_OUT] = memory->buffers[move->dst_buffer];
+  if (!resolve_move (resolver, move, &fill.copies, error))
+    return FALSE;
+
+  g_array_append_val (list->fills, fill);
+  g_array_append_val (list->tasks, task);
+  return TRUE;
+}
+
+static const PsTapList *
+share_tap_list (PsTaskList *list, const PsVertexState *state)
+{
+  PsTapList *taps = g_hash_table_lookup (list->tap_lists, state);
+
+  if (taps == NULL)
+    {
+      taps = ps_tap_list_new (state, TRUE);
+      g_hash_table_insert (list->tap_lists, (gpointer) state, taps);
+    }
+
+  return taps;
+}
+
+static gboolean
+add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError **error)
+{
+  PsTileMemory *memory = list->memory;
+  const PsProgram *program = memory->program;
+  const PsTapList *taps = vertex->state != NULL ? share_tap_list (list, vertex->state) : NULL;
+  Task task = { .fills = { list->fills->len, 0 } };
+
+  if (!ps_fault_check_vertex (program, vertex, taps, error))
+    return FALSE;
+
+  for (guint o = 0; o < PS_N_OPERANDS; o++)
+    {
+      guint32 buffer = vertex->operands[o];
+
+      if (buffer == PS_NONE)
+        continue;
+
+      ps_tile_memory_allocate (memory, program->buffers[buffer].variable);
+      list->n_elements += program->buffers[buffer].n_live;
+      if (!is_streamed (memory, buffer))
+        continue;
+
+      guint32 move = memory->schedule->filler[buffer];
+      Fill fill = { .size_bytes = ps_tile_memory_buffer_bytes (program, buffer), .operand = o };
+
+      if (move != PS_NONE && !resolve_move (resolver, &program->moves[move], &fill.copies, error))
+        return FALSE;
+      g_array_append_val (list->fills, fill);
+      task.fills.count++;
+    }
+
+  task.call = ps_call_bind (memory, vertex, taps);
+  list->scratch_bytes = MAX (list->scratch_bytes, ps_vertex_scratch_bytes (memory, vertex));
+  g_array_append_val (list->tasks, task);
+  return TRUE;
+}
+
+PsTaskList *
+ps_task_list_new (PsTileMemory *memory, guint32 step, GError **error)
+{
+  const PsProgram *program = memory->program;
+  PsRange moves = program->steps[step].moves;
+  PsRange vertices = program->steps[step].vertices;
+  g_autoptr (PsTaskList) list = g_new0 (PsTaskList, 1);
+  g_autofree guint64 *allowances = g_new0 (guint64, program->n_tiles);
+  Resolver resolver = { list, allowances };
+
+  list->memory = memory;
+  list->tasks = g_array_new (FALSE, FALSE, sizeof (Task));
+  list->fills = g_array_new (FALSE, FALSE, sizeof (Fill));
+  list->copies = ps_copy_list_new ();
+  list->tap_lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ps_tap_list_free);
+
+  for (guint32 m = moves.first; m < moves.first + moves.count; m++)
+    if (memory->schedule->needs_move[m] && !add_move (list, &resolver, &program->moves[m], error))
+      return NULL;
+
+  for (guint32 v = vertices.first; v < vertices.first + vertices.count; v++)
+    if (memory->schedule->needs_vertex[v]
+        && !add_vertex (list, &resolver, &program->vertices[v], error))
+      return NULL;
+
+  return g_steal_pointer (&list);
+}
+
+void
+ps_task_list_free (PsTaskList *list)
+{
+  g_array_unref (list->tasks);
+  g_array_unref (list->fills);
+  ps_copy_list_free (list->copies);
+  g_hash_table_unref (list->tap_lists);
+  g_free (list);
+}
+
+guint64
+ps_task_list_count_tasks (const PsTaskList *list)
+{
+  return list->tasks->len;
+}
+
+guint64
+ps_task_list_count_elements (const PsTaskList *list)
+{
+  return list->n_elements;
+}
+
+guint64
+ps_task_list_scratch_bytes (const PsTaskList *list)
+{
+  return list->scratch_bytes;
+}
+
+static void
+run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancellable *cancellable)
+{
+  const PsTileMemory *memory = list->memory;
+  PsCall call = task->call;
+  const PsKernel *kernel = memory->kernels->kernels[call.vertex->codelet];
+  guint64 n_items = ps_call_count_items (&call);
+
+  for (guint32 i = 0; i < task->fills.count; i++)
+    {
+      const Fill *fill = &g_array_index (list->fills, Fill, task->fills.first + i);
+
+      call.operands[fill->operand] = memset (scratch, PS_POISON_BYTE, fill->size_bytes);
+      memory->kernels->copy (list->copies, fill->copies, memory->buffers, scratch);
+      scratch += fill->size_bytes;
+    }
+
+  if (call.vertex->codelet == PS_CODELET_DEPTHWISE_CONV)
+    call.partials =
+        memset (scratch, PS_POISON_BYTE, ps_vertex_partials_bytes (memory->program, call.vertex));
+
+  if (kernel->begin != NULL)
+    kernel->begin (&call);
+  for (guint64 item = 0; item < n_items; item += ITEMS_BETWEEN_CHECKS)
+    {
+      if (item > 0 && g_cancellable_is_cancelled (cancellable))
+        return;
+      kernel->run (&call, (PsSpan){ item, MIN (item + ITEMS_BETWEEN_CHECKS, n_items) });
+    }
+  if (kernel->finish != NULL)
+    kernel->finish (&call);
+}
+
+void
+ps_task_list_run (const PsTaskList *list, PsSpan tasks, guint8 *scratch, GCancellable *cancellable)
+{
+  const PsTileMemory *memory = list->memory;
+
+  for (guint64 t = tasks.begin; t < tasks.end; t++)
+    {
+      const Task *task = &g_array_index (list->tasks, Task, t);
+
+      if (task->call.vertex != NULL)
+        run_vertex (list, task, scratch, cancellable);
+      else
+        memory->kernels->copy (list->copies,
+                               g_array_index (list->fills, Fill, task->fills.first).copies,
+                               memory->buffers, task->call.operands[PS_OPERAND_OUT]);
+    }
+}
+
+PsCall
+ps_call_bind (const PsTileMemory *memory, const PsVertex *vertex, const PsTapList *taps)
+{
+  guint32 in = vertex->operands[PS_OPERAND_IN];
+  PsCall call = { vertex, taps };
+
+  call.out_dtype = ps_program_buffer_dtype (memory->program, vertex->operands[PS_OPERAND_OUT]);
+  call.dtype = in == PS_NONE ? call.out_dtype : ps_program_buffer_dtype (memory->program, in);
+  for (guint o = 0; o < PS_N_OPERANDS; o++)
+    if (vertex->operands[o] != PS_NONE)
+      call.operands[o] = memory->buffers[vertex->operands[o]];
+
+  return call;
+}
+
+guint64
+ps_vertex_partials_bytes (const PsProgram *program, const PsVertex *vertex)
+{
+  if (vertex->codelet != PS_CODELET_DEPTHWISE_CONV)
+    return 0;
+
+  return ps_buffer_count_stored (&program->buffers[vertex->operands[PS_OPERAND_OUT]])
+         * sizeof (float);
+}
+
+guint64
+ps_vertex_scratch_bytes (const PsTileMemory *memory, const PsVertex *vertex)
+{
+  guint64 bytes = ps_vertex_partials_bytes (memory->program, vertex);
+
+  for (guint o = 0; o < PS_N_OPERANDS; o++)
+    if (is_streamed (memory, vertex->operands[o]))
+      bytes += ps_tile_memory_buffer_bytes (memory->program, vertex->operands[o]);
+
+  return bytes;
+}

@@ -1,0 +1,154 @@
+#include "sim/verify/ps-run.h"
+
+/* About the share of a run's time that the machine takes; verification takes the rest. */
+#define EXECUTION_SHARE 0.3
+
+/* One part of the run, with options whose progress is that part's share of the whole. */
+typedef struct
+{
+  PsRunOptions options;
+  const PsRunOptions *whole;
+  double from;
+  double to;
+} Part;
+
+static void
+report_progress (double fraction, gpointer user_data)
+{
+  const Part *part = user_data;
+
+  if (part->whole->progress != NULL)
+    part->whole->progress (part->from + fraction * (part->to - part->from),
+                           part->whole->progress_data);
+}
+
+static void
+part_init (Part *part, const PsRunOptions *whole, double from, double to)
+{
+  *part = (Part){ *whole, whole, from, to };
+  part->options.progress = report_progress;
+  part->options.progress_data = part;
+}
+
+static gboolean
+execute (PsRun *run, const PsData *data, const PsRunOptions *options, GCancellable *cancellable,
+         GError **error)
+{
+  guint n_passes = run->plan->passes[PS_PASS_BWD].requested ? 2 : 1;
+  Part part;
+
+  part_init (&part, options, 0, EXECUTION_SHARE);
+
+  g_autoptr (PsMachine) machine = ps_machine_new (run->plan, &part.options, error);
+
+  if (machine == NULL)
+    return FALSE;
+
+  /* Both first, so that a tensor that does not fit is refused before any work. */
+  for (PsPassId pass = 0; pass < n_passes; pass++)
+    {
+      PsTensorId id = ps_pass_source_tensor (pass);
+
+      run->tensors[id] = ps_data_make_tensor (data, run->plan, id, error);
+      if (run->tensors[id] == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+    }
+
+  for (PsPassId pass = 0; pass < n_passes; pass++)
+    {
+      PsTensorId source = ps_pass_source_tensor (pass);
+      PsTensorId result = ps_pass_result_tensor (pass);
+
+      if (!ps_machine_load (machine, source, run->tensors[source], error)
+          || !ps_machine_run_pass (machine, pass, cancellable, error))
+        return FALSE;
+
+      run->tensors[result] = ps_machine_read (machine, result, error);
+      if (run->tensors[result] == NULL)
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
+verify (PsRun *run, const PsRunOptions *options, GCancellable *cancellable, GError **error)
+{
+  const PsPlan *plan = run->plan;
+  guint n_passes = plan->passes[PS_PASS_BWD].requested ? 2 : 1;
+  double share = (1 - EXECUTION_SHARE) / n_passes;
+  PsVerdict *forward = &run->verdicts[PS_PASS_FWD];
+
+  /* A gradient's ties are counted over the forward windows, requested or not. */
+  for (PsPassId pass = 0; pass < n_passes; pass++)
+    {
+      Part part;
+
+      if (!plan->passes[pass].requested && plan->problem.type != PS_POOL_MAX)
+        continue;
+
+      part_init (&part, options, EXECUTION_SHARE + pass * share,
+                 EXECUTION_SHARE + (pass + 1) * share);
+      if (!ps_verify_pass (plan, run->tensors, pass, &part.options, &run->verdicts[pass],
+                           cancellable, error))
+        return FALSE;
+      run->verdicts[pass].n_tied_windows = forward->n_tied_windows;
+    }
+
+  if (!plan->passes[PS_PASS_FWD].requested)
+    *forward = (PsVerdict){ 0 };
+
+  run->passed = TRUE;
+  for (PsPassId pass = 0; pass < n_passes; pass++)
+    if (run->verdicts[pass].checked && !run->verdicts[pass].passed)
+      run->passed = FALSE;
+
+  return TRUE;
+}
+
+PsRun *
+ps_run_new (const PsPlan *plan, const PsData *data, const PsRunOptions *options,
+            GCancellable *cancellable, GError **error)
+{
+  PsData own_data = data != NULL ? *data : (PsData){ 0 };
+  PsRunOptions own_options = options != NULL ? *options : (PsRunOptions){ 0 };
+  g_autoptr (PsRun) run = g_atomic_rc_box_new0 (PsRun);
+
+  run->plan = ps_plan_ref (plan);
+  run->data_kind = own_data.kind;
+  run->seed = own_data.seed;
+  run->is_users[PS_TENSOR_INPUT] = own_data.input != NULL;
+  run->is_users[PS_TENSOR_GRAD_OUTPUT] =
+      own_data.grad_output != NULL && plan->passes[PS_PASS_BWD].requested;
+
+  if (!execute (run, &own_data, &own_options, cancellable, error)
+      || !verify (run, &own_options, cancellable, error))
+    return NULL;
+
+  if (own_options.progress != NULL)
+    own_options.progress (1, own_options.progress_data);
+
+  return g_steal_pointer (&run);
+}
+
+PsRun *
+ps_run_ref (const PsRun *run)
+{
+  return g_atomic_rc_box_acquire ((PsRun *) run);
+}
+
+static void
+run_clear (gpointer data)
+{
+  PsRun *run = data;
+
+  for (guint id = 0; id < PS_N_TENSORS; id++)
+    g_clear_pointer (&run->tensors[id], ps_tensor_unref);
+  ps_plan_unref (run->plan);
+}
+
+void
+ps_run_unref (PsRun *run)
+{
+  g_atomic_rc_box_release_full (run, run_clear);
+}
