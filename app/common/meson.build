@@ -16,6 +16,7 @@ common_sources = files(
   'ps-sweep-csv.c',
   'ps-compare-words.c',
   'ps-compare-json.c',
+  'ps-explain-json.c',
 )
 
 common_dep = declare_dependency(

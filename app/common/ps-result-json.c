@@ -1,15 +1,21 @@
 /* Takes a timing, and perhaps a run, and produces the object that `plan --json` and `run --json`
  * print. Keys that PopLibs has are PopLibs' own. */
 
+#include "config.h"
+
 #include "app/common/ps-result-json.h"
 
 #include "app/common/ps-diagnostic-words.h"
 #include "app/common/ps-json-values.h"
 #include "app/common/ps-untranslated.h"
+#include "app/common/ps-wording.h"
 #include "engine/io/ps-conv-json.h"
 #include "engine/io/ps-problem-json.h"
+#include "engine/ps-error.h"
 #include "sim/analysis/ps-estimate-gap.h"
 #include "sim/timing/ps-breakdown.h"
+
+#include <glib/gi18n-lib.h>
 
 static void
 put_worklist (JsonObject *object, const PsWorklist *worklist)
@@ -260,6 +266,35 @@ put_verification (JsonObject *parent, const PsRun *run)
       if (verdict->n_mismatches > 0)
         put_finding (object, "firstMismatch", &verdict->first_mismatch, n_dims);
     }
+}
+
+gboolean
+ps_result_check_vertices (const PsPlan *plan, GError **error)
+{
+  guint64 n_entries = 0;
+
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    {
+      const PsStage *stage = ps_plan_find_stage (plan, role);
+
+      for (guint32 v = 0; stage != NULL && v < stage->n_vertices; v++)
+        {
+          const guint32 first = plan->program.steps[stage->compute_step].vertices.first;
+
+          for (guint w = 0; w < PS_N_WORKERS; w++)
+            n_entries += plan->program.vertices[first + v].state->workers[w].n_entries;
+        }
+    }
+
+  if (n_entries <= PS_MAX_LISTED_ENTRIES)
+    return TRUE;
+
+  g_set_error (
+      error, PS_ERROR, PS_ERROR_LIMIT,
+      _("The worklists have %s entries, and at most %s can be listed. Use a smaller batch "
+                 "or a single phase, or leave out --vertices."),
+         ps_word_count (n_entries).str, ps_word_count (PS_MAX_LISTED_ENTRIES).str);
+  return FALSE;
 }
 
 void

@@ -1,0 +1,241 @@
+/* `run`: plans each layer of a source, simulates it, and verifies the values. */
+
+#include "config.h"
+
+#include "app/cli/ps-commands.h"
+#include "app/cli/ps-plan-text.h"
+#include "app/common/ps-atomic-file.h"
+#include "app/common/ps-result-json.h"
+#include "app/common/ps-wording.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+#include "sim/execute/ps-npy.h"
+
+#include <glib/gi18n-lib.h>
+
+static const char *const tensor_options[PS_N_TENSORS] = {
+  [PS_TENSOR_INPUT] = "input",
+  [PS_TENSOR_OUTPUT] = "output",
+  [PS_TENSOR_GRAD_OUTPUT] = "grad-output",
+  [PS_TENSOR_GRAD_INPUT] = "grad-input",
+};
+
+static gboolean
+read_data_kind (PsCli *cli, PsDataKind *kind, GError **error)
+{
+  const char *text = ps_cli_get (cli, "data");
+
+  if (text == NULL)
+    return TRUE;
+
+  for (*kind = 0; *kind < PS_N_DATA_KINDS; (*kind)++)
+    if (g_ascii_strcasecmp (text, ps_data_kind_to_string (*kind)) == 0)
+      return TRUE;
+
+  g_autofree char *shown = ps_text_excerpt (text);
+
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               _("--data is “%s”. Use random, ramp or ties."), shown);
+  return FALSE;
+}
+
+static gboolean
+check_tensor_options (PsCli *cli, GError **error)
+{
+  PsSpan picked;
+  const PsLayers *layers = ps_cli_get_layers (cli, &picked, error);
+
+  if (layers == NULL)
+    return FALSE;
+
+  for (PsTensorId id = 0; id < PS_N_TENSORS; id++)
+    {
+      const gboolean is_gradient = id == PS_TENSOR_GRAD_OUTPUT || id == PS_TENSOR_GRAD_INPUT;
+
+      if (!ps_cli_has (cli, tensor_options[id]))
+        continue;
+
+      if (ps_span_length (picked) > 1)
+        {
+          g_set_error (
+              error, PS_ERROR, PS_ERROR_VALUE,
+              _("--%s is for one layer, and the source has several. Pick one with --layer."),
+                 tensor_options[id]);
+          return FALSE;
+        }
+      if (is_gradient && layers->phase == PS_PHASE_FWD)
+        {
+          g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                       _("--%s needs the backward pass. Use --single-phase all or bwd."),
+                          tensor_options[id]);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+/* Leaves `tensor` NULL if the option is absent. */
+static gboolean
+load_tensor (PsCli *cli, const PsPlan *plan, PsTensorId id, PsTensor **tensor, GError **error)
+{
+  const char *path = ps_cli_get (cli, tensor_options[id]);
+
+  if (path == NULL)
+    return TRUE;
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  *tensor = ps_npy_load (file, ps_plan_get_tensor_shape (plan, id), plan->problem.dtype,
+                         ps_cli_get_cancellable (cli), error);
+
+  return *tensor != NULL;
+}
+
+static gboolean
+write_tensor (GOutputStream *stream, gpointer tensor, GCancellable *cancellable, GError **error)
+{
+  return ps_npy_write (tensor, stream, cancellable, error);
+}
+
+static gboolean
+save_tensor (PsCli *cli, const PsRun *run, PsTensorId id, GError **error)
+{
+  const char *path = ps_cli_get (cli, tensor_options[id]);
+
+  return path == NULL
+         || ps_atomic_file_write (path, write_tensor, run->tensors[id],
+                                  ps_cli_get_cancellable (cli), error);
+}
+
+static void
+show_progress (double fraction, gpointer cli)
+{
+  ps_cli_progress (cli, _("Simulating"), fraction);
+}
+
+static PsRun *
+simulate (PsCli *cli, const PsPlan *plan, PsData data, GError **error)
+{
+  const PsRunOptions run_options = { .progress = show_progress, .progress_data = cli };
+  g_autoptr (PsTensor) input = NULL;
+  g_autoptr (PsTensor) grad_output = NULL;
+
+  if (!load_tensor (cli, plan, PS_TENSOR_INPUT, &input, error)
+      || !load_tensor (cli, plan, PS_TENSOR_GRAD_OUTPUT, &grad_output, error))
+    return NULL;
+
+  data.input = input;
+  data.grad_output = grad_output;
+
+  return ps_run_new (plan, &data, &run_options, ps_cli_get_cancellable (cli), error);
+}
+
+static char *
+describe_verdict (const PsVerdict *verdict, guint n_dims)
+{
+  const PsWord n_elements = ps_word_count (verdict->n_elements);
+  const PsFinding *first = &verdict->first_mismatch;
+  const PsElementCheck *worst = &verdict->worst.check;
+
+  if (!verdict->passed)
+    return g_strdup_printf (
+        _("FAILED at %s of %s elements. The first is %s, on tile %u: %s instead "
+                              "of %s, with a bound of %s."),
+           ps_word_count (verdict->n_mismatches).str, n_elements.str,
+           ps_word_element (&first->element, n_dims).str, first->tile,
+           ps_word_value (first->check.actual).str, ps_word_value (first->check.expected).str,
+           ps_word_value (first->check.bound).str);
+
+  if (worst->error == 0)
+    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "passed: %s element, exact",
+                                         "passed: %s elements, all exact", verdict->n_elements),
+                            n_elements.str);
+
+  return g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "passed: %s element, with an error of %s and a bound of %s",
+                   "passed: %s elements; the worst error is %s, with a bound of %s",
+                   verdict->n_elements),
+      n_elements.str, ps_word_value (worst->error).str, ps_word_value (worst->bound).str);
+}
+
+static void
+print_verification (PsCli *cli, const PsRun *run)
+{
+  PsTable *table = ps_table_new ("lw", 2);
+
+  ps_cli_print (cli, "\n%s\n", run->passed ? _("Verification passed") : _("Verification FAILED"));
+
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    if (run->verdicts[pass].checked)
+      {
+        ps_table_add (table, ps_name_pass (pass));
+        ps_table_take (table, describe_verdict (&run->verdicts[pass], run->plan->problem.n_dims));
+      }
+
+  ps_print_table (cli, table);
+}
+
+static gboolean
+run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
+{
+  const PsData *data = user_data;
+  g_autoptr (PsTiming) timing = ps_timing_new_for_problem (&layer->layer->problem, layer->phase,
+                                                           ps_cli_get_cancellable (cli), error);
+  g_autoptr (PsRun) run = timing != NULL ? simulate (cli, timing->plan, *data, error) : NULL;
+
+  if (run == NULL || !save_tensor (cli, run, PS_TENSOR_OUTPUT, error)
+      || !save_tensor (cli, run, PS_TENSOR_GRAD_INPUT, error))
+    return FALSE;
+
+  if (!run->passed)
+    ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
+
+  if (ps_cli_has (cli, "json"))
+    {
+      g_autoptr (JsonNode) result = ps_result_to_json (timing, run, FALSE);
+
+      ps_cli_print_json (cli, result);
+      return TRUE;
+    }
+
+  ps_print_plan (cli, timing, FALSE);
+  ps_print_diagnostics (cli, timing, run->verdicts);
+  print_verification (cli, run);
+  ps_print_layer_end (cli, layer);
+
+  return TRUE;
+}
+
+static gboolean
+run_command (PsCli *cli, GError **error)
+{
+  PsData data = { 0 };
+
+  return ps_cli_get_number (cli, "seed", 0, G_MAXINT64, &data.seed, error)
+         && read_data_kind (cli, &data.kind, error) && check_tensor_options (cli, error)
+         && ps_cli_each_layer (cli, run_layer, &data, error);
+}
+
+static const PsCliOption options[] = {
+  { "json", NULL, N_("Print one line of JSON for each layer") },
+    { "data", "KIND", N_("Generate random data (the default), a ramp, or many ties") },
+      { "seed", "N", N_("Seed the generated data") },
+        { "input", "X.npy", N_("Read the input, as [N, C, field…]") },
+          { "grad-output", "G.npy", N_("Read the gradient of the output") },
+            { "output", "Y.npy", N_("Write the output") },
+              { "grad-input", "DX.npy", N_("Write the gradient of the input") }, { NULL },
+            };
+
+static const PsCliExample examples[] = {
+  { "problem.json", N_("Simulate both passes on random data, and verify them") },
+    { "problem.json --input x.npy --output y.npy", N_("Pool your own tensor") },
+      { "problem.json --data ties", N_("See what tied maxima do to the gradient") }, { NULL },
+    };
+
+const PsCommand ps_command_run = {
+  .name = "run",
+  .usage = "SOURCE [--json] [--seed N] [--input X.npy] [--output Y.npy]",
+  .summary = N_("Plan, simulate the tiles, and verify the values"), .options = options,
+                 .examples = examples, .n_sources = 1, .run = run_command,
+  };

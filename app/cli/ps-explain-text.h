@@ -1,0 +1,11 @@
+/* The text that `explain` prints. */
+
+#pragma once
+
+#include "app/cli/ps-cli.h"
+#include "app/common/ps-explain-json.h"
+
+/* Each requested pass with its decisions, those of `stages` that are its own, and its cycles by
+ * cause. */
+void ps_print_explanation (PsCli *cli, const PsTiming *timing, const PsStageExplanation *stages,
+                           guint n_stages);
