@@ -1,0 +1,11 @@
+# Tests of app/common, which need no display.
+common_tests = [
+  'atomic-file',
+]
+
+foreach name : common_tests
+  test(
+    name, executable('test-' + name, 'test-' + name + '.c', dependencies: [common_dep, support_dep]),
+    env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  )
+endforeach
