@@ -11,7 +11,6 @@ typedef struct
 {
   const char *id;    /* stable; the view's widget is named "<id>-view" */
   const char *title; /* marked for translation */
-  const char *icon_name;
   GtkWidget *(*create) (PsSession *session);
 } PsViewInfo;
 

@@ -1,0 +1,13 @@
+/* The constructors behind the table of views. */
+
+#pragma once
+
+#include "app/ui/views/widgets/ps-view.h"
+
+GtkWidget *ps_lowering_view_new (PsSession *session);
+GtkWidget *ps_tiles_view_new (PsSession *session);
+GtkWidget *ps_cycles_view_new (PsSession *session);
+GtkWidget *ps_search_page_new (PsSession *session);
+GtkWidget *ps_verify_view_new (PsSession *session);
+GtkWidget *ps_compare_view_new (PsSession *session);
+GtkWidget *ps_sweep_view_new (PsSession *session);

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/poolscope/views">
+    <file>inspector/ps-inspector.ui</file>
+    <file>inspector/ps-stepper-panel.ui</file>
+    <file>inspector/ps-tile-panel.ui</file>
+    <file>inspector/ps-worklist-panel.ui</file>
+    <file>ps-compare-view.ui</file>
+    <file>ps-cycles-view.ui</file>
+    <file>ps-lowering-view.ui</file>
+    <file>ps-tiles-view.ui</file>
+    <file>search/ps-landscape-panel.ui</file>
+    <file>search/ps-partition-panel.ui</file>
+    <file>search/ps-search-page.ui</file>
+    <file>search/ps-trials-panel.ui</file>
+    <file>sweep/ps-sweep-axis-row.ui</file>
+    <file>sweep/ps-sweep-view.ui</file>
+    <file>verify/ps-data-bar.ui</file>
+    <file>verify/ps-verify-view.ui</file>
+    <file>views.css</file>
+    <file>widgets/ps-chart-menu.ui</file>
+    <file>widgets/ps-chart-view.ui</file>
+    <file>widgets/ps-job-bar.ui</file>
+  </gresource>
+</gresources>
