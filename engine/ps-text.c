@@ -104,6 +104,17 @@ ps_text_from_number (double value)
   return g_strdup (text);
 }
 
+gsize
+ps_text_count_space (const char *text, gsize length)
+{
+  gsize count = 0;
+
+  while (count < length && g_ascii_isspace (text[count]))
+    count++;
+
+  return count;
+}
+
 const char *
 ps_text_skip_bom (const char *text, gsize *length)
 {

@@ -16,5 +16,8 @@ const char *ps_text_nearest (const char *text, const char *const *candidates);
 /* A number in any locale, with as many digits as it needs and no exponent if it is whole. */
 char *ps_text_from_number (double value);
 
+/* Of the first `length` bytes, how many are white space before anything else. */
+gsize ps_text_count_space (const char *text, gsize length);
+
 /* Skips a UTF-8 byte-order mark. */
 const char *ps_text_skip_bom (const char *text, gsize *length);

@@ -1,0 +1,22 @@
+cli_sources = files(
+  'main.c',
+  'ps-command-conv.c',
+  'ps-command-layers.c',
+  'ps-command-presets.c',
+)
+
+cli_frame_sources = files(
+  'ps-cli-arguments.c',
+  'ps-cli-help.c',
+  'ps-cli-output.c',
+  'ps-cli-sources.c',
+  'ps-cli.c',
+  'ps-table.c',
+)
+
+cli_frame_dep = declare_dependency(
+  link_with: static_library('poolscope-cli-frame', cli_frame_sources, dependencies: common_dep),
+  dependencies: common_dep,
+)
+
+poolscope_cli = executable('poolscope-cli', cli_sources, dependencies: cli_frame_dep, install: true)

@@ -1,4 +1,4 @@
-/* The frame that every command runs in: arguments, help, sources, output, signals and the exit
+/* The frame that every command runs in: arguments, help, sources, output and the exit
  * status. A command is a PsCommand in a file of its own, and a row in the table in main.c.
  *
  * A command returns FALSE with an error for bad input; the frame prints it and exits with 2. */
@@ -60,8 +60,8 @@ gboolean ps_cli_get_number (const PsCli *cli, const char *option, guint64 min, g
                             guint64 *value, GError **error);
 const char *const *ps_cli_get_words (const PsCli *cli);
 
-/* Cancelled by Ctrl-C, and when standard output is closed or full. Pass it to all long work and
- * return the error: the frame then ends the program in the right way. */
+/* Cancelled when standard output cannot be written. Pass it to all long work and return the error.
+ * Ctrl-C simply ends the program, which is safe because files are written atomically. */
 GCancellable *ps_cli_get_cancellable (const PsCli *cli);
 
 /* The highest status set is the program's. */

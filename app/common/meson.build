@@ -17,6 +17,10 @@ common_sources = files(
   'ps-compare-words.c',
   'ps-compare-json.c',
   'ps-explain-json.c',
+  'ps-layer-words.c',
+  'ps-presets-table.c',
+  'ps-presets.c',
+  'ps-source-args.c',
 )
 
 common_dep = declare_dependency(

@@ -25,6 +25,15 @@ PsSourceArgs *ps_source_args_parse (const char *const *words, GError **error);
 gboolean ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used,
                               GError **error);
 
+/* The options that sources have besides flags, without dashes. */
+extern const char *const ps_source_args_options[];
+
+gboolean ps_source_args_word_is_path (const char *word);
+
+/* Fails if there is a file or a preset already. */
+gboolean ps_source_args_set_name (PsSourceArgs *args, const char *name, gboolean is_preset,
+                                  GError **error);
+
 /* Whether there is neither a file, a preset nor a flag that sets part of a problem. */
 gboolean ps_source_args_is_empty (const PsSourceArgs *args);
 

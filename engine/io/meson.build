@@ -1,4 +1,18 @@
 engine_sources += files(
   'ps-conv-json.c',
   'ps-layers.c',
+  'ps-command-line.c',
+  'ps-flags.c',
+  'ps-json-lines.c',
+  'ps-json-readable.c',
+  'ps-json-reader.c',
+  'ps-json-scan.c',
+  'ps-layers-json.c',
+  'ps-log-infer.c',
+  'ps-log-line.c',
+  'ps-log.c',
+  'ps-partition-json.c',
+  'ps-problem-json.c',
+  'ps-source-input.c',
+  'ps-source.c',
 )

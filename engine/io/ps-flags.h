@@ -17,6 +17,12 @@ typedef struct
  * that it took: 0 if it is not one of these flags. */
 gboolean ps_flags_take (PsFlags *flags, const char *const *words, guint *n_used, GError **error);
 
+/* For other options in the same style: whether `word` is `--name` or `--name=…`. */
+gboolean ps_flags_word_is (const char *word, const char *name);
+
+/* The value of `--name=value`, which uses 1 word, or of `--name value`, which uses 2. */
+const char *ps_flags_take_value (const char *const *words, guint *n_used, GError **error);
+
 /* The error for a word that nobody took. It offers the nearest of these flags and of `others`,
  * which are names without dashes and end with NULL. */
 void ps_flags_refuse (const char *word, const char *const *others, GError **error);

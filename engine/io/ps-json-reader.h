@@ -6,9 +6,8 @@
 
 #include <json-glib/json-glib.h>
 
-#define PS_MAX_JSON_BYTES ((gsize) 64 << 20)
 #define PS_MAX_JSON_DEPTH 64
-#define PS_MAX_JSON_VALUES 100000 /* in the part that is read */
+#define PS_MAX_JSON_READ_BYTES ((gsize) 256 << 10) /* of the object that is built */
 
 /* The root is an object, or this fails. */
 JsonObject *ps_json_parse (const char *text, gsize length, GError **error);
@@ -18,12 +17,16 @@ JsonObject *ps_json_parse (const char *text, gsize length, GError **error);
 JsonObject *ps_json_parse_member (const char *text, gsize length, const char *member,
                                   gsize first_line, GError **error);
 
+gboolean ps_json_is_valid (const char *text, gsize length);
+gboolean ps_json_has_member (const char *text, gsize length, const char *member);
+
 /* `known` ends with NULL. The error offers the nearest known key. */
 gboolean ps_json_check_keys (JsonObject *object, const char *const *known, GError **error);
 
 /* These name `key` and the value in their errors. A whole number may be written as 3.0. */
 gboolean ps_json_read_int (JsonNode *node, const char *key, gint64 min, gint64 max, gint64 *value,
                            GError **error);
+gboolean ps_json_read_number (JsonNode *node, const char *key, double *value, GError **error);
 gboolean ps_json_read_boolean (JsonNode *node, const char *key, gboolean *value, GError **error);
 const char *ps_json_read_string (JsonNode *node, const char *key, GError **error);
 JsonObject *ps_json_read_object (JsonNode *node, const char *key, GError **error);

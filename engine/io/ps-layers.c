@@ -254,7 +254,8 @@ ps_layer_set_foreign_dtype (PsLayer *layer, const char *type_name)
 const char *
 ps_source_kind_to_string (PsSourceKind kind)
 {
-  static const char *const names[] = { "problem", "lines", "flags", "preset", "onnx", "log" };
+  static const char *const names[] = { "problem", "result", "lines", "flags",
+                                       "preset",  "onnx",   "log" };
 
   return names[kind];
 }

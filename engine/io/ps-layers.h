@@ -9,9 +9,10 @@
 
 typedef enum
 {
-  PS_SOURCE_PROBLEM, /* a problem file, or a result that holds one */
-  PS_SOURCE_LINES,   /* JSON Lines */
-  PS_SOURCE_FLAGS,   /* or a pasted command line */
+  PS_SOURCE_PROBLEM,
+  PS_SOURCE_RESULT, /* or a report: it holds a problem, but must not be saved over with one */
+  PS_SOURCE_LINES,  /* JSON Lines */
+  PS_SOURCE_FLAGS,  /* or a pasted command line */
   PS_SOURCE_PRESET,
   PS_SOURCE_ONNX,
   PS_SOURCE_LOG,

@@ -27,6 +27,9 @@ char *ps_problem_to_file_text (const PsProblem *problem);
 gboolean ps_partition_from_json (const char *text, guint n_dims, PsPartition *partition,
                                  GError **error);
 
+gboolean ps_partition_from_object (JsonObject *object, guint n_dims, PsPartition *partition,
+                                   GError **error);
+
 /* Without `useGroupedWidth`, which results put beside the partition. */
 JsonNode *ps_partition_to_json (const PsPartition *partition, guint n_dims);
 

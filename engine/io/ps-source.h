@@ -12,6 +12,9 @@
 
 #include <gio/gio.h>
 
+#define PS_MAX_TEXT_BYTES ((gsize) 64 << 20)         /* of JSON or JSON Lines; a log has no limit */
+#define PS_MAX_PIPED_MODEL_BYTES ((gsize) 128 << 20) /* a model in a file is mapped instead */
+
 /* Called in the loading thread. The fraction is negative if the total is unknown. */
 typedef void (*PsSourceProgress) (double fraction, gpointer user_data);
 

@@ -305,3 +305,15 @@ ps_problem_equal (const PsProblem *a, const PsProblem *b)
 
   return TRUE;
 }
+
+gboolean
+ps_problem_is_default (const PsProblem *problem, PsKey key)
+{
+  PsProblem defaults = ps_problem_default ();
+
+  for (PsField field = { key }; field.dim < (int) MAX (problem->n_dims, 1); field.dim++)
+    if (ps_problem_get_number (problem, field) != ps_problem_get_number (&defaults, field))
+      return FALSE;
+
+  return TRUE;
+}

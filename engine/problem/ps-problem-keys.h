@@ -104,6 +104,9 @@ gboolean ps_problem_set_number (PsProblem *problem, PsField field, double value,
 gboolean ps_problem_set_list (PsProblem *problem, PsKey key, const double *values, guint n_values,
                               GError **error);
 
+/* Whether any key but the name has the value of ps_problem_default() in every dimension. */
+gboolean ps_problem_is_default (const PsProblem *problem, PsKey key);
+
 /* A new dimension is a copy of the last one. Pins go, since they no longer fit. */
 void ps_problem_set_n_dims (PsProblem *problem, guint n_dims);
 

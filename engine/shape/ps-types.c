@@ -112,6 +112,14 @@ ps_pass_id_to_string (PsPassId pass)
 }
 
 const char *
+ps_phase_to_string (PsPhase phase)
+{
+  static const char *const names[] = { "all", "fwd", "bwd" };
+
+  return names[phase];
+}
+
+const char *
 ps_role_to_string (PsRole role)
 {
   static const char *const names[] = { "fwd", "maxScale", "bwd" };

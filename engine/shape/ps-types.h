@@ -143,5 +143,6 @@ gboolean ps_partition_equal (const PsPartition *a, const PsPartition *b, guint n
 const char *ps_dtype_to_string (PsDType dtype);
 const char *ps_pool_type_to_string (PsPoolType type);
 const char *ps_pass_id_to_string (PsPassId pass);
+const char *ps_phase_to_string (PsPhase phase);
 const char *ps_role_to_string (PsRole role);
 const char *ps_figure_kind_to_string (PsFigureKind kind);

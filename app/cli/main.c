@@ -1,0 +1,19 @@
+/* poolscope-cli. It links no drawing library, since loading one would cost more than a plan. */
+
+#include "app/cli/ps-commands.h"
+
+/* In the order of --help. */
+/* clang-format off */
+static const PsCommand *const commands[] = {
+  &ps_command_layers,
+  &ps_command_presets,
+  &ps_command_conv,
+  NULL,
+};
+/* clang-format on */
+
+int
+main (int argc, char **argv)
+{
+  return ps_cli_main (commands, argc, argv);
+}

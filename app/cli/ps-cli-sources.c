@@ -1,0 +1,218 @@
+/* Loads a command's sources and hands it their layers. */
+
+#include "config.h"
+
+#include "app/cli/ps-cli-private.h"
+#include "app/common/ps-presets.h"
+#include "engine/ps-error.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+show_reading (double fraction, gpointer cli)
+{
+  ps_cli_progress (cli, _("Reading"), fraction);
+}
+
+static void
+prefix_with_file (const PsLayers *layers, GError **error)
+{
+  if (layers->name != NULL)
+    g_prefix_error (error, "%s: ", layers->name);
+}
+
+/* `other_layer` was given for the other source, and is used if this one needs it too. */
+static const PsLayers *
+load (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsSpan *picked, GError **error)
+{
+  PsLayers *layers = ps_source_args_load (args, show_reading, cli, cli->cancellable, error);
+  guint index = 0;
+
+  if (layers == NULL)
+    return NULL;
+
+  g_ptr_array_add (cli->loaded, layers);
+  *picked = (PsSpan){ 0, layers->layers->len };
+
+  const char *wanted = args->layer == NULL && picked->end > 1 ? other_layer : args->layer;
+
+  if (wanted == NULL)
+    return layers;
+
+  if (!ps_layers_find (layers, wanted, &index, error))
+    {
+      prefix_with_file (layers, error);
+      return NULL;
+    }
+
+  *picked = (PsSpan){ index, index + 1 };
+
+  return layers;
+}
+
+const PsLayers *
+ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error)
+{
+  return load (cli, cli->sources[0], NULL, picked, error);
+}
+
+static gboolean
+check_not_empty (const PsLayers *layers, GError **error)
+{
+  if (layers->layers->len > 0)
+    return TRUE;
+
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
+                       layers->kind == PS_SOURCE_ONNX && layers->skipped->len == 0
+                       ? _("There are no pooling layers.")
+                       : _("There are no pooling layers. “poolscope-cli layers” says why."));
+  prefix_with_file (layers, error);
+
+  return FALSE;
+}
+
+/* Says where in a list the trouble is. */
+static void
+prefix_with_layer (const PsLayers *layers, guint index, GError **error)
+{
+  const PsLayer *layer = ps_layers_get (layers, index);
+
+  if (layers->kind == PS_SOURCE_LINES)
+    g_prefix_error (error, _("line %zu: "), layer->line);
+  else if (layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG)
+    g_prefix_error (error, _("layer %u “%s”: "), index,
+                              *layer->node != '\0' ? layer->node : layer->op);
+
+  prefix_with_file (layers, error);
+}
+
+static gboolean
+get_supported (const PsLayers *layers, guint index, gboolean is_only, PsCliLayer *layer,
+               GError **error)
+{
+  *layer = (PsCliLayer){ layers, ps_layers_get (layers, index), index, layers->phase, is_only };
+  if (layer->layer->unsupported == NULL)
+    return TRUE;
+
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED, layer->layer->unsupported);
+
+  return FALSE;
+}
+
+static void
+warn_of_notes (PsCli *cli, const PsLayers *layers)
+{
+  for (guint i = 0; i < layers->notes->len && !ps_cli_has (cli, "json"); i++)
+    ps_cli_warn (cli, _("Note: %s"), (const char *) layers->notes->pdata[i]);
+}
+
+gboolean
+ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError **error)
+{
+  PsSpan picked;
+  const PsLayers *layers = ps_cli_get_layers (cli, &picked, error);
+
+  if (layers == NULL || !check_not_empty (layers, error))
+    return FALSE;
+
+  gboolean is_only = ps_span_length (picked) == 1;
+
+  if (!is_only || ps_layers_get (layers, (guint) picked.begin)->unsupported == NULL)
+    warn_of_notes (cli, layers);
+
+  for (guint i = (guint) picked.begin; i < picked.end; i++)
+    {
+      g_autoptr (GError) fault = NULL;
+      PsCliLayer layer;
+
+      if (!is_only)
+        ps_cli_progress (cli, _("Layers"), (double) i / (double) picked.end);
+
+      gboolean is_done = get_supported (layers, i, is_only, &layer, &fault)
+                         && func (cli, &layer, user_data, &fault);
+
+      ps_cli_flush (cli);
+      if (g_cancellable_set_error_if_cancelled (cli->cancellable, error))
+        return FALSE;
+      if (is_done)
+        continue;
+
+      if (!is_only || layer.layer->unsupported != NULL)
+        prefix_with_layer (layers, i, &fault);
+      ps_cli_warn (cli, "%s", fault->message);
+      ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+get_one (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsCliLayer *layer,
+         GError **error)
+{
+  PsSpan picked;
+  const PsLayers *layers = load (cli, args, other_layer, &picked, error);
+
+  if (layers == NULL || !check_not_empty (layers, error))
+    return FALSE;
+
+  if (ps_span_length (picked) > 1)
+    {
+      g_set_error (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          ngettext (
+              "There is %u layer. Pick it with --layer; “poolscope-cli layers” lists it.",
+              "There are %u layers. Pick one with --layer; “poolscope-cli layers” lists them.",
+              layers->layers->len),
+          layers->layers->len);
+      prefix_with_file (layers, error);
+      return FALSE;
+    }
+
+  if (!get_supported (layers, (guint) picked.begin, TRUE, layer, error))
+    {
+      prefix_with_layer (layers, layer->index, error);
+      return FALSE;
+    }
+
+  warn_of_notes (cli, layers);
+
+  return TRUE;
+}
+
+gboolean
+ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **error)
+{
+  g_assert (which < cli->command->n_sources);
+
+  const PsSourceArgs *other = cli->sources[1 - which];
+
+  return get_one (cli, cli->sources[which], other != NULL ? other->layer : NULL, layer, error);
+}
+
+static PsSourceArgs *
+parse_source_word (const char *word, GError **error)
+{
+  g_auto (GStrv) words = NULL;
+  gboolean is_file = g_file_test (word, G_FILE_TEST_EXISTS);
+
+  if (!is_file && ps_presets_find (word, NULL) != NULL)
+    return ps_source_args_parse ((const char *const[]){ "--preset", word, NULL }, error);
+  if (is_file || !g_shell_parse_argv (word, NULL, &words, NULL))
+    return ps_source_args_parse ((const char *const[]){ word, NULL }, error);
+
+  return ps_source_args_parse ((const char *const *) words, error);
+}
+
+gboolean
+ps_cli_get_option_layer (PsCli *cli, const char *option, PsCliLayer *layer, GError **error)
+{
+  g_autoptr (PsSourceArgs) args = parse_source_word (ps_cli_get (cli, option), error);
+
+  if (args != NULL && get_one (cli, args, cli->sources[0]->layer, layer, error))
+    return TRUE;
+
+  g_prefix_error (error, "--%s: ", option);
+
+  return FALSE;
+}

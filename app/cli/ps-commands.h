@@ -1,0 +1,9 @@
+/* The commands of poolscope-cli, each in a file of its own. */
+
+#pragma once
+
+#include "app/cli/ps-cli.h"
+
+extern const PsCommand ps_command_layers;
+extern const PsCommand ps_command_presets;
+extern const PsCommand ps_command_conv;

@@ -1,0 +1,14 @@
+/* JSON Lines of problems: one object a line, with blank lines ignored. */
+
+#pragma once
+
+#include "engine/io/ps-layers.h"
+
+#include <gio/gio.h>
+
+/* Whether `text` is several lines of JSON, good or bad, rather than one document. */
+gboolean ps_json_lines_sniff (const char *text, gsize length);
+
+/* A bad line becomes an unsupported layer. */
+PsLayers *ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable,
+                              GError **error);

@@ -1,0 +1,164 @@
+#include "engine/io/ps-layers-json.h"
+
+#include "engine/io/ps-problem-json.h"
+
+static JsonObject *
+add_object (JsonArray *list)
+{
+  JsonObject *object = json_object_new ();
+
+  json_array_add_object_element (list, object);
+
+  return object;
+}
+
+static JsonArray *
+set_list (JsonObject *object, const char *key)
+{
+  JsonArray *list = json_array_new ();
+
+  json_object_set_array_member (object, key, list);
+
+  return list;
+}
+
+static JsonObject *
+set_object (JsonObject *object, const char *key)
+{
+  JsonObject *member = json_object_new ();
+
+  json_object_set_object_member (object, key, member);
+
+  return member;
+}
+
+static void
+set_notes (JsonObject *object, const GPtrArray *notes)
+{
+  JsonArray *list = set_list (object, "notes");
+
+  for (guint i = 0; i < notes->len; i++)
+    json_array_add_string_element (list, notes->pdata[i]);
+}
+
+/* What is unknown is null. */
+static void
+set_shape (JsonObject *object, const char *key, const GArray *shape)
+{
+  if (shape->len == 0)
+    {
+      json_object_set_null_member (object, key);
+      return;
+    }
+
+  JsonArray *list = set_list (object, key);
+
+  for (guint d = 0; d < shape->len; d++)
+    {
+      if (g_array_index (shape, gint64, d) >= 0)
+        json_array_add_int_element (list, g_array_index (shape, gint64, d));
+      else
+        json_array_add_null_element (list);
+    }
+}
+
+static void
+write_plan (JsonObject *object, guint64 cycles, const PsPartition *partition, guint n_dims)
+{
+  json_object_set_int_member (object, "cycles", (gint64) cycles);
+  json_object_set_member (object, "partition", ps_partition_to_json (partition, n_dims));
+  json_object_set_boolean_member (object, "useGroupedWidth", partition->use_grouped_width);
+}
+
+static void
+write_logged (JsonObject *object, const PsLayer *layer)
+{
+  JsonArray *list = set_list (object, "logged");
+
+  for (guint i = 0; i < layer->n_logged; i++)
+    {
+      const PsLoggedPlan *logged = &layer->logged[i];
+      JsonObject *plan = add_object (list);
+
+      json_object_set_string_member (plan, "role", ps_role_to_string (logged->role));
+      write_plan (plan, logged->cycles, &logged->partition, layer->problem.n_dims);
+      json_object_set_string_member (plan, "agreement", ps_agreement_to_string (logged->agreement));
+      if (logged->agreement != PS_AGREEMENT_UNKNOWN)
+        write_plan (set_object (plan, "ours"), logged->our_cycles, &logged->our_partition,
+                    layer->problem.n_dims);
+    }
+
+  if (layer->has_logged_choice)
+    {
+      JsonObject *choice = set_object (object, "loggedChoice");
+
+      json_object_set_int_member (choice, "pooling", (gint64) layer->logged_pooling_cycles);
+      json_object_set_int_member (choice, "convolution", (gint64) layer->logged_convolution_cycles);
+    }
+}
+
+static void
+write_layer (JsonObject *object, const PsLayers *layers, guint index)
+{
+  const PsLayer *layer = ps_layers_get (layers, index);
+
+  json_object_set_int_member (object, "index", index);
+  json_object_set_string_member (object, "node", layer->node);
+  json_object_set_string_member (object, "op", layer->op);
+  if (layer->line > 0)
+    json_object_set_int_member (object, "line", (gint64) layer->line);
+  set_shape (object, "inputShape", layer->input_shape);
+  set_shape (object, "outputShape", layer->output_shape);
+
+  if (layer->unsupported != NULL)
+    json_object_set_string_member (object, "unsupported", layer->unsupported);
+  else
+    json_object_set_member (object, "problem",
+                            ps_problem_to_json (&layer->problem, PS_PROBLEM_JSON_RESULT));
+
+  if (layers->kind == PS_SOURCE_LOG)
+    write_logged (object, layer);
+  set_notes (object, layer->notes);
+}
+
+JsonNode *
+ps_layers_to_json (const PsLayers *layers, PsSpan picked)
+{
+  g_autoptr (JsonObject) root = json_object_new ();
+
+  json_object_set_string_member (root, "format", "poolscope-layers");
+  json_object_set_int_member (root, "version", 1);
+  json_object_set_string_member (root, "source", ps_source_kind_to_string (layers->kind));
+
+  JsonArray *list = set_list (root, "layers");
+
+  for (guint i = (guint) picked.begin; i < picked.end; i++)
+    write_layer (add_object (list), layers, i);
+
+  list = set_list (root, "skipped");
+  for (guint i = 0; i < layers->skipped->len; i++)
+    {
+      const PsSkippedNode *node = layers->skipped->pdata[i];
+      JsonObject *object = add_object (list);
+
+      json_object_set_string_member (object, "node", node->node);
+      json_object_set_string_member (object, "op", node->op);
+      json_object_set_string_member (object, "reason", node->reason);
+    }
+
+  list = set_list (root, "dims");
+  for (guint i = 0; i < layers->dims->len; i++)
+    {
+      const PsSymbolicDim *dim = layers->dims->pdata[i];
+      JsonObject *object = add_object (list);
+
+      json_object_set_string_member (object, "name", dim->name);
+      if (dim->value > 0)
+        json_object_set_int_member (object, "value", (gint64) dim->value);
+      json_object_set_boolean_member (object, "assumed", dim->assumed);
+    }
+
+  set_notes (root, layers->notes);
+
+  return json_node_init_object (json_node_alloc (), root);
+}

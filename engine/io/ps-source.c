@@ -1,0 +1,351 @@
+/* The first block of a source decides which reader gets it. A model is mapped, a log is streamed,
+ * and only JSON is held whole. */
+
+#include "config.h"
+
+#include "engine/io/ps-source.h"
+
+#include "engine/io/ps-command-line.h"
+#include "engine/io/ps-json-lines.h"
+#include "engine/io/ps-json-reader.h"
+#include "engine/io/ps-log.h"
+#include "engine/io/ps-problem-json.h"
+#include "engine/io/ps-source-input.h"
+#include "engine/onnx/ps-onnx.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Every exporter begins a model with its IR version: field 1, a varint. */
+#define ONNX_FIRST_BYTE 0x08
+
+static const PsFlags no_flags;
+
+static const PsFlags *
+get_flags (const PsSourceOptions *options)
+{
+  return options != NULL && options->flags != NULL ? options->flags : &no_flags;
+}
+
+static gboolean
+has_ending (const PsSourceInput *input, const char *ending)
+{
+  g_autofree char *name = g_ascii_strdown (input->name != NULL ? input->name : "", -1);
+
+  return g_str_has_suffix (name, ending);
+}
+
+static PsLayers *
+refuse (const char *message, GError **error)
+{
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, message);
+
+  return NULL;
+}
+
+static PsLayers *
+refuse_foreign (GError **error)
+{
+  return refuse (_("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs log or a pooling_layer command."),
+                    error);
+}
+
+static PsLayers *
+list_one (const PsProblem *given, PsSourceKind kind, const PsFlags *flags, GError **error)
+{
+  PsProblem problem = *given;
+
+  if (!ps_flags_apply (flags, &problem, error) || !ps_problem_validate (&problem, error))
+    return NULL;
+
+  PsLayers *layers = ps_layers_new (kind);
+
+  ps_layer_set_problem (
+      ps_layers_add (layers, problem.name, ps_pool_type_to_string (problem.type), NULL), &problem);
+
+  return layers;
+}
+
+/* A flag with a bad value is the user's to fix; one that merely does not fit a layer is that
+ * layer's trouble. */
+static gboolean
+override_layers (PsLayers *layers, const PsFlags *flags, GError **error)
+{
+  for (guint i = 0; i < layers->layers->len && ps_flags_change_problem (flags); i++)
+    {
+      PsLayer *layer = ps_layers_get (layers, i);
+      PsProblem problem = layer->problem;
+      g_autoptr (GError) fault = NULL;
+
+      if (!layer->has_problem || (layer->needs_dtype && !ps_flags_has (flags, PS_KEY_DTYPE)))
+        continue;
+
+      layer->needs_dtype = FALSE;
+      if (ps_flags_apply (flags, &problem, &fault))
+        {
+          ps_layer_set_problem (layer, &problem);
+        }
+      else if (fault->code == PS_ERROR_SHAPE)
+        {
+          ps_layer_set_unsupported (layer, "%s", fault->message);
+        }
+      else
+        {
+          g_propagate_error (error, g_steal_pointer (&fault));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+static PsLayers *
+read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+
+  if (bytes == NULL
+      || !ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, input->cancellable,
+                        error)
+      || !override_layers (layers, get_flags (options), error))
+    return NULL;
+
+  return g_steal_pointer (&layers);
+}
+
+static PsLayers *
+read_json (PsSourceInput *input, const PsFlags *flags, GError **error)
+{
+  if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
+    return NULL;
+
+  const char *text = input->data->str;
+  gsize length = input->data->len;
+  PsProblem problem;
+
+  if (ps_json_lines_sniff (text, length))
+    {
+      g_autoptr (PsLayers) layers = ps_json_lines_read (text, length, input->cancellable, error);
+
+      return layers != NULL && override_layers (layers, flags, error) ? g_steal_pointer (&layers)
+                                                                      : NULL;
+    }
+
+  if (!ps_problem_from_json (text, length, 1, &problem, error))
+    return NULL;
+
+  return list_one (
+      &problem, ps_json_has_member (text, length, "problem") ? PS_SOURCE_RESULT : PS_SOURCE_PROBLEM,
+      flags, error);
+}
+
+static PsLayers *
+read_command_line (const char *text, const PsFlags *flags, GError **error)
+{
+  PsProblem problem;
+  PsPhase phase = PS_PHASE_ALL;
+
+  if (!ps_command_line_parse (text, &problem, &phase, error))
+    return NULL;
+
+  PsLayers *layers = list_one (&problem, PS_SOURCE_FLAGS, flags, error);
+
+  if (layers != NULL)
+    layers->phase = phase;
+
+  return layers;
+}
+
+/* The first record may come after any amount of another program's output. */
+static PsLayers *
+read_log (PsSourceInput *input, const PsFlags *flags, GError **error)
+{
+  g_autoptr (PsLogReader) reader = ps_log_reader_new ();
+
+  while (input->data->len > 0)
+    if (!ps_log_reader_feed (reader, input->data->str, input->data->len, error)
+        || !ps_source_input_next_block (input, error))
+      return NULL;
+
+  g_autoptr (PsLayers) layers = ps_log_reader_finish (reader, error);
+
+  if (layers == NULL)
+    return NULL;
+  if (!ps_log_reader_is_log (reader))
+    return refuse_foreign (error);
+  if (!override_layers (layers, flags, error)
+      || !ps_log_infer (layers, flags, input->cancellable, error))
+    return NULL;
+
+  return g_steal_pointer (&layers);
+}
+
+/* A list is recognised only so as to be refused well; many a log begins with "[". */
+static gboolean
+begins_like_json (const char *text)
+{
+  text += strspn (text, " \t\r\n");
+  if (*text == '[')
+    return strchr ("[{\"]", text[1 + strspn (text + 1, " \t\r\n")]) != NULL;
+
+  return *text == '{' || g_str_has_prefix (text, "//") || g_str_has_prefix (text, "/*");
+}
+
+static gboolean
+mentions_command (const char *text)
+{
+  return strstr (text, "pooling_layer") != NULL || strstr (text, "poolscope") != NULL
+         || strstr (text, "--field") != NULL || strstr (text, "--channels") != NULL;
+}
+
+static PsLayers *
+read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  const PsFlags *flags = get_flags (options);
+  gsize length = input->data->len;
+  const char *head = ps_text_skip_bom (input->data->str, &length);
+  gboolean is_binary = strlen (head) < length;
+
+  if (input->at_end && ps_text_count_space (head, length) == length)
+    return refuse (_("It is empty, so it is not a problem, a model or a log."), error);
+  if (g_str_has_prefix (head, "\xff\xfe") || g_str_has_prefix (head, "\xfe\xff"))
+    return refuse (_("It is UTF-16 text. Save it as UTF-8."), error);
+  if (head[0] == ONNX_FIRST_BYTE || (has_ending (input, ".onnx") && !begins_like_json (head)))
+    return read_model (input, options, error);
+  if (has_ending (input, ".json") && begins_like_json (head))
+    return read_json (input, flags, error);
+  if (ps_log_sniff (head, length))
+    return read_log (input, flags, error);
+  if (begins_like_json (head) || (!is_binary && ps_json_lines_sniff (head, length)))
+    return read_json (input, flags, error);
+  if (is_binary)
+    return refuse_foreign (error);
+  if (input->at_end && mentions_command (head))
+    return read_command_line (head, flags, error);
+
+  return read_log (input, flags, error);
+}
+
+static gboolean
+has_dim (const PsLayers *layers, const char *name)
+{
+  for (guint i = 0; i < layers->dims->len; i++)
+    if (g_str_equal (((const PsSymbolicDim *) layers->dims->pdata[i])->name, name))
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+check_dims (const PsLayers *layers, GHashTable *dims, GError **error)
+{
+  g_autoptr (GList) names = dims != NULL ? g_hash_table_get_keys (dims) : NULL;
+
+  for (const GList *name = names; name != NULL; name = name->next)
+    {
+      if (has_dim (layers, name->data))
+        continue;
+
+      g_autofree char *excerpt = ps_text_excerpt (name->data);
+      g_autoptr (GString) known = g_string_new (NULL);
+
+      for (guint i = 0; i < layers->dims->len && known->len < 200; i++)
+        g_string_append_printf (known, "%s%s", i > 0 ? ", " : "",
+                                ((const PsSymbolicDim *) layers->dims->pdata[i])->name);
+
+      if (known->len > 0)
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _("No dimension is called “%s”. Use one of: %s."), excerpt, known->str);
+      else
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _("No dimension is called “%s”: all sizes are fixed. To change the batch, use --batch-size."),
+                        excerpt);
+
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
+/* Takes `loaded`, which may be NULL. */
+static PsLayers *
+finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (PsLayers) layers = loaded;
+
+  if (layers == NULL || (options != NULL && !check_dims (layers, options->dims, error)))
+    return NULL;
+  if (get_flags (options)->has_phase)
+    layers->phase = options->flags->phase;
+
+  return g_steal_pointer (&layers);
+}
+
+static PsLayers *
+load (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  if (options != NULL)
+    {
+      input->progress = options->progress;
+      input->progress_data = options->progress_data;
+    }
+
+  if (!ps_source_input_next_block (input, error))
+    return NULL;
+
+  return finish (read_any (input, options, error), options, error);
+}
+
+PsLayers *
+ps_source_load_path (const char *path, const PsSourceOptions *options, GCancellable *cancellable,
+                     GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+  PsLayers *layers =
+      ps_source_input_open (&input, path, error) ? load (&input, options, error) : NULL;
+
+  if (layers == NULL)
+    g_prefix_error (error, "%s: ", input.name);
+  else
+    layers->name = g_strdup (input.name);
+
+  return layers;
+}
+
+PsLayers *
+ps_source_load_bytes (GBytes *bytes, const PsSourceOptions *options, GCancellable *cancellable,
+                      GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+
+  ps_source_input_wrap (&input, bytes);
+
+  return load (&input, options, error);
+}
+
+PsLayers *
+ps_source_load_problem (const PsProblem *problem, PsSourceKind kind, const PsSourceOptions *options,
+                        GError **error)
+{
+  return finish (list_one (problem, kind, get_flags (options), error), options, error);
+}
+
+char *
+ps_source_read_text (const char *path, gsize *length, GCancellable *cancellable, GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+
+  if (!ps_source_input_open (&input, path, error)
+      || !ps_source_input_read_rest (&input, PS_MAX_TEXT_BYTES, error))
+    {
+      g_prefix_error (error, "%s: ", input.name);
+      return NULL;
+    }
+
+  *length = input.data->len;
+
+  return g_string_free (g_steal_pointer (&input.data), FALSE);
+}
