@@ -1,0 +1,18 @@
+
+dnnl_dep = cc.find_library('dnnl', has_headers: 'dnnl.h', required: false)
+
+benchmark(
+  'simulation',
+  executable(
+    'bench-simulation', 'bench-simulation.c',
+    c_args: dnnl_dep.found() ? ['-DPS_HAVE_DNNL'] : [],
+    dependencies: [support_dep, dnnl_dep],
+  ),
+  env: {'OMP_NUM_THREADS': '1', 'OMP_WAIT_POLICY': 'passive'},
+  timeout: 600, verbose: true,
+)
+
+benchmark(
+  'run', executable('bench-run', 'bench-run.c', dependencies: gio_dep),
+  args: poolscope_cli, timeout: 600, verbose: true,
+)

@@ -1,4 +1,9 @@
 sim_tests = [
+  'faults',
+  'kernels',
+  'npy',
+  'stepper',
+  'values',
 ]
 
 foreach name : sim_tests
@@ -7,3 +12,8 @@ foreach name : sim_tests
     env: test_env, protocol: 'tap', suite: 'sim', timeout: 300,
   )
 endforeach
+
+test(
+  'run', executable('test-run', 'test-run.c', dependencies: support_dep),
+  env: test_env, protocol: 'tap', suite: ['sim', 'threads'], timeout: 300,
+)
