@@ -3,6 +3,7 @@
 
 #include "engine/layout/ps-grouping.h"
 #include "engine/lower/ps-lowering.h"
+#include "engine/ps-error.h"
 
 static PsSearchView
 make_view (PsLowering *lowering, const PsStageRequest *request, const PsConvParams *params,
@@ -44,7 +45,12 @@ choose (PsLowering *lowering, const PsStageRequest *request, PsStageView views[2
 
   if (!ps_search_choose (&stage->space, pin->is_set ? &pin->partition : NULL, &stage->choice,
                          lowering->builder.cancellable, error))
-    return NULL;
+    {
+      if (error != NULL && g_error_matches (*error, PS_ERROR, PS_ERROR_NO_PLAN))
+        g_prefix_error (error,
+                        pin->is_set ? "pin.%s: " : "%s: ", ps_role_to_string (request->role));
+      return NULL;
+    }
 
   const PsPartition *partition = &stage->choice.chosen.partition;
   const PsStageView *view = &views[gathers && partition->use_grouped_width];
@@ -81,8 +87,7 @@ record_grouped_width (PsStage *stage, const PsShape *shape)
                      choice->wide_has_channels);
   ps_decision_check (decision, PS_CONDITION_ENOUGH_TILES, PS_DIM_NONE, stage->space.n_tiles,
                      preferred / ps_dtype_grain (stage->space.dtype), choice->has_tiles);
-  if (choice->narrow_is_below_preferred && choice->wide_has_channels && choice->has_tiles
-      && choice->wide.n_optimal > 0)
+  if (ps_choice_weighs_wide (choice) && choice->wide.n_optimal > 0)
     ps_decision_check (decision, PS_CONDITION_WITHIN_FOUR_THIRDS, PS_DIM_NONE,
                        (gint64) choice->wide.best.cycles, (gint64) choice->narrow.best.cycles,
                        decision->applied);
