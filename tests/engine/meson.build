@@ -1,6 +1,8 @@
 engine_tests = [
   'onnx',
   'onnx-shapes',
+  'layout',
+  'lowering',
 ]
 
 foreach name : engine_tests
