@@ -27,11 +27,15 @@ make_dims (const PsBox *box, const PsIndex *strides, PsBlockDim *dims)
 {
   guint n_dims = 0;
 
-  for (const PsDigit *digit = box->digits; digit < box->digits + box->n_digits; digit++)
-    if (digit->count > 1)
-      n_dims = append_dim (
-          dims, n_dims,
-          (PsBlockDim){ digit->count, digit->step * strides->at[digit->axis], digit->dst_stride });
+  for (guint i = box->n_digits; i-- > 0;)
+    {
+      const PsDigit *digit = &box->digits[i];
+
+      if (digit->count > 1)
+        n_dims = append_dim (dims, n_dims,
+                             (PsBlockDim){ digit->count, digit->step * strides->at[digit->axis],
+                                           digit->dst_stride });
+    }
 
   if (n_dims == 0)
     dims[n_dims++] = (PsBlockDim){ 1, 1, 1 };
@@ -91,23 +95,23 @@ cut_linear_from (LinearCut *state, guint level, guint64 address, guint64 dst_off
 static void
 cut_linear (const Cutter *cutter, const PsBox *box)
 {
-  const PsIndex *strides = &cutter->layout->strides;
+  const PsLayout *layout = cutter->layout;
   LinearCut state;
-  guint64 address = 0;
+  guint64 address = box->base.at[PS_INDEX_CHANNEL];
   guint64 reach = 0;
 
   state.cutter = cutter;
   state.piece = PS_NONE;
   state.span = (PsSpan){ 0, 0 };
-  state.n_dims = make_dims (box, strides, state.dims);
+  state.n_dims = make_dims (box, &layout->strides, state.dims);
   for (guint level = state.n_dims; level-- > 0;)
     {
       state.reach[level] = reach;
       reach += (state.dims[level].count - 1) * state.dims[level].src_stride;
     }
 
-  for (guint axis = 0; axis < PS_N_INDEX_AXES; axis++)
-    address += box->base.at[axis] * strides->at[axis];
+  for (guint i = 0; i < layout->n_axes; i++)
+    address += box->base.at[layout->axes[i]] * layout->strides.at[layout->axes[i]];
   cut_linear_from (&state, 0, address, box->dst_offset);
 }
 
@@ -115,7 +119,7 @@ typedef struct
 {
   const Cutter *cutter;
   PsBox *box;
-  guint n_levels;                   /* the digits that are not of the channel */
+  guint n_channel_digits;
   guint64 reach[PS_MAX_BLOCK_DIMS]; /* of the digits inside each, on its own axis */
   guint32 spans[PS_N_GRID_AXES];    /* PS_NONE between cells */
 } GridCut;
@@ -150,8 +154,10 @@ emit_cell (const GridCut *state)
   guint32 n_cells = 1;
 
   strides.at[PS_INDEX_CHANNEL] = 1;
-  for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
+  for (guint i = 0; i < layout->n_axes; i++)
     {
+      const PsIndexAxis axis = layout->axes[i];
+
       if (state->spans[axis] == PS_NONE)
         {
           cut_linear (state->cutter, box);
@@ -171,32 +177,31 @@ emit_cell (const GridCut *state)
   state->cutter->func (&cut, state->cutter->user_data);
 }
 
+/* Cuts along the innermost `n_open` digits; those outside them are within one span. */
 static void
-cut_grid_from (GridCut *state, guint level)
+cut_grid_from (GridCut *state, guint n_open)
 {
-  if (level == state->n_levels)
-    {
-      emit_cell (state);
-      return;
-    }
-
+  const guint level = n_open - 1;
   PsBox *box = state->box;
   const PsDigit digit = box->digits[level];
+  const guint64 reach = state->reach[level];
   guint64 *at = &box->base.at[digit.axis];
-  guint next_axis = level + 1;
+  guint n_inside = level; /* the digits of the axes inside this one */
 
-  while (next_axis < state->n_levels && box->digits[next_axis].axis == digit.axis)
-    next_axis++;
+  while (n_inside > 0 && box->digits[n_inside - 1].axis == digit.axis)
+    n_inside--;
 
   for (guint64 left = digit.count; left > 0;)
     {
       const guint64 room = enter_span (state, digit.axis) - *at;
-      const gboolean fits = state->reach[level] < room;
-      const guint64 taken =
-          fits ? MIN (left, (room - 1 - state->reach[level]) / digit.step + 1) : 1;
+      const guint64 taken = reach < room ? MIN (left, (room - 1 - reach) / digit.step + 1) : 1;
+      const guint next = reach < room ? n_inside : level;
 
       box->digits[level].count = taken;
-      cut_grid_from (state, fits ? next_axis : level + 1);
+      if (next == state->n_channel_digits)
+        emit_cell (state);
+      else
+        cut_grid_from (state, next);
       left -= taken;
       *at += taken * digit.step;
       box->dst_offset += taken * digit.dst_stride;
@@ -215,38 +220,41 @@ cut_grid (const Cutter *cutter, PsBox *box)
 
   state.cutter = cutter;
   state.box = box;
-  state.n_levels = box->n_digits;
-  for (guint level = box->n_digits; level-- > 0;)
+  state.n_channel_digits = 0;
+  for (guint level = 0; level < box->n_digits; level++)
     {
       const PsDigit *digit = &box->digits[level];
 
-      if (digit->axis == PS_INDEX_CHANNEL)
-        state.n_levels = level;
+      state.n_channel_digits += digit->axis == PS_INDEX_CHANNEL;
       state.reach[level] = reach.at[digit->axis];
       reach.at[digit->axis] += (digit->count - 1) * digit->step;
     }
 
-  for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
-    if (reach.at[axis] == 0)
-      enter_span (&state, axis);
-  cut_grid_from (&state, 0);
+  for (guint i = 0; i < cutter->layout->n_axes; i++)
+    if (reach.at[cutter->layout->axes[i]] == 0)
+      enter_span (&state, cutter->layout->axes[i]);
+
+  if (box->n_digits == state.n_channel_digits)
+    emit_cell (&state);
+  else
+    cut_grid_from (&state, box->n_digits);
 }
 
-/* Outermost first, as in memory. */
+/* Innermost first, which is how boxes are made. */
 static void
 sort_digits (PsBox *box)
 {
   for (guint i = 1; i < box->n_digits; i++)
     for (PsDigit *digit = &box->digits[i]; digit > box->digits; digit--)
       {
-        if (digit[-1].axis < digit->axis
-            || (digit[-1].axis == digit->axis && digit[-1].step >= digit->step))
+        if (digit[-1].axis > digit->axis
+            || (digit[-1].axis == digit->axis && digit[-1].step <= digit->step))
           break;
 
-        const PsDigit outer = *digit;
+        const PsDigit inner = *digit;
 
         *digit = digit[-1];
-        digit[-1] = outer;
+        digit[-1] = inner;
       }
 }
 

@@ -191,11 +191,17 @@ set_count (PsBox *box, guint digit, guint64 count)
 static void
 fold_digit (PsBox *box, guint digit, guint64 count, guint64 period)
 {
-  const PsDigit inner = box->digits[digit];
+  PsDigit *inner = &box->digits[digit];
 
-  box->digits[digit].count = period;
-  ps_box_add_digit (
-      box, (PsDigit){ inner.axis, count / period, inner.step * period, inner.dst_stride * period });
+  /* Right after it, so that digits which were in order stay so. */
+  if (count > period)
+    {
+      for (guint i = box->n_digits++; i > digit + 1; i--)
+        box->digits[i] = box->digits[i - 1];
+      inner[1] = (PsDigit){ inner->axis, count / period, inner->step * period,
+                            inner->dst_stride * period };
+    }
+  inner->count = period;
 }
 
 typedef struct

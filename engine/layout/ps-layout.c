@@ -26,6 +26,8 @@ layout_new (const PsShape *shape, const PsView *view, guint64 chans_per_group)
     {
       layout->strides.at[axis] = stride;
       stride *= layout->sizes.at[axis];
+      if (axis < PS_N_GRID_AXES && layout->sizes.at[axis] > 1)
+        layout->axes[layout->n_axes++] = axis;
     }
 
   return layout;

@@ -22,6 +22,8 @@ typedef struct
   guint64 n_channels; /* of the view; the last group is padded beyond them */
   PsIndex sizes;
   PsIndex strides;
+  guint n_axes; /* those of a grid that are longer than 1, innermost first: all that loops visit */
+  PsIndexAxis axes[PS_N_GRID_AXES];
 
   PsGrid grid;
   guint32 n_cells;
@@ -49,6 +51,12 @@ void ps_layout_place (PsLayout *layout, const guint32 *tiles);
 void ps_layout_add_remainder (PsLayout *layout, PsDType dtype, guint n_tiles);
 
 void ps_layout_free (PsLayout *layout);
+
+static inline gboolean
+ps_layout_has_padding (const PsLayout *layout)
+{
+  return layout->n_channels % layout->sizes.at[PS_INDEX_CHANNEL] != 0;
+}
 
 /* The addresses of a linear part, and the part that holds an address. */
 static inline PsSpan

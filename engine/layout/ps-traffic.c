@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MOVES_BETWEEN_CHECKS 64
+#define USUAL_TRANSFERS_PER_MOVE 16
 
 static void
 route_init (PsRoute *route, const PsLayout *src, const PsLayout *dst, gboolean fills_padding)
@@ -36,25 +37,21 @@ static void
 walk_cell (const PsRoute *route, const PsCell *cell, guint64 n_channels, guint64 dst_offset,
            PsCutFunc func, gpointer user_data)
 {
-  guint64 strides[PS_N_GRID_AXES];
-  guint64 stride = route->dst->sizes.at[PS_INDEX_CHANNEL];
+  const PsLayout *dst = route->dst;
+  guint64 stride = dst->sizes.at[PS_INDEX_CHANNEL];
   PsBox box;
-
-  for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
-    {
-      strides[axis] = stride;
-      stride *= ps_span_length (cell->spans[axis]);
-    }
 
   ps_box_init (&box);
   box.dst_offset = dst_offset;
-  for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
-    {
-      box.base.at[axis] = cell->spans[axis].begin;
-      ps_box_add_digit (&box,
-                        (PsDigit){ axis, ps_span_length (cell->spans[axis]), 1, strides[axis] });
-    }
   ps_box_add_digit (&box, (PsDigit){ PS_INDEX_CHANNEL, n_channels, 1, 1 });
+  for (guint i = 0; i < dst->n_axes; i++)
+    {
+      const PsSpan span = cell->spans[dst->axes[i]];
+
+      box.base.at[dst->axes[i]] = span.begin;
+      ps_box_add_digit (&box, (PsDigit){ dst->axes[i], ps_span_length (span), 1, stride });
+      stride *= ps_span_length (span);
+    }
 
   ps_cut_box (route->src, &route->map, &box, func, user_data);
 }
@@ -171,7 +168,7 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
         return NULL;
       if (needed > capacity)
         {
-          capacity = 2 * needed;
+          capacity = 2 * needed + (gsize) USUAL_TRANSFERS_PER_MOVE * traffic->n_moves;
           counter.transfers = traffic->transfers =
               g_renew (PsTransfer, traffic->transfers, capacity);
         }

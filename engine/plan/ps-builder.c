@@ -182,7 +182,7 @@ ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
   step->moves.count += traffic->n_moves;
   step->transfers.count += traffic->n_transfers;
   get_map (builder, dst)->route = g_memdup2 (&traffic->route, sizeof traffic->route);
-  if (traffic->route.fills_padding && layout->n_channels % layout->sizes.at[PS_INDEX_CHANNEL] != 0)
+  if (traffic->route.fills_padding && ps_layout_has_padding (layout))
     ensure_zeros (builder, like);
 
   return dst;

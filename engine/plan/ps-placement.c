@@ -64,7 +64,8 @@ typedef struct
 {
   const PsLayout *layout;
   guint64 *keys; /* by tile; TAKEN once it is */
-  guint64 *offered;
+  guint n_tiles;
+  guint64 *offered; /* sorted, once a slice finds all that it reads on taken tiles */
   guint32 n_passed; /* of `offered`, known to be taken */
 } Tiles;
 
@@ -93,13 +94,38 @@ tiles_init (Tiles *tiles, const PsRoute *route, guint n_tiles)
   const guint64 n_zeros = (padded->sizes.at[PS_INDEX_GROUP] * group_size - padded->n_channels)
                           * (padded->strides.at[PS_INDEX_GROUP] / group_size);
 
-  *tiles = (Tiles){ .layout = route->src, .keys = g_new (guint64, n_tiles) };
+  *tiles = (Tiles){ .layout = route->src, .n_tiles = n_tiles, .keys = g_new (guint64, n_tiles) };
   for (guint32 tile = 0; tile < n_tiles; tile++)
     tiles->keys[tile] = tile == 0 ? n_zeros << TILE_BITS : tile;
-  ps_cut_tensor (route->src, count_held, tiles);
 
-  tiles->offered = g_memdup2 (tiles->keys, n_tiles * sizeof *tiles->keys);
-  qsort (tiles->offered, n_tiles, sizeof *tiles->offered, compare_keys);
+  /* The source's own padding channels are not part of the input. */
+  if (ps_layout_has_padding (route->src))
+    ps_cut_tensor (route->src, count_held, tiles);
+  else
+    for (guint32 i = 0; i < route->src->n_pieces; i++)
+      tiles->keys[route->src->pieces[i].tile] += route->src->pieces[i].n_live << TILE_BITS;
+}
+
+static guint64
+find_emptiest (Tiles *tiles)
+{
+  guint64 key = TAKEN;
+
+  if (tiles->offered == NULL)
+    {
+      guint32 n_free = 0;
+
+      tiles->offered = g_new0 (guint64, tiles->n_tiles);
+      for (guint32 tile = 0; tile < tiles->n_tiles; tile++)
+        if (tiles->keys[tile] != TAKEN)
+          tiles->offered[n_free++] = tiles->keys[tile];
+      qsort (tiles->offered, n_free, sizeof *tiles->offered, compare_keys);
+    }
+
+  while (key == TAKEN)
+    key = tiles->keys[tiles->offered[tiles->n_passed++] & TILE_MASK];
+
+  return key;
 }
 
 static guint32
@@ -123,8 +149,8 @@ take_tile (Tiles *tiles, const PsTransfer *transfers, guint32 n_transfers)
         }
     }
 
-  while (best_key == TAKEN)
-    best_key = tiles->keys[tiles->offered[tiles->n_passed++] & TILE_MASK];
+  if (best_key == TAKEN)
+    best_key = find_emptiest (tiles);
 
   tiles->keys[best_key & TILE_MASK] = TAKEN;
   return best_key & TILE_MASK;
