@@ -6,7 +6,8 @@
 
 #include <gio/gio.h>
 
-#define PS_MAX_TRANSFERS (1 << 22) /* for one operand of one step */
+/* For one operand of one step. It is more than one from every tile of an IPU to every other. */
+#define PS_MAX_TRANSFERS 2500000
 
 typedef struct
 {

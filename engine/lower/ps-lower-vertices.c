@@ -121,26 +121,29 @@ add_compute_step (const Emitter *self, PsCodelet codelet, const PsOperands *oper
   return vertices;
 }
 
+static inline void
+get_region (const PsGrid *grid, const guint32 *spans, PsRegion *region)
+{
+  region->groups = grid->spans[PS_INDEX_GROUP][spans[PS_INDEX_GROUP]];
+  region->batch = grid->spans[PS_INDEX_BATCH][spans[PS_INDEX_BATCH]];
+  for (guint d = 0; d < PS_MAX_DIMS; d++)
+    region->field[d] = grid->spans[PS_INDEX_FIELD + d][spans[PS_INDEX_FIELD + d]];
+}
+
 static void
 get_regions (const PsTiling *tiling, guint32 cell, PsVertexRegions *regions)
 {
-  const PsGrid *grids[] = { &tiling->slices, &tiling->outputs, &tiling->inputs };
-  PsRegion *results[] = { &regions->slice, &regions->output, &regions->input };
+  guint32 spans[PS_N_GRID_AXES];
 
   for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
     {
-      const guint32 span = cell % tiling->slices.n_spans[axis];
-
+      spans[axis] = cell % tiling->slices.n_spans[axis];
       cell /= tiling->slices.n_spans[axis];
-      for (guint i = 0; i < G_N_ELEMENTS (grids); i++)
-        {
-          PsSpan *result = axis == PS_INDEX_GROUP   ? &results[i]->groups
-                           : axis == PS_INDEX_BATCH ? &results[i]->batch
-                                                    : &results[i]->field[axis - PS_INDEX_FIELD];
-
-          *result = grids[i]->spans[axis][span];
-        }
     }
+
+  get_region (&tiling->slices, spans, &regions->slice);
+  get_region (&tiling->outputs, spans, &regions->output);
+  get_region (&tiling->inputs, spans, &regions->input);
 }
 
 static void

@@ -1,9 +1,28 @@
 #include "engine/plan/ps-builder.h"
 
-/* Items come a whole variable or step at a time, so the arrays grow to their exact size. */
-#define GROW(array, length, n_more)                                                                \
-  ((array) = g_realloc_n ((array), (gsize) (length) + (n_more) + 1, sizeof *(array)),              \
-   (length) += (n_more), (array) + (length) - (n_more))
+/* Room for what a usual plan has on a tile, so that the long arrays are seldom copied. */
+#define USUAL_BUFFERS 12
+#define USUAL_MOVES 6
+#define USUAL_TRANSFERS 48
+#define USUAL_VERTICES 6
+
+static gpointer
+reserve (gpointer array, gsize *capacity, gsize length, gsize item_size)
+{
+  if (array != NULL && length <= *capacity)
+    return array;
+
+  *capacity = MAX (*capacity, length + length / 2 + 1);
+  return g_realloc_n (array, *capacity, item_size);
+}
+
+/* Appends to one of the program's arrays, and gives the first new item. */
+#define GROW(builder, name, n_more)                                                                \
+  ((builder)->program->name = reserve ((builder)->program->name, &(builder)->capacity.name,        \
+                                       (gsize) (builder)->program->n_##name + (n_more),            \
+                                       sizeof *(builder)->program->name),                          \
+   (builder)->program->n_##name += (n_more),                                                       \
+   (builder)->program->name + (builder)->program->n_##name - (n_more))
 
 void
 ps_builder_init (PsBuilder *builder, PsProgram *program, guint n_tiles, GCancellable *cancellable)
@@ -20,6 +39,10 @@ ps_builder_init (PsBuilder *builder, PsProgram *program, guint n_tiles, GCancell
     program->tensors[tensor] = PS_NONE;
 
   *builder = (PsBuilder){ program, cancellable, PS_PASS_FWD, PS_NONE };
+  builder->capacity.buffers = (gsize) USUAL_BUFFERS * n_tiles;
+  builder->capacity.moves = (gsize) USUAL_MOVES * n_tiles;
+  builder->capacity.transfers = (gsize) USUAL_TRANSFERS * n_tiles;
+  builder->capacity.vertices = (gsize) USUAL_VERTICES * n_tiles;
 }
 
 PsLayout *
@@ -55,10 +78,10 @@ add_pieces (PsBuilder *builder, PsVariable variable, PsVariableMap map, const Ps
   const guint32 index = program->n_variables;
 
   variable.buffers = (PsRange){ program->n_buffers, n_pieces };
-  *GROW (program->variables, program->n_variables, 1) = variable;
+  *GROW (builder, variables, 1) = variable;
   g_array_append_val (program->layout->maps, map);
 
-  PsBuffer *buffers = GROW (program->buffers, program->n_buffers, n_pieces);
+  PsBuffer *buffers = GROW (builder, buffers, n_pieces);
 
   for (guint32 i = 0; i < n_pieces; i++)
     buffers[i] = (PsBuffer){ index, pieces[i].tile, pieces[i].n_elements, pieces[i].n_live };
@@ -119,7 +142,7 @@ ps_builder_add_step (PsBuilder *builder, PsStepKind kind)
 {
   PsProgram *program = builder->program;
 
-  *GROW (program->steps, program->n_steps, 1) = (PsStep){
+  *GROW (builder, steps, 1) = (PsStep){
     .kind = kind,
     .pass = builder->pass,
     .stage = builder->stage,
@@ -162,8 +185,8 @@ ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
       like.tensor, like.dtype, layout);
   const guint32 first_buffer = program->variables[dst].buffers.first;
   const guint32 first_transfer = program->n_transfers;
-  PsTransfer *transfers = GROW (program->transfers, program->n_transfers, traffic->n_transfers);
-  PsMove *moves = GROW (program->moves, program->n_moves, traffic->n_moves);
+  PsTransfer *transfers = GROW (builder, transfers, traffic->n_transfers);
+  PsMove *moves = GROW (builder, moves, traffic->n_moves);
 
   for (guint32 piece = 0; piece < traffic->n_moves; piece++)
     {
@@ -225,7 +248,7 @@ ps_builder_add_vertices (PsBuilder *builder, PsCodelet codelet, const PsOperands
   PsProgram *program = builder->program;
   const PsPiece *homes =
       ps_builder_get_layout (builder, operands->variables[PS_OPERAND_OUT])->pieces;
-  PsVertex *vertices = GROW (program->vertices, program->n_vertices, n_pieces);
+  PsVertex *vertices = GROW (builder, vertices, n_pieces);
   g_autofree guint32 *places = g_new0 (guint32, program->n_tiles + 1); /* a counting sort */
   PsVertex first = { .codelet = codelet, .scale = 1 };
 

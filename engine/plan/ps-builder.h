@@ -11,6 +11,10 @@ typedef struct
   GCancellable *cancellable;
   PsPassId pass; /* that new steps belong to, as is the stage */
   guint32 stage;
+  struct
+  {
+    gsize variables, buffers, steps, moves, transfers, vertices;
+  } capacity;
 } PsBuilder;
 
 void ps_builder_init (PsBuilder *builder, PsProgram *program, guint n_tiles,
