@@ -56,6 +56,9 @@ typedef struct
 static void
 cut_linear_from (LinearCut *state, guint level, guint64 address, guint64 dst_offset)
 {
+  /* The innermost loop reaches no further than its own address, so it always fits. */
+  g_assert (level < state->n_dims);
+
   const PsLayout *layout = state->cutter->layout;
   const PsBlockDim dim = state->dims[level];
   const guint64 reach = state->reach[level];
