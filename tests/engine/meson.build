@@ -3,6 +3,8 @@ engine_tests = [
   'onnx-shapes',
   'layout',
   'lowering',
+  'conv-params',
+  'search',
 ]
 
 foreach name : engine_tests

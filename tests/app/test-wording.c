@@ -1,0 +1,122 @@
+/* The words for numbers and records, and the questions that those records exist to answer. */
+
+#include "app/common/ps-glossary.h"
+#include "app/common/ps-wording.h"
+#include "tests/support/ps-test-problems.h"
+
+#include <math.h>
+
+#define assert_mentions(text, part)                                                                \
+  g_assert_cmpstr (strstr (text, part) != NULL ? (part) : (text), ==, part)
+
+static void
+test_numbers_read_well (void)
+{
+  const struct
+  {
+    PsWord word;
+    const char *expected;
+  } cases[] = {
+    { ps_word_count (999), "999" },
+    { ps_word_count (G_MAXUINT64), "18,446,744,073,709,551,615" },
+    { ps_word_change (1200), "+1,200" },
+    { ps_word_change (-123456), "−123,456" },
+    { ps_word_decimal (1042.63, 1), "1,042.6" },
+    { ps_word_value (65504), "65,504" },
+    { ps_word_value (-INFINITY), "−∞" },
+    { ps_word_percent (0.004), "0.4%" },
+    { ps_word_percent (0.997), "99.7%" },
+    { ps_word_bytes (16792), "16.4 KiB" },
+    { ps_word_bytes (638976), "624 KiB" },
+    { ps_word_cycles (1), "1 cycle" },
+    { ps_word_shape (&(PsShape){ 2, 1, 2048, { 7, 9 } }), "1×2048×7×9" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_assert_cmpstr (cases[i].word.str, ==, cases[i].expected);
+}
+
+static void
+test_every_condition_and_term_has_words (void)
+{
+  for (PsConditionId id = 0; id < PS_N_CONDITION_IDS; id++)
+    {
+      g_autofree char *holds = ps_describe_condition (&(PsCondition){ id, TRUE, 0, 1, 2 }, 2);
+      g_autofree char *fails = ps_describe_condition (&(PsCondition){ id, FALSE, 0, 0, 2 }, 2);
+
+      g_assert_cmpstr (holds, !=, fails);
+      g_assert_null (strchr (holds, '{'));
+      g_assert_null (strchr (fails, '{'));
+    }
+
+  for (PsRule rule = 0; rule < PS_N_RULES; rule++)
+    g_assert_true (g_str_has_suffix (ps_purpose_rule (rule), "."));
+  for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
+    g_assert_true (g_str_has_suffix (ps_glossary_get_definition (id), "."));
+}
+
+/* Inception's first pool: a cheaper partition existed, and the 4/3 rule passed it over. */
+static void
+test_four_thirds_rule_gives_both_numbers (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 64, 147, 3, 2, 0, 1472);
+
+  problem.chans_per_group[PS_PASS_FWD] = 8;
+
+  g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
+  const PsStage *stage = ps_plan_find_stage (plan, PS_ROLE_FWD);
+  g_autoptr (GArray) ranking = ps_ranking_new (&stage->space, &stage->choice, 5, NULL, NULL);
+  const PsCandidate *cheapest = &g_array_index (ranking, PsRanked, 0).candidate;
+  const PsRanked *last = &g_array_index (ranking, PsRanked, ranking->len - 1);
+  const PsWhyNot why_not = ps_why_not (&stage->space, &stage->choice, &cheapest->partition);
+  g_autofree char *rule = ps_describe_four_thirds (&stage->choice);
+  g_autofree char *answer = ps_describe_why_not (&why_not);
+  const PsWord cheapest_cycles = ps_word_count (cheapest->cycles);
+
+  g_assert_cmpuint (cheapest->cycles, <, 6005);
+  g_assert_true (last->chosen);
+  g_assert_cmpuint (last->candidate.cycles, ==, 6005);
+  g_assert_true (ps_decisions_find (&stage->decisions, PS_RULE_GROUPED_WIDTH)->applied);
+  assert_mentions (rule, "6,005");
+  assert_mentions (rule, cheapest_cycles.str);
+  assert_mentions (answer, "4/3 rule");
+}
+
+static char *
+describe_row_gather (guint64 height)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 64, 112, 2, 2, 0, 1472);
+
+  problem.axes[0].size = height;
+
+  g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
+
+  return ps_describe_decision (
+      ps_decisions_find (&ps_plan_find_stage (plan, PS_ROLE_FWD)->decisions, PS_RULE_GATHER_ROWS));
+}
+
+static void
+test_odd_height_names_the_failed_condition (void)
+{
+  g_autofree char *even = describe_row_gather (112);
+  g_autofree char *odd = describe_row_gather (113);
+
+  g_assert_cmpstr (even, ==, "Applied: 1×64×112×112 becomes 1×64×2×6272.");
+  g_assert_cmpstr (odd, ==, "Not applied: height 113 is not a multiple of stride 2.");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_func ("/wording/numbers-read-well", test_numbers_read_well);
+  g_test_add_func ("/wording/every-condition-and-term-has-words",
+                   test_every_condition_and_term_has_words);
+  g_test_add_func ("/wording/four-thirds-rule-gives-both-numbers",
+                   test_four_thirds_rule_gives_both_numbers);
+  g_test_add_func ("/wording/odd-height-names-the-failed-condition",
+                   test_odd_height_names_the_failed_condition);
+
+  return g_test_run ();
+}
