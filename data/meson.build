@@ -1,5 +1,7 @@
 datadir = get_option('datadir')
 
+subdir('lessons')
+
 i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',

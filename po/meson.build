@@ -1,2 +1,7 @@
 # `build-aux/lint --fix` rewrites POTFILES, and `build-aux/lint` fails when it is out of date.
-i18n.gettext(meson.project_name(), preset: 'glib', args: ['--add-comments=Translators:'])
+i18n.gettext(
+  meson.project_name(),
+  preset: 'glib',
+  args: ['--add-comments=Translators:'],
+  data_dirs: meson.project_source_root() / 'data/lessons',
+)

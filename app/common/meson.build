@@ -1,5 +1,8 @@
 common_sources = files(
   'ps-glossary.c',
+  'ps-lesson-attempt.c',
+  'ps-lesson-figures.c',
+  'ps-lesson.c',
   'ps-wording-names.c',
   'ps-wording-records.c',
   'ps-wording-values.c',
@@ -22,6 +25,8 @@ common_sources = files(
   'ps-presets.c',
   'ps-source-args.c',
 )
+
+common_sources += lesson_resources
 
 common_dep = declare_dependency(
   link_with: static_library('poolscope-common', common_sources, dependencies: sim_dep),

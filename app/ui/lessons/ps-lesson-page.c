@@ -1,0 +1,386 @@
+#include "config.h"
+
+#include "app/ui/lessons/ps-lesson-page.h"
+
+#include "app/common/ps-glossary.h"
+#include "app/common/ps-lesson-attempt.h"
+#include "app/ui/ps-ui.h"
+#include "app/ui/ps-window.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _PsLessonPage
+{
+  AdwBin parent_instance;
+
+  PsSession *session; /* this and the attempt are NULL between steps */
+  PsLessonAttempt *attempt;
+  const PsLessonSetup *loading; /* in the session, but not yet planned */
+  gboolean is_done;
+
+  GtkScrolledWindow *scroller;
+  GtkLabel *title;
+  GtkLabel *text;
+  GtkLabel *terms;
+  GtkLabel *task_kind;
+  GtkLabel *question;
+  GtkWidget *guess_box;
+  GtkEditable *guess;
+  GtkBox *options;
+  GtkWidget *response;
+  GtkLabel *verdict;
+  GtkLabel *explanation;
+  GtkLabel *definition;
+};
+
+G_DEFINE_FINAL_TYPE (PsLessonPage, ps_lesson_page, ADW_TYPE_BIN)
+
+static guint done_signal;
+
+static PsWindow *
+get_window (PsLessonPage *self)
+{
+  return PS_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+}
+
+static void
+set_words (PsLessonPage *self, GtkLabel *label, const char *text, const PsScene *scene)
+{
+  g_autofree char *words = ps_lesson_attempt_word (self->attempt, text, scene);
+
+  gtk_label_set_text (label, words);
+}
+
+/* Loading a setup */
+
+static void
+point (PsLessonPage *self)
+{
+  const PsLessonStep *step = self->attempt->step;
+  PsWindow *window = get_window (self);
+  const gboolean in_inspector = g_str_has_prefix (step->point, "inspector");
+
+  /* Beside this panel there is room for the editor or the inspector, not both. */
+  g_action_group_change_action_state (G_ACTION_GROUP (window),
+                                      in_inspector ? "editor" : "inspector",
+                                      g_variant_new_boolean (FALSE));
+  ps_session_request_view (self->session, step->view);
+
+  GtkWidget *row = step->row[0] != '\0' ? ps_ui_find (GTK_WIDGET (window), step->row) : NULL;
+
+  if (row != NULL)
+    gtk_list_box_select_row (GTK_LIST_BOX (gtk_widget_get_parent (row)), GTK_LIST_BOX_ROW (row));
+  ps_window_point_at (window, step->point);
+}
+
+static void
+finish_loading (PsLessonPage *self)
+{
+  const PsLessonSetup *setup = g_steal_pointer (&self->loading);
+
+  /* The reader may have been quicker than the planner. */
+  if (ps_problem_equal (&ps_session_get_plan (self->session)->problem, &setup->problem))
+    ps_session_set_selection (self->session, &setup->scene.selection);
+  point (self);
+}
+
+static gboolean
+is_planned (PsSession *session)
+{
+  return !ps_session_is_busy (session) && ps_session_get_error (session) == NULL
+         && ps_session_get_plan (session) != NULL;
+}
+
+/* Responding */
+
+static void
+respond (PsLessonPage *self, const char *verdict, const char *style, const char *text,
+         const PsScene *scene)
+{
+  gtk_label_set_text (self->verdict, verdict);
+  gtk_widget_set_css_classes (GTK_WIDGET (self->verdict), (const char *[]){ "heading", style, NULL });
+  gtk_widget_set_visible (GTK_WIDGET (self->explanation), text != NULL);
+  if (text != NULL)
+    set_words (self, self->explanation, text, scene);
+
+  gtk_widget_show (self->response);
+  ps_ui_reveal (self->response);
+}
+
+static void
+conclude (PsLessonPage *self, const char *verdict, const char *style, const PsScene *scene)
+{
+  guint index = 0;
+
+  self->is_done = TRUE;
+  gtk_widget_hide (self->guess_box);
+  for (GtkWidget *option = gtk_widget_get_first_child (GTK_WIDGET (self->options)); option != NULL;
+       option = gtk_widget_get_next_sibling (option))
+    gtk_widget_set_visible (option, ps_lesson_attempt_judge_option (self->attempt, index++)
+                                        == PS_ANSWER_RIGHT);
+
+  respond (self, verdict, style, self->attempt->step->moral, scene);
+  g_signal_emit (self, done_signal, 0);
+}
+
+static void
+respond_to_miss (PsLessonPage *self, PsAnswer answer, const PsScene *scene)
+{
+  static const char *const verdicts[] = {
+    [PS_ANSWER_WRONG] = N_("Not quite"),
+    [PS_ANSWER_TOO_LOW] = N_("It is more than that"),
+    [PS_ANSWER_TOO_HIGH] = N_("It is less than that"),
+    [PS_ANSWER_NO_NUMBER] = N_("Answer with a number"),
+  };
+
+  if (answer == PS_ANSWER_UNTRIED)
+    gtk_widget_hide (self->response);
+  else if (answer == PS_ANSWER_STRAYED)
+    respond (self, _("That is a different layer"), "warning",
+             N_("Something changed that this task keeps fixed. Undo it, or restart the step."), scene);
+  else
+    respond (self, self->attempt->step->kind == PS_TASK_TRY ? _("Not yet") : _(verdicts[answer]),
+             "warning", answer == PS_ANSWER_NO_NUMBER ? NULL : self->attempt->step->hint, scene);
+}
+
+static void
+follow_session (PsLessonPage *self)
+{
+  if (!is_planned (self->session))
+    return;
+
+  if (self->loading != NULL)
+    finish_loading (self);
+  if (self->is_done || self->attempt->step->kind != PS_TASK_TRY)
+    return;
+
+  const PsScene live = { ps_session_get_timing (self->session), ps_session_get_run (self->session),
+                         *ps_session_get_selection (self->session) };
+  const PsAnswer answer = ps_lesson_attempt_judge_scene (self->attempt, &live);
+
+  /* A step that chooses its data speaks of values, so it waits for them. */
+  if (answer != PS_ANSWER_STRAYED && self->attempt->start.scene.run != NULL && live.run == NULL)
+    return;
+
+  if (answer == PS_ANSWER_RIGHT)
+    conclude (self, _("That does it"), "success", &live);
+  else
+    respond_to_miss (self, answer, &live);
+}
+
+/* Makes the change that the task was about, so that the window bears the moral out. */
+static void
+show_outcome (PsLessonPage *self, const char *verdict, const char *style)
+{
+  const PsLessonSetup *next = &self->attempt->next;
+
+  conclude (self, verdict, style, &next->scene);
+
+  /* The reader may have opened something else meanwhile, and that is not ours to replace. */
+  if (!g_str_equal (ps_session_get_problem (self->session)->name, next->problem.name))
+    return;
+
+  ps_session_set_problem (self->session, &next->problem);
+  self->loading = next;
+  follow_session (self);
+}
+
+static void
+take_answer (PsLessonPage *self, PsAnswer answer)
+{
+  if (answer == PS_ANSWER_RIGHT)
+    show_outcome (self, _("Right"), "success");
+  else
+    respond_to_miss (self, answer, &self->attempt->start.scene);
+}
+
+static void
+on_guess (PsLessonPage *self)
+{
+  take_answer (self,
+               ps_lesson_attempt_judge_number (self->attempt, gtk_editable_get_text (self->guess)));
+}
+
+static void
+on_choose (GtkWidget *widget, const char *name, GVariant *option)
+{
+  PsLessonPage *self = PS_LESSON_PAGE (widget);
+
+  if (!self->is_done)
+    take_answer (self, ps_lesson_attempt_judge_option (self->attempt, g_variant_get_uint32 (option)));
+}
+
+/* Laying out a step */
+
+static gboolean
+on_term_activated (PsLessonPage *self, const char *name)
+{
+  PsGlossaryId id;
+
+  if (ps_glossary_find (name, &id))
+    {
+      const char *definition = ps_glossary_get_definition (id);
+      const gboolean is_open = gtk_widget_get_visible (GTK_WIDGET (self->definition))
+                               && g_str_equal (gtk_label_get_text (self->definition), definition);
+
+      gtk_label_set_text (self->definition, definition);
+      gtk_widget_set_visible (GTK_WIDGET (self->definition), !is_open);
+    }
+
+  return GDK_EVENT_STOP;
+}
+
+static void
+show_terms (PsLessonPage *self)
+{
+  g_autoptr (GString) markup = g_string_new (NULL);
+  PsGlossaryId id;
+
+  for (char **name = self->attempt->step->terms; *name != NULL; name++)
+    if (ps_glossary_find (*name, &id))
+      {
+        g_autofree char *link = g_markup_printf_escaped (
+            "%s<a href=\"%s\">%s</a>", markup->len > 0 ? " · " : "", *name, ps_glossary_get_term (id));
+
+        g_string_append (markup, link);
+      }
+
+  gtk_label_set_markup (self->terms, markup->str);
+  gtk_widget_hide (GTK_WIDGET (self->definition));
+}
+
+static void
+show_options (PsLessonPage *self)
+{
+  const PsLessonStep *step = self->attempt->step;
+
+  ps_ui_clear_box (self->options);
+  gtk_widget_set_visible (GTK_WIDGET (self->options), step->n_options > 0);
+
+  for (guint i = 0; i < step->n_options; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("lesson-option-%u", i + 1);
+      g_autofree char *words = ps_lesson_attempt_word (self->attempt, step->options[i].text,
+                                                       &self->attempt->start.scene);
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "name", name, "child",
+                                        ps_ui_paragraph_new (words, "body"), NULL);
+
+      ps_ui_set_accessible_name (button, words);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", i);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "task.choose");
+      gtk_box_append (self->options, button);
+    }
+}
+
+static void
+show_step (PsLessonPage *self)
+{
+  const PsLessonStep *step = self->attempt->step;
+  const PsScene *scene = &self->attempt->start.scene;
+
+  set_words (self, self->title, step->title, scene);
+  set_words (self, self->text, step->text, scene);
+  set_words (self, self->question, step->question, scene);
+  gtk_label_set_text (self->task_kind, step->kind == PS_TASK_TRY ? _("Try it") : _("Predict"));
+  show_terms (self);
+  show_options (self);
+  gtk_editable_set_text (self->guess, "");
+  gtk_widget_set_visible (self->guess_box, step->kind == PS_TASK_PREDICT);
+  gtk_widget_hide (self->response);
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+
+  if (step->kind == PS_TASK_PREDICT)
+    gtk_widget_grab_focus (GTK_WIDGET (self->guess));
+  else if (step->kind == PS_TASK_CHOOSE)
+    gtk_widget_grab_focus (gtk_widget_get_first_child (GTK_WIDGET (self->options)));
+}
+
+static void
+let_go (PsLessonPage *self)
+{
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (self->session, self);
+  g_clear_object (&self->session);
+  g_clear_pointer (&self->attempt, ps_lesson_attempt_free);
+  self->loading = NULL;
+  self->is_done = FALSE;
+}
+
+void
+ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *lesson, guint step)
+{
+  static const char *const signals[] = { "state-changed", "selection-changed", "run-changed" };
+
+  let_go (self);
+  self->session = g_object_ref (session);
+  self->attempt = ps_lesson_attempt_new (lesson, step);
+  self->loading = &self->attempt->start;
+  show_step (self);
+
+  ps_session_open (session, &self->loading->problem, NULL, 0);
+  ps_session_set_data (session, &(PsData){ self->loading->data_kind });
+  for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_connect_swapped (session, signals[i], G_CALLBACK (follow_session), self);
+  follow_session (self);
+}
+
+void
+ps_lesson_page_stop (PsLessonPage *self)
+{
+  let_go (self);
+  ps_window_point_at (get_window (self), NULL);
+}
+
+void
+ps_lesson_page_give_away (PsLessonPage *self)
+{
+  show_outcome (self, _("The answer"), "accent");
+}
+
+gboolean
+ps_lesson_page_is_done (PsLessonPage *self)
+{
+  return self->is_done;
+}
+
+static void
+ps_lesson_page_dispose (GObject *object)
+{
+  let_go (PS_LESSON_PAGE (object));
+
+  G_OBJECT_CLASS (ps_lesson_page_parent_class)->dispose (object);
+}
+
+static void
+ps_lesson_page_class_init (PsLessonPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ps_lesson_page_dispose;
+  done_signal = g_signal_new ("done", PS_TYPE_LESSON_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                              G_TYPE_NONE, 0);
+
+  gtk_widget_class_install_action (widget_class, "task.choose", "u", on_choose);
+  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/ps-lesson-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, title);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, text);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, terms);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, task_kind);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, question);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, guess_box);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, guess);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, options);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, response);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, verdict);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, explanation);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, definition);
+  gtk_widget_class_bind_template_callback (widget_class, on_guess);
+  gtk_widget_class_bind_template_callback (widget_class, on_term_activated);
+}
+
+static void
+ps_lesson_page_init (PsLessonPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
