@@ -56,7 +56,8 @@ apply_setting (Settings *settings, const char *key, const char *value, GError **
                                      error);
     }
   else
-    return ps_field_parse (key, &field, error) && ps_problem_set_text (problem, field, value, error);
+    return ps_field_parse (key, &field, error)
+           && ps_problem_set_text (problem, field, value, error);
 
   return TRUE;
 }
@@ -160,7 +161,8 @@ ps_lesson_attempt_word (const PsLessonAttempt *attempt, const char *text, const 
     {
       const char *name = pieces[i];
       const PsScene *scene = resolve (attempt, &name, now);
-      g_autofree char *piece = i % 2 == 1 ? ps_scene_word_figure (scene, name) : g_strdup (pieces[i]);
+      g_autofree char *piece =
+          i % 2 == 1 ? ps_scene_word_figure (scene, name) : g_strdup (pieces[i]);
 
       g_string_append (worded, piece != NULL ? piece : "?");
     }
@@ -179,7 +181,8 @@ evaluate (const PsLessonAttempt *attempt, const char *operand, const PsScene *no
   return ps_scene_get_figure (scene, operand);
 }
 
-/* "A is B", "A below B" or "A above B", joined by "and". No comparison holds of a missing figure. */
+/* "A is B", "A below B" or "A above B", joined by "and". No comparison holds of a missing figure.
+ */
 static gboolean
 holds (const PsLessonAttempt *attempt, const char *condition, const PsScene *now)
 {

@@ -155,8 +155,8 @@ tile_figure (const PsScene *scene, const char *name)
 
   const PsVertexState *state = vertex->state;
   const double group = (double) ps_inspect_chans_per_group (plan, vertex);
-  g_autoptr (PsTileRecord) record
-      = ps_tile_record_new (plan, ps_selection_get_step (&scene->selection, plan), vertex->tile);
+  g_autoptr (PsTileRecord) record =
+      ps_tile_record_new (plan, ps_selection_get_step (&scene->selection, plan), vertex->tile);
   PsWorkerLoad total = { 0 };
   guint n_busy = 0;
 
@@ -258,8 +258,9 @@ run_figure (const PsScene *scene, const char *name)
 double
 ps_scene_get_figure (const PsScene *scene, const char *name)
 {
-  static double (*const families[]) (const PsScene *, const char *)
-      = { pass_figure, stage_figure, tile_figure, element_figure, run_figure };
+  static double (*const families[]) (const PsScene *, const char *) = { pass_figure, stage_figure,
+                                                                        tile_figure, element_figure,
+                                                                        run_figure };
   const PsProblem *problem = &scene->timing->plan->problem;
   PsField field;
 
@@ -305,7 +306,8 @@ word_record (const PsScene *scene, const char *name)
   if (g_str_equal (name, "element") && scene->selection.has_element)
     return g_strdup (ps_word_element (&scene->selection.element, plan->problem.n_dims).str);
   if (g_str_equal (name, "field-parts") && stage != NULL)
-    return g_strdup (ps_word_sizes (stage->choice.chosen.partition.field, plan->problem.n_dims).str);
+    return g_strdup (
+        ps_word_sizes (stage->choice.chosen.partition.field, plan->problem.n_dims).str);
   if (g_str_equal (name, "four-thirds") && stage != NULL)
     return ps_describe_four_thirds (&stage->choice);
 

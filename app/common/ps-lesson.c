@@ -95,7 +95,8 @@ on_start (GMarkupParseContext *context, const char *element, const char **names,
   else if (parser->step != NULL)
     parser->text = open_in_step (parser->step, element, names, values);
   else
-    parser->text = g_str_equal (element, "title") ? &parser->lesson->title : &parser->lesson->summary;
+    parser->text =
+        g_str_equal (element, "title") ? &parser->lesson->title : &parser->lesson->summary;
 }
 
 /* White space collapses as it does in xgettext, so that the text is its own message id. */
@@ -127,7 +128,8 @@ read_lesson (const char *name, PsLesson *lesson)
   Parser parser = { lesson };
   g_autofree char *path = g_strconcat (RESOURCE_FOLDER, name, NULL);
   g_autoptr (GBytes) bytes = g_resource_lookup_data (ps_lesson_get_resource (), path, 0, NULL);
-  g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&callbacks, 0, &parser, NULL);
+  g_autoptr (GMarkupParseContext) context =
+      g_markup_parse_context_new (&callbacks, 0, &parser, NULL);
   g_autoptr (GError) error = NULL;
 
   if (!g_markup_parse_context_parse (context, g_bytes_get_data (bytes, NULL),
@@ -149,8 +151,8 @@ ps_lessons_list (guint *n_lessons)
 
   if (g_once_init_enter (&lessons))
     {
-      g_auto (GStrv) names
-          = g_resource_enumerate_children (ps_lesson_get_resource (), RESOURCE_FOLDER, 0, NULL);
+      g_auto (GStrv) names =
+          g_resource_enumerate_children (ps_lesson_get_resource (), RESOURCE_FOLDER, 0, NULL);
 
       count = g_strv_length (names);
       qsort (names, count, sizeof *names, compare_names);

@@ -1,5 +1,6 @@
 /* The lessons in data/lessons, which are compiled in. docs/lessons.md describes their format.
- * Texts here are as written: ps_lesson_attempt_word() translates them and fills in their figures. */
+ * Texts here are as written: ps_lesson_attempt_word() translates them and fills in their figures.
+ */
 
 #pragma once
 
@@ -25,7 +26,7 @@ typedef struct
   char *set;   /* settings on top of the lesson's */
   char *view;  /* the id of a view */
   char *point; /* the name of a widget */
-  char *row; /* the name of a list row to select, or empty */
+  char *row;   /* the name of a list row to select, or empty */
   GStrv terms; /* glossary names */
   char *title;
   char *text;

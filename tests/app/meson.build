@@ -1,6 +1,8 @@
 # Tests of app/common, which need no display.
 common_tests = [
   'atomic-file',
+  'lessons',
+  'wording',
 ]
 
 foreach name : common_tests

@@ -89,8 +89,8 @@ check_goal (const PsLessonAttempt *attempt)
 static void
 test_lesson (gconstpointer data)
 {
-  static void (*const check_task[]) (const PsLessonAttempt *)
-      = { check_prediction, check_options, check_goal };
+  static void (*const check_task[]) (const PsLessonAttempt *) = { check_prediction, check_options,
+                                                                  check_goal };
   const PsLesson *lesson = data;
 
   g_assert_cmpuint (lesson->n_steps, >, 0);
@@ -122,7 +122,8 @@ main (int argc, char **argv)
 
   for (guint i = 0; i < n_lessons; i++)
     {
-      g_autofree char *path = g_strdup_printf ("/lessons/%u-is-worded-and-judged-by-its-plans", i + 1);
+      g_autofree char *path =
+          g_strdup_printf ("/lessons/%u-is-worded-and-judged-by-its-plans", i + 1);
 
       g_test_add_data_func (path, &lessons[i], test_lesson);
     }

@@ -17,9 +17,8 @@ static gboolean
 matches_search (GtkListBoxRow *row, gpointer user_data)
 {
   PsGlossaryWindow *self = user_data;
-  g_autofree char *text
-      = g_strjoin (" ", adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)),
-                   adw_action_row_get_subtitle (ADW_ACTION_ROW (row)), NULL);
+  g_autofree char *text = g_strjoin (" ", adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)),
+                                     adw_action_row_get_subtitle (ADW_ACTION_ROW (row)), NULL);
 
   return g_str_match_string (gtk_editable_get_text (GTK_EDITABLE (self->search)), text, TRUE);
 }

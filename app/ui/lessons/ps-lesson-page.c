@@ -98,7 +98,8 @@ respond (PsLessonPage *self, const char *verdict, const char *style, const char 
          const PsScene *scene)
 {
   gtk_label_set_text (self->verdict, verdict);
-  gtk_widget_set_css_classes (GTK_WIDGET (self->verdict), (const char *[]){ "heading", style, NULL });
+  gtk_widget_set_css_classes (GTK_WIDGET (self->verdict),
+                              (const char *[]){ "heading", style, NULL });
   gtk_widget_set_visible (GTK_WIDGET (self->explanation), text != NULL);
   if (text != NULL)
     set_words (self, self->explanation, text, scene);
@@ -127,20 +128,26 @@ static void
 respond_to_miss (PsLessonPage *self, PsAnswer answer, const PsScene *scene)
 {
   static const char *const verdicts[] = {
-    [PS_ANSWER_WRONG] = N_("Not quite"),
-    [PS_ANSWER_TOO_LOW] = N_("It is more than that"),
-    [PS_ANSWER_TOO_HIGH] = N_("It is less than that"),
-    [PS_ANSWER_NO_NUMBER] = N_("Answer with a number"),
-  };
+    [PS_ANSWER_WRONG] =
+        N_("Not quite"), [PS_ANSWER_TOO_LOW] =
+                              N_("It is more than that"), [PS_ANSWER_TOO_HIGH] =
+                                                               N_("It is less than that"),
+                                                                   [PS_ANSWER_NO_NUMBER] =
+                                                                       N_("Answer with a number"),
+                                                                   };
 
   if (answer == PS_ANSWER_UNTRIED)
     gtk_widget_hide (self->response);
   else if (answer == PS_ANSWER_STRAYED)
-    respond (self, _("That is a different layer"), "warning",
-             N_("Something changed that this task keeps fixed. Undo it, or restart the step."), scene);
+    respond (self,
+             _("That is a different layer"), "warning",
+                N_("Something changed that this task keeps fixed. Undo it, or restart the step."),
+                    scene);
   else
-    respond (self, self->attempt->step->kind == PS_TASK_TRY ? _("Not yet") : _(verdicts[answer]),
-             "warning", answer == PS_ANSWER_NO_NUMBER ? NULL : self->attempt->step->hint, scene);
+    respond (self, self->attempt->step->kind == PS_TASK_TRY
+             ? _("Not yet")
+             : _(verdicts[answer]), "warning",
+                  answer == PS_ANSWER_NO_NUMBER ? NULL : self->attempt->step->hint, scene);
 }
 
 static void
@@ -207,7 +214,8 @@ on_choose (GtkWidget *widget, const char *name, GVariant *option)
   PsLessonPage *self = PS_LESSON_PAGE (widget);
 
   if (!self->is_done)
-    take_answer (self, ps_lesson_attempt_judge_option (self->attempt, g_variant_get_uint32 (option)));
+    take_answer (self,
+                 ps_lesson_attempt_judge_option (self->attempt, g_variant_get_uint32 (option)));
 }
 
 /* Laying out a step */
@@ -239,8 +247,9 @@ show_terms (PsLessonPage *self)
   for (char **name = self->attempt->step->terms; *name != NULL; name++)
     if (ps_glossary_find (*name, &id))
       {
-        g_autofree char *link = g_markup_printf_escaped (
-            "%s<a href=\"%s\">%s</a>", markup->len > 0 ? " · " : "", *name, ps_glossary_get_term (id));
+        g_autofree char *link =
+            g_markup_printf_escaped ("%s<a href=\"%s\">%s</a>", markup->len > 0 ? " · " : "", *name,
+                                     ps_glossary_get_term (id));
 
         g_string_append (markup, link);
       }

@@ -70,8 +70,8 @@ enter_wanted (PsWindow *window, gpointer user_data)
 {
   PsLessonPanel *self = user_data;
   const PsLesson *lesson = &self->lessons[self->wanted.lesson];
-  g_autofree char *progress
-      = g_strdup_printf (_("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
+  g_autofree char *progress =
+      g_strdup_printf (_("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
 
   self->place = self->wanted;
   adw_window_title_set_title (self->heading, _(lesson->title));
@@ -98,7 +98,8 @@ go_to (PsLessonPanel *self, guint lesson, guint step)
   if (holds_lesson_problem (self))
     enter_wanted (get_window (self), self);
   else
-    ps_window_confirm_discard (get_window (self), enter_wanted, g_object_ref (self), g_object_unref);
+    ps_window_confirm_discard (get_window (self), enter_wanted, g_object_ref (self),
+                               g_object_unref);
 }
 
 static void
@@ -174,8 +175,8 @@ ps_lesson_panel_dispose (GObject *object)
 static void
 ps_lesson_panel_class_init (PsLessonPanelClass *klass)
 {
-  static const char *const actions[]
-      = { "lesson.list", "lesson.restart", "lesson.previous", "lesson.show", "lesson.next" };
+  static const char *const actions[] = { "lesson.list", "lesson.restart", "lesson.previous",
+                                         "lesson.show", "lesson.next" };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ps_lesson_panel_dispose;
@@ -184,7 +185,8 @@ ps_lesson_panel_class_init (PsLessonPanelClass *klass)
     gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
 
   g_type_ensure (PS_TYPE_LESSON_PAGE);
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/ps-lesson-panel.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/ps-lesson-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, stack);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, list);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, heading);
