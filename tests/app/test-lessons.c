@@ -4,6 +4,8 @@
 #include "app/common/ps-lesson-attempt.h"
 #include "engine/problem/ps-problem-keys.h"
 
+#include <locale.h>
+
 static void
 check_text (const PsLessonAttempt *attempt, const char *text, const PsScene *scene)
 {
@@ -117,6 +119,7 @@ main (int argc, char **argv)
   guint n_lessons;
   const PsLesson *lessons = ps_lessons_list (&n_lessons);
 
+  setlocale (LC_ALL, "");
   g_test_init (&argc, &argv, NULL);
   g_assert_cmpuint (n_lessons, ==, 8);
 

@@ -303,7 +303,7 @@ test_refusals_name_the_cause (void)
       "10 of 9" },
     { "'kernelShape': [3, 1], 'outputTransform': {'truncationUpper': [8, 0]}", PS_ERROR_SHAPE,
       "8 of 7" },
-    { "'kernelShape': [1, 1], 'inputTransform': {'dilation': [9000000000000000000, 1]}",
+    { "'kernelShape': [1, 1], 'inputTransform': {'dilation': [9000000000000000, 1]}",
       PS_ERROR_LIMIT, "Dimension 0" },
   };
 
