@@ -16,3 +16,10 @@ benchmark(
   'run', executable('bench-run', 'bench-run.c', dependencies: gio_dep),
   args: poolscope_cli, timeout: 600, verbose: true,
 )
+
+foreach kind : ['search', 'process', 'growth']
+  benchmark(
+    'planning-' + kind, find_program('planning.py'),
+    args: [kind, poolscope_cli], timeout: 600, verbose: true,
+  )
+endforeach
