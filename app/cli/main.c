@@ -5,6 +5,11 @@
 /* In the order of --help. */
 /* clang-format off */
 static const PsCommand *const commands[] = {
+  &ps_command_plan,
+  &ps_command_run,
+  &ps_command_explain,
+  &ps_command_compare,
+  &ps_command_sweep,
   &ps_command_layers,
   &ps_command_presets,
   &ps_command_conv,

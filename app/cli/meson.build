@@ -3,6 +3,13 @@ cli_sources = files(
   'ps-command-conv.c',
   'ps-command-layers.c',
   'ps-command-presets.c',
+  'ps-command-plan.c',
+  'ps-command-run.c',
+  'ps-command-explain.c',
+  'ps-command-compare.c',
+  'ps-command-sweep.c',
+  'ps-plan-text.c',
+  'ps-explain-text.c',
 )
 
 cli_frame_sources = files(

@@ -139,7 +139,7 @@ complete_pair (Parser *parser, GError **error)
 
   if (parser->current == 0)
     {
-      if (!is_named (first) || !ps_flags_change_problem (&first->flags))
+      if (!is_named (first) || !(first->pin_logged || ps_flags_change_problem (&first->flags)))
         {
           g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
                        _("“%s” needs two sources, or one followed by flags that change it."),
@@ -149,6 +149,8 @@ complete_pair (Parser *parser, GError **error)
 
       second->path = g_strdup (first->path);
       second->preset = g_strdup (first->preset);
+      second->pin_logged = first->pin_logged;
+      first->pin_logged = FALSE;
       g_hash_table_unref (second->dims);
       second->dims = g_hash_table_ref (first->dims);
       ps_flags_merge (&second->flags, &first->flags);

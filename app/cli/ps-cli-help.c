@@ -12,6 +12,7 @@ static const PsCliOption source_options[] = {
   { "preset", "NAME", N_("A built-in layer; “poolscope-cli presets” lists them") },
   { "layer", "NAME|INDEX", N_("One layer of several, counting from 0") },
   { "dim", "NAME=N", N_("The size of a model’s symbolic dimension") },
+  { "pin-logged", NULL, N_("Use the partitions in a log in place of the planner’s") },
   { "set", "KEY=VALUE", N_("Any key of a problem, such as ceilMode=true") },
   { NULL },
 };

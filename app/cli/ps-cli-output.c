@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
+#include "app/common/ps-layers-json.h"
 #include "engine/ps-text.h"
 
 #include <errno.h>
@@ -49,6 +50,13 @@ ps_cli_print (PsCli *cli, const char *format, ...)
 void
 ps_cli_print_json (PsCli *cli, JsonNode *node)
 {
+  const PsCliLayer *layer = cli->current;
+
+  if (layer != NULL
+      && (layer->source->kind == PS_SOURCE_ONNX || layer->source->kind == PS_SOURCE_LOG))
+    json_object_set_member (json_node_get_object (node), "origin",
+                            ps_layer_origin_to_json (layer->source, layer->index));
+
   g_autofree char *text = json_to_string (node, FALSE);
 
   ps_cli_write (cli, text);

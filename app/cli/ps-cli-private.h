@@ -19,7 +19,8 @@ struct PsCli
   GArray *given;    /* of PsCliGiven, in order */
   GPtrArray *words; /* ends with NULL */
   PsSourceArgs *sources[PS_CLI_MAX_SOURCES];
-  GPtrArray *loaded; /* of PsLayers */
+  GPtrArray *loaded;         /* of PsLayers */
+  const PsCliLayer *current; /* during ps_cli_each_layer() */
 
   GCancellable *cancellable;
   PsExit status;

@@ -3,7 +3,9 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
+#include "app/common/ps-layer-words.h"
 #include "app/common/ps-presets.h"
+#include "app/common/ps-untranslated.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>
@@ -21,6 +23,15 @@ prefix_with_file (const PsLayers *layers, GError **error)
     g_prefix_error (error, "%s: ", layers->name);
 }
 
+/* A preset is named by its title, and JSON must not change with the locale. */
+static void
+name_in_english (PsLayer *layer, const char *id)
+{
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+
+  ps_problem_set_name (&layer->problem, ps_preset_get_title (ps_presets_find (id, NULL)));
+}
+
 /* `other_layer` was given for the other source, and is used if this one needs it too. */
 static const PsLayers *
 load (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsSpan *picked, GError **error)
@@ -30,6 +41,9 @@ load (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsSpan *pic
 
   if (layers == NULL)
     return NULL;
+
+  if (args->preset != NULL && ps_cli_has (cli, "json") && !ps_flags_has (&args->flags, PS_KEY_NAME))
+    name_in_english (ps_layers_get (layers, 0), args->preset);
 
   g_ptr_array_add (cli->loaded, layers);
   *picked = (PsSpan){ 0, layers->layers->len };
@@ -100,10 +114,42 @@ get_supported (const PsLayers *layers, guint index, gboolean is_only, PsCliLayer
 }
 
 static void
-warn_of_notes (PsCli *cli, const PsLayers *layers)
+warn_of_note (PsCli *cli, const char *note)
 {
-  for (guint i = 0; i < layers->notes->len && !ps_cli_has (cli, "json"); i++)
-    ps_cli_warn (cli, _("Note: %s"), (const char *) layers->notes->pdata[i]);
+  if (!ps_cli_has (cli, "json"))
+    ps_cli_warn (cli, _("Note: %s"), note);
+}
+
+static void
+warn_of_notes (PsCli *cli, const GPtrArray *notes)
+{
+  for (guint i = 0; i < notes->len; i++)
+    warn_of_note (cli, notes->pdata[i]);
+}
+
+static void
+warn_of_layer_notes (PsCli *cli, const PsLayer *layer)
+{
+  warn_of_notes (cli, layer->notes);
+  for (guint i = 0; i < layer->n_logged; i++)
+    {
+      g_autofree char *note = ps_describe_logged_plan (&layer->logged[i], layer->problem.n_dims);
+
+      warn_of_note (cli, note);
+    }
+}
+
+static gboolean
+visit (PsCli *cli, const PsCliLayer *layer, PsCliLayerFunc func, gpointer user_data, GError **error)
+{
+  warn_of_layer_notes (cli, layer->layer);
+  cli->current = layer;
+
+  gboolean is_done = func (cli, layer, user_data, error);
+
+  cli->current = NULL;
+
+  return is_done;
 }
 
 gboolean
@@ -118,7 +164,7 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
   gboolean is_only = ps_span_length (picked) == 1;
 
   if (!is_only || ps_layers_get (layers, (guint) picked.begin)->unsupported == NULL)
-    warn_of_notes (cli, layers);
+    warn_of_notes (cli, layers->notes);
 
   for (guint i = (guint) picked.begin; i < picked.end; i++)
     {
@@ -129,7 +175,7 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
         ps_cli_progress (cli, _("Layers"), (double) i / (double) picked.end);
 
       gboolean is_done = get_supported (layers, i, is_only, &layer, &fault)
-                         && func (cli, &layer, user_data, &fault);
+                         && visit (cli, &layer, func, user_data, &fault);
 
       ps_cli_flush (cli);
       if (g_cancellable_set_error_if_cancelled (cli->cancellable, error))
@@ -175,7 +221,8 @@ get_one (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsCliLay
       return FALSE;
     }
 
-  warn_of_notes (cli, layers);
+  warn_of_notes (cli, layers->notes);
+  warn_of_layer_notes (cli, layer->layer);
 
   return TRUE;
 }

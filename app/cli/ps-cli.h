@@ -83,7 +83,7 @@ typedef gboolean (*PsCliLayerFunc) (PsCli *cli, const PsCliLayer *layer, gpointe
 
 /* Calls `func` on the layer that --layer picks, or else on each. Among several, one that is
  * unsupported or that `func` fails on is reported with its name or line, the rest go on, and the
- * status becomes 2. Unless --json is given, the source's notes go to standard error first. */
+ * status becomes 2. Unless --json is given, the source's notes go to standard error. */
 gboolean ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError **error);
 
 /* The one layer of source `which` (0 or 1); an error that asks for --layer if it has several. With
@@ -103,7 +103,9 @@ const PsLayers *ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error);
 
 void ps_cli_write (PsCli *cli, const char *text);
 void ps_cli_print (PsCli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);
-void ps_cli_print_json (PsCli *cli, JsonNode *node); /* on one line */
+
+/* On one line. The result for a layer of a model or a log first gains an `origin`. */
+void ps_cli_print_json (PsCli *cli, JsonNode *node);
 
 /* A line on standard error, after the program's name. */
 void ps_cli_warn (PsCli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -6,8 +6,8 @@
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-table.h"
 #include "app/common/ps-layer-words.h"
+#include "app/common/ps-layers-json.h"
 #include "app/common/ps-wording.h"
-#include "engine/io/ps-layers-json.h"
 #include "sim/timing/ps-timing.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,7 +17,7 @@ typedef struct
   guint index;
   const PsLayer *layer;
   char *trouble; /* why it has no plan */
-  PsMethod method;
+  PsWord method;
   guint64 planner_cycles;
   guint64 cycles;
 } Row;
@@ -26,6 +26,19 @@ static void
 row_clear (gpointer row)
 {
   g_free (((Row *) row)->trouble);
+}
+
+/* A reduction's gradient is always a broadcast, so only a convolution in one pass needs both. */
+static PsWord
+word_methods (const PsPass *passes)
+{
+  const PsPass *first = &passes[passes[PS_PASS_FWD].requested ? PS_PASS_FWD : PS_PASS_BWD];
+  const PsPass *last = &passes[passes[PS_PASS_BWD].requested ? PS_PASS_BWD : PS_PASS_FWD];
+
+  if ((first->method == PS_METHOD_CONVOLUTION) == (last->method == PS_METHOD_CONVOLUTION))
+    return ps_word_printf ("%s", ps_name_method (first->method));
+
+  return ps_word_printf ("%s / %s", ps_name_method (first->method), ps_name_method (last->method));
 }
 
 static Row
@@ -48,7 +61,7 @@ plan_row (PsCli *cli, const PsLayers *layers, guint index)
   const PsPass *passes = timing->plan->passes;
 
   row.cycles = timing->cycles;
-  row.method = passes[passes[PS_PASS_FWD].requested ? PS_PASS_FWD : PS_PASS_BWD].method;
+  row.method = word_methods (passes);
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (passes[pass].requested)
       row.planner_cycles += ps_pass_planner_cycles (&passes[pass]);
@@ -104,7 +117,7 @@ print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
       if (row->trouble != NULL)
         ps_table_add_row (table, _("Unsupported"), NULL);
       else
-        ps_table_add_row (table, ps_name_method (row->method),
+        ps_table_add_row (table, row->method.str,
                           row->planner_cycles > 0 ? ps_word_count (row->planner_cycles).str : "–",
                           ps_word_count (row->cycles).str,
                           ps_word_percent ((double) row->cycles / (double) MAX (total, 1)).str,

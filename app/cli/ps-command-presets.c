@@ -5,20 +5,23 @@
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-table.h"
 #include "app/common/ps-presets.h"
+#include "app/common/ps-untranslated.h"
 #include "app/common/ps-wording.h"
 #include "engine/io/ps-problem-json.h"
 
 #include <glib/gi18n-lib.h>
 
 static void
-print_json (PsCli *cli, const PsPreset *preset, const PsProblem *problem)
+print_json (PsCli *cli, const PsPreset *preset)
 {
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  PsProblem problem = ps_preset_get_problem (preset);
   g_autoptr (JsonObject) object = json_object_new ();
 
   json_object_set_string_member (object, "preset", ps_preset_get_id (preset));
   json_object_set_string_member (object, "group", ps_preset_get_group (preset));
   json_object_set_string_member (object, "description", ps_preset_get_description (preset));
-  json_object_set_member (object, "problem", ps_problem_to_json (problem, PS_PROBLEM_JSON_SAVED));
+  json_object_set_member (object, "problem", ps_problem_to_json (&problem, PS_PROBLEM_JSON_SAVED));
 
   g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
 
@@ -42,7 +45,7 @@ run_presets (PsCli *cli, GError **error)
 
       n_matches++;
       if (ps_cli_has (cli, "json"))
-        print_json (cli, preset, &problem);
+        print_json (cli, preset);
       else
         ps_table_add_row (table, ps_preset_get_id (preset), problem.name,
                           ps_word_problem (&problem).str, NULL);

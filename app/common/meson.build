@@ -24,6 +24,7 @@ common_sources = files(
   'ps-presets-table.c',
   'ps-presets.c',
   'ps-source-args.c',
+  'ps-layers-json.c',
 )
 
 common_sources += lesson_resources

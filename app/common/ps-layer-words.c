@@ -40,6 +40,26 @@ ps_describe_layer_shape (const GArray *shape)
 }
 
 char *
+ps_describe_logged_plan (const PsLoggedPlan *logged, guint n_dims)
+{
+  const char *role = ps_role_to_string (logged->role);
+  PsWord cycles = ps_word_cycles (logged->cycles);
+  PsWord partition = ps_word_partition (&logged->partition, n_dims);
+
+  if (logged->agreement == PS_AGREEMENT_SAME)
+    return g_strdup_printf (_("The logged %s plan is the same as ours."), role);
+  if (logged->agreement == PS_AGREEMENT_TIE)
+    return g_strdup_printf (_("The logged %s plan ties with ours at %s: %s."), role, cycles.str,
+                               partition.str);
+  if (logged->agreement == PS_AGREEMENT_UNKNOWN)
+    return g_strdup_printf (_("We have nothing to compare with the logged %s plan of %s: %s."),
+                               role, cycles.str, partition.str);
+
+  return g_strdup_printf (_("The logged %s plan differs from ours, with %s against %s: %s."), role,
+                             cycles.str, ps_word_cycles (logged->our_cycles).str, partition.str);
+}
+
+char *
 ps_describe_logged_choice (const PsLayer *layer)
 {
   if (!layer->has_logged_choice)

@@ -9,7 +9,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-const char *const ps_source_args_options[] = { "preset", "layer", "dim", NULL };
+const char *const ps_source_args_options[] = { "preset", "layer", "dim", "pin-logged", NULL };
 
 PsSourceArgs *
 ps_source_args_new (void)
@@ -86,6 +86,12 @@ ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used
   if (ps_source_args_word_is_path (words[0]))
     return ps_source_args_set_name (args, words[0], FALSE, error);
 
+  if (g_str_equal (words[0], "--pin-logged"))
+    {
+      args->pin_logged = TRUE;
+      return TRUE;
+    }
+
   gboolean is_preset = ps_flags_word_is (words[0], "preset");
   gboolean is_dim = ps_flags_word_is (words[0], "dim");
 
@@ -145,9 +151,9 @@ is_preset_by_mistake (const char *path, GError **error)
   return TRUE;
 }
 
-PsLayers *
-ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
-                     GCancellable *cancellable, GError **error)
+static PsLayers *
+load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
+      GCancellable *cancellable, GError **error)
 {
   const PsSourceOptions options = { &args->flags, args->dims, progress, progress_data };
   PsProblem problem = ps_problem_default ();
@@ -168,4 +174,26 @@ ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpoint
   problem = ps_preset_get_problem (preset);
 
   return ps_source_load_problem (&problem, PS_SOURCE_PRESET, &options, error);
+}
+
+PsLayers *
+ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
+                     GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = load (args, progress, progress_data, cancellable, error);
+
+  if (layers == NULL || !args->pin_logged)
+    return g_steal_pointer (&layers);
+
+  if (layers->kind != PS_SOURCE_LOG)
+    {
+      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                           _("--pin-logged needs a PopLibs log as its source."));
+      return NULL;
+    }
+
+  for (guint i = 0; i < layers->layers->len; i++)
+    ps_layers_get (layers, i)->problem = ps_layer_pin_logged (ps_layers_get (layers, i));
+
+  return g_steal_pointer (&layers);
 }

@@ -1,5 +1,5 @@
-/* SOURCE on the command line of either program: a file, "-" or --preset NAME, with --layer, --dim
- * and the flags of pooling_layer; or those flags alone. */
+/* SOURCE on the command line of either program: a file, "-" or --preset NAME, with --layer, --dim,
+ * --pin-logged and the flags of pooling_layer; or those flags alone. */
 
 #pragma once
 
@@ -10,6 +10,7 @@ typedef struct
   char *path; /* at most one of these two */
   char *preset;
   char *layer;
+  gboolean pin_logged;
   GHashTable *dims; /* as in PsSourceOptions; never NULL */
   PsFlags flags;
 } PsSourceArgs;

@@ -7,7 +7,6 @@ engine_sources += files(
   'ps-json-readable.c',
   'ps-json-reader.c',
   'ps-json-scan.c',
-  'ps-layers-json.c',
   'ps-log-infer.c',
   'ps-log-line.c',
   'ps-log.c',

@@ -126,6 +126,17 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
   return FALSE;
 }
 
+PsProblem
+ps_layer_pin_logged (const PsLayer *layer)
+{
+  PsProblem problem = layer->problem;
+
+  for (guint i = 0; i < layer->n_logged; i++)
+    problem.pins[layer->logged[i].role] = (PsPin){ TRUE, layer->logged[i].partition };
+
+  return problem;
+}
+
 PsLayer *
 ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **error)
 {

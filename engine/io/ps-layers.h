@@ -104,6 +104,9 @@ ps_layers_get (const PsLayers *layers, guint index)
 gboolean ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
                          GError **error);
 
+/* The layer's problem, with each logged plan as the pin of its stage. */
+PsProblem ps_layer_pin_logged (const PsLayer *layer);
+
 /* For readers. Strings are copied and made valid UTF-8. */
 
 /* Fails past PS_MAX_LAYERS. */

@@ -101,6 +101,21 @@ override_layers (PsLayers *layers, const PsFlags *flags, GError **error)
   return TRUE;
 }
 
+static void
+note_assumed_dims (PsLayers *layers, const PsFlags *flags)
+{
+  for (guint i = 0; i < layers->dims->len && !ps_flags_has (flags, PS_KEY_BATCH); i++)
+    {
+      const PsSymbolicDim *dim = layers->dims->pdata[i];
+
+      if (dim->assumed && dim->value > 0)
+        ps_layers_add_note (
+            layers,
+            _("The model leaves “%s” open, so it is assumed to be %llu. Set it with --dim."),
+               dim->name, (unsigned long long) dim->value);
+    }
+}
+
 static PsLayers *
 read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
@@ -112,6 +127,8 @@ read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error
                         error)
       || !override_layers (layers, get_flags (options), error))
     return NULL;
+
+  note_assumed_dims (layers, get_flags (options));
 
   return g_steal_pointer (&layers);
 }
@@ -229,55 +246,24 @@ read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
   return read_log (input, flags, error);
 }
 
-static gboolean
-has_dim (const PsLayers *layers, const char *name)
-{
-  for (guint i = 0; i < layers->dims->len; i++)
-    if (g_str_equal (((const PsSymbolicDim *) layers->dims->pdata[i])->name, name))
-      return TRUE;
-
-  return FALSE;
-}
-
-static gboolean
-check_dims (const PsLayers *layers, GHashTable *dims, GError **error)
-{
-  g_autoptr (GList) names = dims != NULL ? g_hash_table_get_keys (dims) : NULL;
-
-  for (const GList *name = names; name != NULL; name = name->next)
-    {
-      if (has_dim (layers, name->data))
-        continue;
-
-      g_autofree char *excerpt = ps_text_excerpt (name->data);
-      g_autoptr (GString) known = g_string_new (NULL);
-
-      for (guint i = 0; i < layers->dims->len && known->len < 200; i++)
-        g_string_append_printf (known, "%s%s", i > 0 ? ", " : "",
-                                ((const PsSymbolicDim *) layers->dims->pdata[i])->name);
-
-      if (known->len > 0)
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _("No dimension is called “%s”. Use one of: %s."), excerpt, known->str);
-      else
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _("No dimension is called “%s”: all sizes are fixed. To change the batch, use --batch-size."),
-                        excerpt);
-
-      return FALSE;
-    }
-
-  return TRUE;
-}
-
 /* Takes `loaded`, which may be NULL. */
 static PsLayers *
 finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
 {
   g_autoptr (PsLayers) layers = loaded;
 
-  if (layers == NULL || (options != NULL && !check_dims (layers, options->dims, error)))
+  if (layers == NULL)
     return NULL;
+
+  if (layers->kind != PS_SOURCE_ONNX && options != NULL && options->dims != NULL
+      && g_hash_table_size (options->dims) > 0)
+    {
+      g_set_error_literal (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          _("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
+      return NULL;
+    }
+
   if (get_flags (options)->has_phase)
     layers->phase = options->flags->phase;
 

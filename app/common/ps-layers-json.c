@@ -1,41 +1,12 @@
-#include "engine/io/ps-layers-json.h"
+#include "app/common/ps-layers-json.h"
 
+#include "app/common/ps-json-values.h"
 #include "engine/io/ps-problem-json.h"
-
-static JsonObject *
-add_object (JsonArray *list)
-{
-  JsonObject *object = json_object_new ();
-
-  json_array_add_object_element (list, object);
-
-  return object;
-}
-
-static JsonArray *
-set_list (JsonObject *object, const char *key)
-{
-  JsonArray *list = json_array_new ();
-
-  json_object_set_array_member (object, key, list);
-
-  return list;
-}
-
-static JsonObject *
-set_object (JsonObject *object, const char *key)
-{
-  JsonObject *member = json_object_new ();
-
-  json_object_set_object_member (object, key, member);
-
-  return member;
-}
 
 static void
 set_notes (JsonObject *object, const GPtrArray *notes)
 {
-  JsonArray *list = set_list (object, "notes");
+  JsonArray *list = ps_json_put_array (object, "notes");
 
   for (guint i = 0; i < notes->len; i++)
     json_array_add_string_element (list, notes->pdata[i]);
@@ -51,7 +22,7 @@ set_shape (JsonObject *object, const char *key, const GArray *shape)
       return;
     }
 
-  JsonArray *list = set_list (object, key);
+  JsonArray *list = ps_json_put_array (object, key);
 
   for (guint d = 0; d < shape->len; d++)
     {
@@ -73,24 +44,24 @@ write_plan (JsonObject *object, guint64 cycles, const PsPartition *partition, gu
 static void
 write_logged (JsonObject *object, const PsLayer *layer)
 {
-  JsonArray *list = set_list (object, "logged");
+  JsonArray *list = ps_json_put_array (object, "logged");
 
   for (guint i = 0; i < layer->n_logged; i++)
     {
       const PsLoggedPlan *logged = &layer->logged[i];
-      JsonObject *plan = add_object (list);
+      JsonObject *plan = ps_json_append_object (list);
 
       json_object_set_string_member (plan, "role", ps_role_to_string (logged->role));
       write_plan (plan, logged->cycles, &logged->partition, layer->problem.n_dims);
       json_object_set_string_member (plan, "agreement", ps_agreement_to_string (logged->agreement));
       if (logged->agreement != PS_AGREEMENT_UNKNOWN)
-        write_plan (set_object (plan, "ours"), logged->our_cycles, &logged->our_partition,
+        write_plan (ps_json_put_object (plan, "ours"), logged->our_cycles, &logged->our_partition,
                     layer->problem.n_dims);
     }
 
   if (layer->has_logged_choice)
     {
-      JsonObject *choice = set_object (object, "loggedChoice");
+      JsonObject *choice = ps_json_put_object (object, "loggedChoice");
 
       json_object_set_int_member (choice, "pooling", (gint64) layer->logged_pooling_cycles);
       json_object_set_int_member (choice, "convolution", (gint64) layer->logged_convolution_cycles);
@@ -121,6 +92,39 @@ write_layer (JsonObject *object, const PsLayers *layers, guint index)
   set_notes (object, layer->notes);
 }
 
+static void
+write_dims (JsonObject *root, const PsLayers *layers)
+{
+  JsonArray *list = ps_json_put_array (root, "dims");
+
+  for (guint i = 0; i < layers->dims->len; i++)
+    {
+      const PsSymbolicDim *dim = layers->dims->pdata[i];
+      JsonObject *object = ps_json_append_object (list);
+
+      json_object_set_string_member (object, "name", dim->name);
+      if (dim->value > 0)
+        json_object_set_int_member (object, "value", (gint64) dim->value);
+      json_object_set_boolean_member (object, "assumed", dim->assumed);
+    }
+}
+
+JsonNode *
+ps_layer_origin_to_json (const PsLayers *layers, guint index)
+{
+  JsonObject *object = json_object_new ();
+
+  json_object_set_string_member (object, "source", ps_source_kind_to_string (layers->kind));
+  write_layer (object, layers, index);
+  json_object_remove_member (object, "problem");
+  write_dims (object, layers);
+  for (guint i = 0; i < layers->notes->len; i++)
+    json_array_add_string_element (json_object_get_array_member (object, "notes"),
+                                   layers->notes->pdata[i]);
+
+  return ps_json_node_take (object);
+}
+
 JsonNode *
 ps_layers_to_json (const PsLayers *layers, PsSpan picked)
 {
@@ -130,34 +134,23 @@ ps_layers_to_json (const PsLayers *layers, PsSpan picked)
   json_object_set_int_member (root, "version", 1);
   json_object_set_string_member (root, "source", ps_source_kind_to_string (layers->kind));
 
-  JsonArray *list = set_list (root, "layers");
+  JsonArray *list = ps_json_put_array (root, "layers");
 
   for (guint i = (guint) picked.begin; i < picked.end; i++)
-    write_layer (add_object (list), layers, i);
+    write_layer (ps_json_append_object (list), layers, i);
 
-  list = set_list (root, "skipped");
+  list = ps_json_put_array (root, "skipped");
   for (guint i = 0; i < layers->skipped->len; i++)
     {
       const PsSkippedNode *node = layers->skipped->pdata[i];
-      JsonObject *object = add_object (list);
+      JsonObject *object = ps_json_append_object (list);
 
       json_object_set_string_member (object, "node", node->node);
       json_object_set_string_member (object, "op", node->op);
       json_object_set_string_member (object, "reason", node->reason);
     }
 
-  list = set_list (root, "dims");
-  for (guint i = 0; i < layers->dims->len; i++)
-    {
-      const PsSymbolicDim *dim = layers->dims->pdata[i];
-      JsonObject *object = add_object (list);
-
-      json_object_set_string_member (object, "name", dim->name);
-      if (dim->value > 0)
-        json_object_set_int_member (object, "value", (gint64) dim->value);
-      json_object_set_boolean_member (object, "assumed", dim->assumed);
-    }
-
+  write_dims (root, layers);
   set_notes (root, layers->notes);
 
   return json_node_init_object (json_node_alloc (), root);

@@ -8,3 +8,6 @@
 
 /* With the layers whose indices are in `picked`. */
 JsonNode *ps_layers_to_json (const PsLayers *layers, PsSpan picked);
+
+/* Where one layer came from, and what was assumed on the way: `origin` in a result. */
+JsonNode *ps_layer_origin_to_json (const PsLayers *layers, guint index);
