@@ -1,0 +1,49 @@
+/* Writes plans to a file for someone else to read. The window's Export and `poolscope-cli report`
+ * both come here, and the same request gives the same bytes. Needs no display; any thread will do. */
+
+#pragma once
+
+#include "engine/io/ps-layers.h"
+
+#include <gio/gio.h>
+
+typedef enum
+{
+  PS_REPORT_HTML,
+  PS_REPORT_PDF,
+  PS_REPORT_SVG,
+  PS_REPORT_PNG,
+  PS_REPORT_TRACE, /* before JSON, whose ending it has too */
+  PS_REPORT_JSON,
+  PS_REPORT_CSV,
+} PsReportFormat;
+#define PS_N_REPORT_FORMATS 7
+
+#define PS_MAX_REPORT_LAYERS 500
+
+/* What is left 0 takes its default. */
+typedef struct
+{
+  const PsProblem *problem; /* one layer; or NULL for all of `layers` */
+  const PsLayers *layers;
+  PsPhase phase;
+  const PsProblem *baseline; /* makes a comparison of one layer */
+
+  /* For SVG and PNG. */
+  const char *chart;
+  guint width;
+  guint height;
+  gboolean dark;
+
+  void (*progress) (double fraction, gpointer user_data); /* on the calling thread */
+  gpointer progress_data;
+} PsReportRequest;
+
+const char *ps_report_format_get_ending (PsReportFormat format); /* ".html" */
+const char *ps_report_format_get_label (PsReportFormat format);  /* translated */
+gboolean ps_report_format_for_path (const char *path, PsReportFormat *format, GError **error);
+
+/* The format is that of the path's ending, and the write is atomic. `verified`, which may be NULL,
+ * becomes FALSE if the report says that a layer's values are wrong. */
+gboolean ps_report_write (const PsReportRequest *request, const char *path, gboolean *verified,
+                          GCancellable *cancellable, GError **error);
