@@ -55,6 +55,22 @@ ps_chart_append_figure (GString *text, const char *label, const char *figure)
   g_string_append_printf (text, "\n%s", line);
 }
 
+GString *
+ps_chart_describe_candidate (const PsCandidate *candidate, guint n_dims)
+{
+  GString *text = g_string_new (ps_word_partition (&candidate->partition, n_dims).str);
+
+  g_string_append_printf (
+      text, "\n%s", ps_word_tiles (ps_partition_count_tiles (&candidate->partition, n_dims)).str);
+  ps_chart_append_figure (text, ps_name_figure_kind (PS_FIGURE_PLANNER),
+                          ps_word_cycles (candidate->cycles).str);
+  for (PsTerm term = 0; term < PS_N_TERMS; term++)
+    ps_chart_append_figure (text, ps_name_term (term),
+                            ps_word_count (ps_candidate_get_term (candidate, term)).str);
+
+  return text;
+}
+
 const char *
 ps_chart_name_tensor (PsTensorId tensor)
 {

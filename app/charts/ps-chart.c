@@ -124,13 +124,33 @@ ps_chart_measure (PsChart *chart, const PsChartTheme *theme, double width, doubl
     *natural = ceil (around + MAX (least, best));
 }
 
+/* A picture with a title stands alone, with nothing to scroll, so its text shrinks to fit. */
+static PsChartTheme
+fit_theme (PsChart *chart, const PsChartTheme *theme, double width, double height)
+{
+  PsChartTheme fitted = *theme;
+
+  for (guint i = 0; theme->titled && i < 12; i++)
+    {
+      double minimum;
+
+      ps_chart_measure (chart, &fitted, width, &minimum, NULL);
+      if (minimum <= height + 1)
+        break;
+      fitted.font_size *= 0.92;
+    }
+
+  return fitted;
+}
+
 void
 ps_chart_allocate (PsChart *chart, const PsChartTheme *theme, double width, double height)
 {
   PsCanvas *canvas = &chart->canvas;
+  PsChartTheme fitted = fit_theme (chart, theme, width, height);
 
   ps_canvas_clear (canvas);
-  ps_canvas_init (canvas, theme);
+  ps_canvas_init (canvas, &fitted);
 
   double margin = margin_for (canvas);
   double top = draw_heading (chart, canvas, width);

@@ -73,9 +73,9 @@ draw_legend (Heatmap *self, PsCanvas *canvas, PsRect place, double histogram_hei
   g_autofree char *idle =
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s idle tile", "%s idle tiles", self->n_idle),
                        ps_word_count (self->n_idle).str);
-  PsKey keys[] = {
-    { idle, canvas->palette.rule, PS_KEY_SMALL },
-    { _("Logical order, not places on the die"), 0, PS_KEY_NONE },
+  PsLegendKey keys[] = {
+    { idle, canvas->palette.rule, PS_SWATCH_SMALL },
+    { _("Logical order, not places on the die"), 0, PS_SWATCH_NONE },
     };
   guint first = self->n_idle == 0;
   double y = place.y + 0.6 * canvas->em;

@@ -8,35 +8,41 @@
 #define N_SCALE_COLORS 64
 
 static void
-draw_swatch (PsCanvas *canvas, PsRect box, const PsKey *key)
+draw_swatch (PsCanvas *canvas, PsRect box, const PsLegendKey *key)
 {
   double middle = box.y + box.height / 2;
 
   switch (key->shape)
     {
-    case PS_KEY_FILL:
+    case PS_SWATCH_FILL:
       ps_canvas_fill_rounded (canvas, box, 0.15 * canvas->em, key->color);
       break;
-    case PS_KEY_OUTLINE:
+    case PS_SWATCH_OUTLINE:
       ps_canvas_outline (canvas, box, 2 * ps_canvas_hairline (canvas), key->color);
       break;
-    case PS_KEY_SMALL:
+    case PS_SWATCH_SMALL:
       ps_canvas_fill (canvas, ps_rect_inset (box, ps_canvas_snap (canvas, 0.3 * box.width)),
                       key->color);
       break;
-    case PS_KEY_DASHED:
+    case PS_SWATCH_DASHED:
       ps_canvas_dashed_line (canvas, box.x, middle, ps_rect_right (box) + 1, middle, key->color);
       break;
-    case PS_KEY_DOT:
+    case PS_SWATCH_BAR:
+      ps_canvas_fill (
+          canvas,
+          (PsRect){ box.x + 0.4 * box.width, box.y, 2 * ps_canvas_hairline (canvas), box.height },
+          key->color);
+      break;
+    case PS_SWATCH_DOT:
       ps_canvas_dot (canvas, box.x + box.width / 2, middle, 0.35 * box.width, key->color);
       break;
-    case PS_KEY_NONE:
+    case PS_SWATCH_NONE:
       break;
     }
 }
 
 double
-ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const PsKey *keys,
+ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const PsLegendKey *keys,
                      guint n_keys)
 {
   double em = canvas->em;
@@ -52,7 +58,7 @@ ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const P
   for (guint i = 0; i < n_keys; i++)
     {
       PsRect size = ps_canvas_measure (canvas, keys[i].label, style);
-      double indent = keys[i].shape != PS_KEY_NONE ? swatch_width : 0;
+      double indent = keys[i].shape != PS_SWATCH_NONE ? swatch_width : 0;
 
       if (left > 0 && left + indent + size.width > width)
         {
@@ -69,6 +75,16 @@ ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const P
   return bottom;
 }
 
+static double
+scale_fraction (const PsScale *scale, double value)
+{
+  if (scale->logarithmic)
+    return ps_ruler_fraction ((PsRuler){ log (scale->range.min), log (scale->range.max) },
+                              log (value));
+
+  return ps_ruler_fraction (scale->range, value);
+}
+
 static PsColor
 color_at (const PsScale *scale, const PsPalette *palette, double t)
 {
@@ -80,13 +96,13 @@ color_at (const PsScale *scale, const PsPalette *palette, double t)
 PsColor
 ps_scale_color (const PsScale *scale, const PsPalette *palette, double value)
 {
-  return color_at (scale, palette, ps_ruler_fraction (scale->range, value));
+  return color_at (scale, palette, scale_fraction (scale, value));
 }
 
 void
 ps_scale_count (PsScale *scale, double value)
 {
-  double bin = ps_ruler_fraction (scale->range, value) * PS_N_BINS;
+  double bin = scale_fraction (scale, value) * PS_N_BINS;
 
   scale->bins[(guint) CLAMP (bin, 0, PS_N_BINS - 1)]++;
 }
@@ -120,7 +136,8 @@ draw_figures (PsCanvas *canvas, const PsScale *scale, PsRect bar)
   PsRuler range = scale->range;
   PsTextStyle style = { PS_SMALL_TEXT, .color = canvas->palette.muted, .xalign = 0.5 };
   double y = ps_rect_bottom (bar) + 0.3 * canvas->em;
-  PsWord middle = ps_unit_word (range.unit, (range.min + range.max) / 2);
+  PsWord middle = ps_unit_word (range.unit, scale->logarithmic ? sqrt (range.min * range.max)
+                                                               : (range.min + range.max) / 2);
   PsWord low = ps_unit_word (range.unit, range.min);
   PsWord high = ps_unit_word (range.unit, range.max);
   gboolean has_room = TRUE;
@@ -176,7 +193,7 @@ void
 ps_legend_mark_scale (PsCanvas *canvas, const PsScale *scale, PsRect bar, double value)
 {
   double hairline = ps_canvas_hairline (canvas);
-  double x = bar.x + bar.width * CLAMP (ps_ruler_fraction (scale->range, value), 0, 1);
+  double x = bar.x + bar.width * CLAMP (scale_fraction (scale, value), 0, 1);
   PsRect needle = { x - hairline, bar.y - 3 * hairline, 2 * hairline, bar.height + 5 * hairline };
 
   ps_canvas_fill (canvas, ps_rect_inset (needle, -hairline), canvas->palette.background);

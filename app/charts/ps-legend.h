@@ -6,33 +6,35 @@
 
 typedef enum
 {
-  PS_KEY_FILL,
-  PS_KEY_OUTLINE,
-  PS_KEY_SMALL, /* a shrunken square, as for an idle tile */
-  PS_KEY_DASHED,
-  PS_KEY_DOT,
-  PS_KEY_NONE, /* a remark among the keys */
-} PsKeyShape;
+  PS_SWATCH_FILL,
+  PS_SWATCH_OUTLINE,
+  PS_SWATCH_SMALL, /* a shrunken square, as for an idle tile */
+  PS_SWATCH_DASHED,
+  PS_SWATCH_BAR, /* upright */
+  PS_SWATCH_DOT,
+  PS_SWATCH_NONE, /* a remark among the keys */
+} PsSwatchShape;
 
 typedef struct
 {
   const char *label;
   PsColor color;
-  PsKeyShape shape;
-} PsKey;
+  PsSwatchShape shape;
+} PsLegendKey;
 
 #define PS_N_BINS 32
 
 typedef struct
 {
   PsRuler range;
-  gboolean diverging; /* then the range is centred on 0 */
+  gboolean diverging;   /* then the range is centred on 0 */
+  gboolean logarithmic; /* then it lies above 0 */
   guint bins[PS_N_BINS];
 } PsScale;
 
 /* Keys wrap onto as many lines as they need. Returns their height. */
-double ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width, const PsKey *keys,
-                            guint n_keys);
+double ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width,
+                            const PsLegendKey *keys, guint n_keys);
 
 PsColor ps_scale_color (const PsScale *scale, const PsPalette *palette, double value);
 /* Adds a value to the histogram. */

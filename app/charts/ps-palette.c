@@ -89,6 +89,12 @@ ps_hue_for_figure_kind (PsFigureKind kind)
   return hues[kind];
 }
 
+PsHue
+ps_hue_for_pass (PsPassId pass)
+{
+  return pass == PS_PASS_FWD ? PS_HUE_BLUE : PS_HUE_ORANGE;
+}
+
 PsColor
 ps_color_mix (PsColor a, PsColor b, double share_of_b)
 {

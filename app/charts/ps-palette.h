@@ -40,6 +40,7 @@ PsColor ps_palette_sequential (const PsPalette *palette, double t);
 PsColor ps_palette_diverging (const PsPalette *palette, double t);
 
 PsHue ps_hue_for_figure_kind (PsFigureKind kind);
+PsHue ps_hue_for_pass (PsPassId pass);
 
 PsColor ps_color_mix (PsColor a, PsColor b, double share_of_b);
 PsColor ps_color_with_alpha (PsColor color, double alpha);

@@ -129,16 +129,16 @@ partition_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
   PartitionChart *self = (PartitionChart *) base;
   const PsPalette *palette = &canvas->palette;
   gboolean is_dry = canvas->cr == NULL && canvas->label_func == NULL;
-  PsKey keys[4] = { { _("One tile’s share"), palette->tints[0] } };
+  PsLegendKey keys[4] = { { _("One tile’s share"), palette->tints[0] } };
   guint n_keys = 1;
   double space = 0.5 * canvas->em;
 
   if (self->shows_halo || is_dry)
-    keys[n_keys++] = (PsKey){ _("Halo"), halo_color (palette->tints[0]) };
+    keys[n_keys++] = (PsLegendKey){ _("Halo"), halo_color (palette->tints[0]) };
   if (has_padding (&base->planes[SOURCE]) || has_padding (&base->planes[RESULT]))
-    keys[n_keys++] = (PsKey){ _("Padding"), palette->faint };
+    keys[n_keys++] = (PsLegendKey){ _("Padding"), palette->faint };
   if (self->shows_untouched || is_dry)
-    keys[n_keys++] = (PsKey){ _("In no window"), palette->rule };
+    keys[n_keys++] = (PsLegendKey){ _("In no window"), palette->rule };
 
   return space + ps_legend_draw_keys (canvas, place.x, place.y + space, place.width, keys, n_keys);
 }

@@ -97,20 +97,20 @@ values_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
 {
   ValuesChart *self = (ValuesChart *) base;
   gboolean is_errors = self->checker != NULL;
-  PsKey keys[2];
+  PsLegendKey keys[2];
   guint n_keys = 0;
   double y = place.y + 0.4 * canvas->em;
 
   if (is_exact (self))
-    keys[n_keys++] =
-        (PsKey){ _("Equal to the reference"), color_of (self, &canvas->palette, (Reading){ 0 }) };
+    keys[n_keys++] = (PsLegendKey){ _("Equal to the reference"),
+                                       color_of (self, &canvas->palette, (Reading){ 0 }) };
   else
     y += ps_legend_draw_scale (canvas, place.x, y, place.width, &self->scale,
                                is_errors ? _("Absolute error") : _("Value"), 0, NULL);
 
   if (self->has_flaws)
-    keys[n_keys++] =
-        (PsKey){ is_errors ? _("Mismatch") : _("Not a finite number"), canvas->palette.mark };
+    keys[n_keys++] = (PsLegendKey){ is_errors ? _("Mismatch")
+                                              : _("Not a finite number"), canvas->palette.mark };
   y += ps_legend_draw_keys (canvas, place.x, y, place.width, keys, n_keys);
 
   return ceil (y - place.y);
