@@ -63,7 +63,7 @@ compile() {
   if [[ -t 2 ]]; then
     ninja -C "$@" </dev/null >&2
   else
-    quietly ninja -k 0 -C "$@"
+    quietly ninja --quiet -k 0 -C "$@"
   fi
 }
 
@@ -88,6 +88,9 @@ run_tests() {
   if [[ -e $report ]]; then
     xmllint --huge --xpath 'concat(count(//testcase[not(failure | error | skipped)]), " passed, ",
       count(//testcase[failure | error]), " failed")' "$report"
+  else
+    echo "No test was run." >&2
+    status=1
   fi
   return "$status"
 }

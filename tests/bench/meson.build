@@ -23,3 +23,8 @@ foreach kind : ['search', 'process', 'growth']
     args: [kind, poolscope_cli], timeout: 600, verbose: true,
   )
 endforeach
+
+benchmark(
+  'onnx', executable('bench-onnx', 'bench-onnx.c', dependencies: support_dep),
+  timeout: 600, verbose: true,
+)
