@@ -16,8 +16,7 @@ typedef struct
 /* Rows of columns of runs, repeated over any further dimensions. */
 typedef struct
 {
-  guint32 src_buffer;
-  guint32 src_offset;
+  const guint8 *src;
   guint32 dst_offset;
   guint32 run_bytes;
   PsCopyDim rows;
@@ -29,6 +28,7 @@ typedef struct
 {
   GArray *copies;     /* of PsCopy */
   GArray *outer_dims; /* of PsCopyDim */
+  guint32 n_sealed;
 } PsCopyList;
 
 PsCopyList *ps_copy_list_new (void);
@@ -36,7 +36,11 @@ void ps_copy_list_free (PsCopyList *list);
 void ps_copy_list_clear (PsCopyList *list);
 
 /* FALSE, adding nothing, if the block leaves a source or destination of that many elements. */
-gboolean ps_copy_list_add (PsCopyList *list, const PsBlock *block, PsDType dtype,
+gboolean ps_copy_list_add (PsCopyList *list, const PsBlock *block, PsDType dtype, const guint8 *src,
                            guint64 src_elements, guint64 dst_elements);
+
+/* Ends the copies into one destination, and returns them. Tiles' buffers lie side by side on the
+ * host, so the many small blocks that tile boundaries cut a window into mostly join up again. */
+PsRange ps_copy_list_seal (PsCopyList *list);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsCopyList, ps_copy_list_free)

@@ -30,8 +30,8 @@ typedef struct
 typedef struct
 {
   const PsKernel *kernels[PS_N_CODELETS];
-  /* Performs some of a list's copies into `dst`. `buffers` are the addresses of their sources. */
-  void (*copy) (const PsCopyList *list, PsRange copies, guint8 *const *buffers, guint8 *dst);
+  /* Performs some of a list's copies into `dst`. */
+  void (*copy) (const PsCopyList *list, PsRange copies, guint8 *dst);
 } PsKernelSet;
 
 extern const PsKernelSet ps_kernels_portable;

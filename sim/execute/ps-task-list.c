@@ -59,7 +59,8 @@ resolve_block (const PsBlock *block, gpointer user_data)
 
   ps_tile_memory_allocate (memory, src->variable);
   if (memory->buffers[block->src_buffer] == NULL || program->variables[src->variable].dtype != dtype
-      || !ps_copy_list_add (resolver->list->copies, block, dtype, src->n_elements,
+      || !ps_copy_list_add (resolver->list->copies, block, dtype,
+                            memory->buffers[block->src_buffer], src->n_elements,
                             ps_buffer_count_stored (dst)))
     resolver->is_faulty = TRUE;
 }
@@ -76,9 +77,8 @@ resolve_move (Resolver *resolver, const PsMove *move, PsRange *copies, GError **
       resolver->allowances[program->transfers[t].src_tile] += program->transfers[t].n_elements;
 
   resolver->dst_buffer = move->dst_buffer;
-  copies->first = resolver->list->copies->copies->len;
   ps_program_foreach_move_block (program, move, resolve_block, resolver);
-  copies->count = resolver->list->copies->copies->len - copies->first;
+  *copies = ps_copy_list_seal (resolver->list->copies);
 
   for (guint32 t = move->transfers.first; t < end; t++)
     resolver->allowances[program->transfers[t].src_tile] = 0;
@@ -234,7 +234,7 @@ run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancella
       const Fill *fill = &g_array_index (list->fills, Fill, task->fills.first + i);
 
       call.operands[fill->operand] = memset (scratch, PS_POISON_BYTE, fill->size_bytes);
-      memory->kernels->copy (list->copies, fill->copies, memory->buffers, scratch);
+      memory->kernels->copy (list->copies, fill->copies, scratch);
       scratch += fill->size_bytes;
     }
 
@@ -268,7 +268,7 @@ ps_task_list_run (const PsTaskList *list, PsSpan tasks, guint8 *scratch, GCancel
       else
         memory->kernels->copy (list->copies,
                                g_array_index (list->fills, Fill, task->fills.first).copies,
-                               memory->buffers, task->call.operands[PS_OPERAND_OUT]);
+                               task->call.operands[PS_OPERAND_OUT]);
     }
 }
 

@@ -2,8 +2,6 @@
 
 #include "sim/execute/ps-fault.h"
 
-#define BUFFER_ALIGNMENT 32
-
 PsTileMemory *
 ps_tile_memory_new (const PsProgram *program, const PsSchedule *schedule,
                     const PsKernelSet *kernels)
@@ -32,7 +30,7 @@ ps_tile_memory_buffer_bytes (const PsProgram *program, guint32 buffer)
       MIN (ps_buffer_count_stored (&program->buffers[buffer]), PS_MAX_ELEMENTS << 8);
   guint64 size = n_elements * ps_dtype_size_bytes (ps_program_buffer_dtype (program, buffer));
 
-  return ps_ceil_div (size, BUFFER_ALIGNMENT) * BUFFER_ALIGNMENT;
+  return ps_ceil_div (size, PS_GRAIN_BYTES) * PS_GRAIN_BYTES;
 }
 
 static guint64
@@ -109,11 +107,11 @@ typedef struct
   guint32 faulty_tile;
 } HostCopy;
 
-/* The same elements the other way, out of "buffer" 0. */
+/* The same elements the other way. */
 static PsBlock
 reverse_block (const PsBlock *block)
 {
-  PsBlock reversed = { 0, block->dst_offset, block->src_offset, block->n_dims };
+  PsBlock reversed = { block->src_buffer, block->dst_offset, block->src_offset, block->n_dims };
 
   for (guint d = 0; d < block->n_dims; d++)
     reversed.dims[d] =
@@ -141,19 +139,18 @@ copy_host_block (const PsBlock *block, gpointer user_data)
     {
       PsBlock reversed = reverse_block (block);
 
-      fits = ps_copy_list_add (host->list, &reversed, tensor->dtype, tensor->n_elements,
+      fits = ps_copy_list_add (host->list, &reversed, tensor->dtype, on_host, tensor->n_elements,
                                buffer->n_elements);
     }
   else if (fits)
-    fits =
-        ps_copy_list_add (host->list, block, tensor->dtype, buffer->n_elements, tensor->n_elements);
+    fits = ps_copy_list_add (host->list, block, tensor->dtype, on_tile, buffer->n_elements,
+                             tensor->n_elements);
 
   if (!fits)
     host->faulty_tile = buffer->tile;
-  else if (host->to_tiles)
-    memory->kernels->copy (host->list, (PsRange){ 0, 1 }, &on_host, on_tile);
   else
-    memory->kernels->copy (host->list, (PsRange){ 0, 1 }, memory->buffers, on_host);
+    memory->kernels->copy (host->list, ps_copy_list_seal (host->list),
+                           host->to_tiles ? on_tile : on_host);
 }
 
 static gboolean

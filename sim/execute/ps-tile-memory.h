@@ -21,7 +21,7 @@ PsTileMemory *ps_tile_memory_new (const PsProgram *program, const PsSchedule *sc
                                   const PsKernelSet *kernels);
 void ps_tile_memory_free (PsTileMemory *memory);
 
-/* Rounded up, so that the next buffer is aligned for vectors. */
+/* Rounded up, so that the next buffer starts on a grain. */
 guint64 ps_tile_memory_buffer_bytes (const PsProgram *program, guint32 buffer);
 
 /* What all the variables that are not streamed would take together. */

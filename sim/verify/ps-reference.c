@@ -157,14 +157,14 @@ readers_of (PsReference *reference, guint d, gint64 input)
   return *line;
 }
 
-static Point
+static inline Point
 point_of (const PsReference *reference, const PsElement *element)
 {
-  guint n_dims = reference->problem.n_dims;
+  guint n_added = PS_MAX_DIMS - reference->problem.n_dims;
   Point point = { element->batch * reference->problem.channels + element->channel };
 
-  for (guint d = 0; d < n_dims; d++)
-    point.at[PS_MAX_DIMS - n_dims + d] = element->field[d];
+  for (guint d = 0; d < PS_MAX_DIMS; d++)
+    point.at[d] = d < n_added ? 0 : element->field[d - n_added];
 
   return point;
 }

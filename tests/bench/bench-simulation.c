@@ -1,10 +1,9 @@
 /* The forward simulation of real layers, against oneDNN's pooling where that is installed, and half
- * against float. One thread on each side; a figure is the median of the thread's processor time. */
+ * against float. One thread on each side; a figure is the thread's processor time, at its least. */
 
 #include "tests/support/ps-test-runs.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <time.h>
 
 #ifdef PS_HAVE_DNNL
@@ -85,27 +84,20 @@ thread_microseconds (void)
   return (double) now.tv_sec * 1e6 + (double) now.tv_nsec / 1e3;
 }
 
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static double
-median_microseconds (void (*work) (gpointer data), gpointer data)
+least_microseconds (void (*work) (gpointer data), gpointer data)
 {
-  double times[N_REPEATS];
+  double least = INFINITY;
 
   for (guint i = 0; i < N_REPEATS; i++)
     {
       double start = thread_microseconds ();
 
       work (data);
-      times[i] = thread_microseconds () - start;
+      least = fmin (least, thread_microseconds () - start);
     }
-  qsort (times, N_REPEATS, sizeof *times, compare_doubles);
 
-  return times[N_REPEATS / 2];
+  return least;
 }
 
 /* Verified, so that what is timed is known to be right. */
@@ -151,7 +143,7 @@ time_simulation (const PsRun *run)
   g_assert_true (ps_machine_reserve (machine, NULL));
   g_assert_true (ps_machine_load (machine, PS_TENSOR_INPUT, run->tensors[PS_TENSOR_INPUT], NULL));
 
-  double time = median_microseconds (simulate, machine);
+  double time = least_microseconds (simulate, machine);
   g_autoptr (PsTensor) output = ps_machine_read (machine, PS_TENSOR_OUTPUT, NULL);
 
   g_assert_cmpmem (output->data, ps_tensor_size_bytes (output),
@@ -220,7 +212,7 @@ time_onednn (const Layer *layer, const PsRun *run, gboolean *is_jit)
   SUCCEED (dnnl_memory_create (&pooling.args[0].memory, &src, engine, input->data));
   SUCCEED (dnnl_memory_create (&pooling.args[1].memory, &dst, engine, theirs->data));
 
-  double time = median_microseconds (pool, &pooling);
+  double time = least_microseconds (pool, &pooling);
 
   for (guint64 i = 0; i < ours->n_elements; i++)
     g_assert_cmpfloat_with_epsilon (ps_tensor_get (ours, i), ps_tensor_get (theirs, i), 1e-5);
@@ -288,7 +280,7 @@ main (void)
       double onednn = time_onednn (layer, in_float, &is_jit);
       double single = time_simulation (in_float);
       double half = time_simulation (in_half);
-      double cold = median_microseconds (simulate_from_nothing, in_float);
+      double cold = least_microseconds (simulate_from_nothing, in_float);
 
       g_print ("%-24s %4s %9.0f %9.0f %9.0f %14.0f\n", layer->name,
                ps_arch_get_info (layer->arch)->name, onednn, single, half, cold);

@@ -70,18 +70,17 @@ copy_planes (const PsCopy *copy, const PsCopyDim *dims, guint n_dims, const guin
 }
 
 void
-PS_VARIANT (ps_copy) (const PsCopyList *list, PsRange copies, guint8 *const *buffers, guint8 *dst)
+PS_VARIANT (ps_copy) (const PsCopyList *list, PsRange copies, guint8 *dst)
 {
   for (guint32 i = 0; i < copies.count; i++)
     {
       const PsCopy *copy = &g_array_index (list->copies, PsCopy, copies.first + i);
-      const guint8 *from = buffers[copy->src_buffer] + copy->src_offset;
       guint8 *to = dst + copy->dst_offset;
 
       if (copy->outer.count == 0)
-        copy_plane (copy, from, to);
+        copy_plane (copy, copy->src, to);
       else
         copy_planes (copy, &g_array_index (list->outer_dims, PsCopyDim, copy->outer.first),
-                     copy->outer.count, from, to);
+                     copy->outer.count, copy->src, to);
     }
 }

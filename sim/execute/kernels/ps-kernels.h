@@ -22,8 +22,7 @@ extern const PsKernel PS_VARIANT (ps_selective_scaling);
 extern const PsKernel PS_VARIANT (ps_sum_pooling);
 extern const PsKernel PS_VARIANT (ps_zero);
 
-void PS_VARIANT (ps_copy) (const PsCopyList *list, PsRange copies, guint8 *const *buffers,
-                           guint8 *dst);
+void PS_VARIANT (ps_copy) (const PsCopyList *list, PsRange copies, guint8 *dst);
 
 /* A vector of `n` elements at `out`, and what goes into it. Offsets are in elements. */
 typedef struct
