@@ -79,7 +79,7 @@ static const Term causes[PS_N_CAUSES] = {
   },
   [PS_CAUSE_REARRANGEMENT] = {
     N_("Rearrangement"),
-    N_("Copying local data and putting each contiguous run in its place, on the slowest tile of "
+    N_("Copying local data and merging lone halves into words, on the slowest tile of "
        "each step."),
   },
   [PS_CAUSE_SYNC] = {

@@ -21,8 +21,7 @@ typedef enum
 } PsCause;
 #define PS_N_CAUSES (PS_CAUSE_OTHER_STEPS + 1)
 
-/* The bound and the parts add up to the total exactly. Only the inner loop can be negative, for a
- * codelet that handles more than a vector of taps a cycle. */
+/* The bound and the parts add up to the total exactly. No part is negative. */
 typedef struct
 {
   guint64 lower_bound;

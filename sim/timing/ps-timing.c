@@ -14,7 +14,7 @@ typedef struct
   guint64 received_words;
   guint64 received_messages;
   guint64 local_bytes;
-  guint64 n_runs;
+  guint64 n_subword_runs;
   gboolean uses_link;
 } Traffic;
 
@@ -30,7 +30,10 @@ count_transfer (const PsTransfer *transfer, guint64 bytes, Traffic *traffic, PsS
   Traffic *src = &traffic[transfer->src_tile];
   Traffic *dst = &traffic[transfer->dst_tile];
 
-  dst->n_runs += transfer->n_runs;
+  /* Exchange and stores move whole words, so shorter runs have to be merged one by one. */
+  if (bytes < transfer->n_runs * PS_EXCHANGE_BYTES_PER_CYCLE)
+    dst->n_subword_runs += transfer->n_runs;
+
   if (src == dst)
     {
       dst->local_bytes += bytes;
@@ -94,9 +97,10 @@ exchange_cycles (const Traffic *traffic, const LinkTraffic *link, const PsModel 
 static guint64
 copy_cycles (const Traffic *traffic, const PsModel *model)
 {
-  return (guint64) ceil ((double) traffic->local_bytes
-                             * model->values[PS_MODEL_COPY_CYCLES_PER_BYTE]
-                         + (double) traffic->n_runs * model->values[PS_MODEL_RUN_CYCLES]);
+  const double cycles_per_byte = model->values[PS_MODEL_COPY_CYCLES_PER_BYTE];
+
+  return (guint64) ceil ((double) traffic->local_bytes * cycles_per_byte)
+         + traffic->n_subword_runs * (guint64) model->values[PS_MODEL_SUBWORD_CYCLES];
 }
 
 static void

@@ -1,6 +1,7 @@
 # Tests of app/common, which need no display.
 common_tests = [
   'atomic-file',
+  'diagnostics',
   'lessons',
   'wording',
 ]

@@ -28,3 +28,7 @@ benchmark(
   'onnx', executable('bench-onnx', 'bench-onnx.c', dependencies: support_dep),
   timeout: 600, verbose: true,
 )
+# Its figures do not depend on the machine, so it is a test as well.
+calibration = executable('bench-calibration', 'bench-calibration.c', dependencies: sim_dep)
+benchmark('calibration', calibration, verbose: true)
+test('calibration', calibration, env: test_env, suite: 'sim')

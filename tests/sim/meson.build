@@ -4,6 +4,7 @@ sim_tests = [
   'npy',
   'stepper',
   'values',
+  'timing',
 ]
 
 foreach name : sim_tests
@@ -15,5 +16,10 @@ endforeach
 
 test(
   'run', executable('test-run', 'test-run.c', dependencies: support_dep),
+  env: test_env, protocol: 'tap', suite: ['sim', 'threads'], timeout: 300,
+)
+
+test(
+  'analysis', executable('test-analysis', 'test-analysis.c', dependencies: support_dep),
   env: test_env, protocol: 'tap', suite: ['sim', 'threads'], timeout: 300,
 )
