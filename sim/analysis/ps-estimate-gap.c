@@ -4,6 +4,8 @@
 
 #include "sim/analysis/ps-estimate-gap.h"
 
+#include "sim/timing/ps-vertex-groups.h"
+
 static guint64
 planner_formula_on_worklist (const PsStage *stage, const PsVertexState *state,
                              const PsRegion *slice)
@@ -40,10 +42,12 @@ ps_estimate_gap (const PsPlan *plan, const PsStage *stage)
 {
   const PsCandidate *chosen = &stage->choice.chosen;
   const PsRange vertices = plan->program.steps[stage->compute_step].vertices;
+  g_autoptr (GArray) groups = ps_vertex_groups_new (&plan->program, stage->compute_step);
   guint64 without_holes = 0;
 
-  for (guint32 v = 0; v < vertices.count; v++)
+  for (guint i = 0; i < groups->len; i++)
     {
+      const guint32 v = g_array_index (groups, PsVertexGroup, i).first;
       const guint64 cycles = planner_formula_on_worklist (
           stage, plan->program.vertices[vertices.first + v].state, &stage->regions[v].slice);
 

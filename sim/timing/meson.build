@@ -3,4 +3,5 @@ sim_sources += files(
   'ps-memory.c',
   'ps-metrics.c',
   'ps-timing.c',
+  'ps-vertex-groups.c',
 )

@@ -4,28 +4,34 @@
 
 #include "sim/timing/ps-breakdown.h"
 
+#include "sim/timing/ps-vertex-groups.h"
+
 /* A worker's cycle takes six of the tile's, and six workers run at once. So summed worker cycles
  * are the tile cycles that a perfectly shared load would take. */
 static PsWorkerCycles
-sum_workers (const PsProgram *program, PsRange vertices, guint64 *vertex_cycles)
+sum_workers (const PsProgram *program, guint32 step, guint64 *vertex_cycles)
 {
+  g_autoptr (GArray) groups = ps_vertex_groups_new (program, step);
   PsWorkerCycles sum = { 0 };
 
-  for (guint32 v = 0; v < vertices.count; v++)
+  for (guint i = 0; i < groups->len; i++)
     {
-      const PsVertex *vertex = &program->vertices[vertices.first + v];
+      const PsVertexGroup *group = &g_array_index (groups, PsVertexGroup, i);
+      const PsVertex *vertex =
+          &program->vertices[program->steps[step].vertices.first + group->first];
+      const guint64 n_alike = group->n_vertices;
 
       for (guint worker = 0; worker < PS_N_WORKERS; worker++)
         {
           const PsWorkerCycles cycles = ps_vertex_worker_cycles (program, vertex, worker);
 
-          sum.init += cycles.init;
-          sum.overhead += cycles.overhead;
-          sum.inner += cycles.inner;
+          sum.init += n_alike * cycles.init;
+          sum.overhead += n_alike * cycles.overhead;
+          sum.inner += n_alike * cycles.inner;
         }
 
-      sum.init += PS_SUPERVISOR_CYCLES;
-      *vertex_cycles += vertex->cycles;
+      sum.init += n_alike * PS_SUPERVISOR_CYCLES;
+      *vertex_cycles += n_alike * vertex->cycles;
     }
 
   return sum;
@@ -37,8 +43,7 @@ explain_main_step (const PsTiming *timing, const PsPass *pass, PsBreakdown *brea
   const PsProgram *program = &timing->plan->program;
   const guint n_used = MAX (timing->passes[pass->id].n_tiles_used, 1);
   guint64 vertex_cycles = 0;
-  const PsWorkerCycles sum =
-      sum_workers (program, program->steps[pass->main_step].vertices, &vertex_cycles);
+  const PsWorkerCycles sum = sum_workers (program, pass->main_step, &vertex_cycles);
   const struct
   {
     PsCause cause;

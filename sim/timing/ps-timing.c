@@ -103,12 +103,12 @@ copy_cycles (const Traffic *traffic, const PsModel *model)
          + traffic->n_subword_runs * (guint64) model->values[PS_MODEL_SUBWORD_CYCLES];
 }
 
+/* `traffic` has an entry for each tile. It is all zeros before and after. */
 static void
-time_moves (const PsPlan *plan, const PsStep *step, PsStepTiming *timed)
+time_moves (const PsPlan *plan, const PsStep *step, Traffic *traffic, PsStepTiming *timed)
 {
   const PsProgram *program = &plan->program;
   const PsTarget *target = &plan->problem.target;
-  g_autofree Traffic *traffic = g_new0 (Traffic, program->n_tiles);
   g_autofree LinkTraffic *links = g_new0 (LinkTraffic, target->n_ipus);
 
   for (guint32 m = 0; m < step->moves.count; m++)
@@ -133,6 +133,7 @@ time_moves (const PsPlan *plan, const PsStep *step, PsStepTiming *timed)
       timed->tiles[tile].exchange_cycles =
           exchange_cycles (&traffic[tile], &links[tile / target->tiles_per_ipu], &target->model);
       timed->tiles[tile].work_cycles = copy_cycles (&traffic[tile], &target->model);
+      traffic[tile] = (Traffic){ 0 };
     }
 
   if (timed->exchanged_bytes > 0)
@@ -140,7 +141,7 @@ time_moves (const PsPlan *plan, const PsStep *step, PsStepTiming *timed)
 }
 
 static void
-time_step (const PsPlan *plan, const PsStep *step, PsStepTiming *timed)
+time_step (const PsPlan *plan, const PsStep *step, Traffic *traffic, PsStepTiming *timed)
 {
   const PsProgram *program = &plan->program;
   guint64 slowest = 0;
@@ -149,7 +150,7 @@ time_step (const PsPlan *plan, const PsStep *step, PsStepTiming *timed)
   timed->work = step->kind == PS_STEP_COMPUTE ? PS_ACTIVITY_COMPUTE : PS_ACTIVITY_COPY;
 
   if (step->moves.count > 0)
-    time_moves (plan, step, timed);
+    time_moves (plan, step, traffic, timed);
 
   for (guint32 v = 0; v < step->vertices.count; v++)
     {
@@ -183,7 +184,8 @@ method_uncalibrated (PsMethod method)
 }
 
 static gboolean
-time_pass (PsTiming *timing, const PsPass *pass, GCancellable *cancellable, GError **error)
+time_pass (PsTiming *timing, const PsPass *pass, Traffic *traffic, GCancellable *cancellable,
+           GError **error)
 {
   const PsPlan *plan = timing->plan;
   PsPassTiming *total = &timing->passes[pass->id];
@@ -197,7 +199,7 @@ time_pass (PsTiming *timing, const PsPass *pass, GCancellable *cancellable, GErr
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
 
-      time_step (plan, &plan->program.steps[s], timed);
+      time_step (plan, &plan->program.steps[s], traffic, timed);
       timed->start_cycle = total->cycles;
       total->cycles += timed->cycles;
       total->exchanged_bytes += timed->exchanged_bytes;
@@ -218,6 +220,7 @@ PsTiming *
 ps_timing_new (const PsPlan *plan, GCancellable *cancellable, GError **error)
 {
   g_autoptr (PsTiming) timing = g_atomic_rc_box_new0 (PsTiming);
+  g_autofree Traffic *traffic = g_new0 (Traffic, plan->program.n_tiles);
   guint64 fullest_bytes = 0;
 
   timing->plan = ps_plan_ref (plan);
@@ -229,7 +232,7 @@ ps_timing_new (const PsPlan *plan, GCancellable *cancellable, GError **error)
       const PsPass *pass = &plan->passes[id];
       const PsPassTiming *total = &timing->passes[id];
 
-      if (pass->steps.count > 0 && !time_pass (timing, pass, cancellable, error))
+      if (pass->steps.count > 0 && !time_pass (timing, pass, traffic, cancellable, error))
         return NULL;
       if (!pass->requested)
         continue;

@@ -12,3 +12,6 @@ foreach name : common_tests
     env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
   )
 endforeach
+
+test('commands', executable('test-commands', 'test-commands.c', dependencies: [gio_dep, json_dep]),
+     args: poolscope_cli, env: test_env, protocol: 'tap', suite: 'app', timeout: 300)

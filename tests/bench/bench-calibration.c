@@ -2,7 +2,7 @@
  * docs/cycle-model.md. With --fit it first searches for the constants, on the ipu1 totals alone.
  *
  * The totals are Graphcore's: forward plus backward for ten Inception layers, from their own
- * IPUModel simulator, as recorded in the benchmark results of PopLibs for SDK 2.0. */
+ * IPUModel simulator in SDK 2.0. */
 
 #include "sim/timing/ps-timing.h"
 

@@ -1,0 +1,16 @@
+/* A step's vertices, grouped by the state that they share. A thousand vertices have a handful of
+ * states, so whatever depends on the state alone is worked out once a group. */
+
+#pragma once
+
+#include "engine/plan/ps-program.h"
+
+typedef struct
+{
+  guint32 first; /* its first vertex, counted from the step's first */
+  guint32 n_vertices;
+} PsVertexGroup;
+
+/* An array of PsVertexGroup that covers each vertex once. A state may have several groups, and a
+ * vertex without a state is a group of its own. */
+GArray *ps_vertex_groups_new (const PsProgram *program, guint32 step);
