@@ -9,6 +9,13 @@
 #define BOM "\xef\xbb\xbf"
 
 char *
+ps_text_make_valid (const char *text)
+{
+  /* json-glib escapes every control character but this one. */
+  return g_strdelimit (g_utf8_make_valid (text, -1), "\x1f", ' ');
+}
+
+char *
 ps_text_printable (const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);

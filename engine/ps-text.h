@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* Any bytes as text that can be kept and written as JSON. */
+char *ps_text_make_valid (const char *text);
+
 /* `text` as it can be shown on one line of a terminal: valid UTF-8 with no control characters. */
 char *ps_text_printable (const char *text);
 

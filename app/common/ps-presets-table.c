@@ -95,7 +95,7 @@ const PsPreset ps_presets_table[] = {
     "field=6x6 channels=4 kernel=3 pooling-type=avg tilesPerIPU=4" PADDING (1) },
   { "tiny-flatten", N_("Teaching"), N_("One channel"),
     N_("With too few channels for a vector, the planner borrows from the field."),
-    "field=8x8 channels=1 kernel=1,2 stride=1,2 tilesPerIPU=4" },
+    "field=8x8 channels=1 kernel=1,3 tilesPerIPU=4" },
   { "tiny-ties", N_("Teaching"), N_("A scaled gradient"),
     N_("An extra stage counts tied maxima, so that they share the gradient."),
     "field=6x6 channels=4 kernel=3 stride=3 useScaledGradient=true tilesPerIPU=4" },

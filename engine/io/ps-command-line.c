@@ -53,6 +53,23 @@ ends_command (const char *word)
          || (g_ascii_isdigit (word[0]) && word[1] == '>');
 }
 
+/* "a; b" splits into words as "a;" and "b". */
+static void
+cut_at_semicolon (GStrv words)
+{
+  for (; *words != NULL; words++)
+    if (g_str_has_suffix (*words, ";") && strlen (*words) > 1)
+      {
+        (*words)[strlen (*words) - 1] = '\0';
+        if (words[1] != NULL)
+          {
+            g_free (words[1]);
+            words[1] = g_strdup (";");
+          }
+        return;
+      }
+}
+
 static gboolean
 take_flags (const char *const *words, PsFlags *flags, GError **error)
 {
@@ -112,6 +129,7 @@ ps_command_line_parse (const char *text, PsProblem *problem, PsPhase *phase, GEr
       && !ps_problem_from_json (words[start - 3], strlen (words[start - 3]), 1, problem, error))
     return FALSE;
 
+  cut_at_semicolon (words + start);
   if (!take_flags ((const char *const *) words + start, &flags, error))
     return FALSE;
   if (flags.has_phase)

@@ -73,7 +73,7 @@ peek (const Scanner *scanner)
   return scanner->at < scanner->end ? *scanner->at : '\0';
 }
 
-static gboolean
+static inline gboolean
 accept (Scanner *scanner, const char *word)
 {
   const char *at = scanner->at;
@@ -87,7 +87,7 @@ accept (Scanner *scanner, const char *word)
   return TRUE;
 }
 
-static void
+static inline void
 skip_space (Scanner *scanner)
 {
   for (char c = peek (scanner); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = peek (scanner))

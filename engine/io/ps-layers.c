@@ -150,8 +150,8 @@ ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **erro
 
   PsLayer *layer = g_new0 (PsLayer, 1);
 
-  layer->node = g_utf8_make_valid (node, -1);
-  layer->op = g_utf8_make_valid (op, -1);
+  layer->node = ps_text_make_valid (node);
+  layer->op = ps_text_make_valid (op);
   layer->input_shape = g_array_new (FALSE, FALSE, sizeof (gint64));
   layer->output_shape = g_array_new (FALSE, FALSE, sizeof (gint64));
   layer->problem = ps_problem_default ();
@@ -166,9 +166,9 @@ ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const
 {
   PsSkippedNode *skipped = g_new (PsSkippedNode, 1);
 
-  skipped->node = g_utf8_make_valid (node, -1);
-  skipped->op = g_utf8_make_valid (op, -1);
-  skipped->reason = g_utf8_make_valid (reason, -1);
+  skipped->node = ps_text_make_valid (node);
+  skipped->op = ps_text_make_valid (op);
+  skipped->reason = ps_text_make_valid (reason);
   g_ptr_array_add (layers->skipped, skipped);
 }
 
@@ -177,7 +177,7 @@ ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean a
 {
   PsSymbolicDim *dim = g_new (PsSymbolicDim, 1);
 
-  *dim = (PsSymbolicDim){ g_utf8_make_valid (name, -1), value, assumed };
+  *dim = (PsSymbolicDim){ ps_text_make_valid (name), value, assumed };
   g_ptr_array_add (layers->dims, dim);
 }
 
@@ -187,7 +187,7 @@ format_sentence (const char *format, va_list args)
 {
   g_autofree char *sentence = g_strdup_vprintf (format, args);
 
-  return g_utf8_make_valid (sentence, -1);
+  return ps_text_make_valid (sentence);
 }
 
 void

@@ -273,7 +273,7 @@ ps_problem_set_n_dims (PsProblem *problem, guint n_dims)
 void
 ps_problem_set_name (PsProblem *problem, const char *name)
 {
-  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *valid = ps_text_make_valid (name);
   const char *end = NULL;
 
   g_utf8_validate_len (valid, strnlen (valid, sizeof problem->name - 1), &end);

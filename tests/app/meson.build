@@ -4,6 +4,7 @@ common_tests = [
   'diagnostics',
   'lessons',
   'wording',
+  'presets',
 ]
 
 foreach name : common_tests
@@ -15,3 +16,10 @@ endforeach
 
 test('commands', executable('test-commands', 'test-commands.c', dependencies: [gio_dep, json_dep]),
      args: poolscope_cli, env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
+cli_test_env = test_env
+cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
+
+test(
+  'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
+  depends: poolscope_cli, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)

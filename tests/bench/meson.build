@@ -32,3 +32,7 @@ benchmark(
 calibration = executable('bench-calibration', 'bench-calibration.c', dependencies: sim_dep)
 benchmark('calibration', calibration, verbose: true)
 test('calibration', calibration, env: test_env, suite: 'sim')
+
+foreach kind : ['logs', 'limits']
+  benchmark(kind, find_program('inputs.py'), args: [kind, poolscope_cli], timeout: 600, verbose: true)
+endforeach

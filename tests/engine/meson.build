@@ -5,6 +5,11 @@ engine_tests = [
   'lowering',
   'conv-params',
   'search',
+  'problem',
+  'problem-json',
+  'command-line',
+  'log',
+  'source',
 ]
 
 foreach name : engine_tests

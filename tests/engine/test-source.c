@@ -1,0 +1,197 @@
+#include "engine/io/ps-source.h"
+#include "tests/support/ps-test-errors.h"
+#include "tests/support/ps-test-onnx.h"
+
+#define GOOD "{\"inputFieldShape\":[8,8],\"numChannels\":4}"
+#define RECORD "03:04:05.678 1 PL:POPOPS [I] add\n"
+
+/* `flag` may be NULL. */
+static PsLayers *
+load_bytes (GBytes *bytes, const char *flag, GError **error)
+{
+  g_auto (PsFlags) flags = { 0 };
+  guint n_used = 0;
+
+  if (flag != NULL)
+    g_assert_true (ps_flags_take (&flags, (const char *const[]){ flag, NULL }, &n_used, NULL));
+
+  return ps_source_load_bytes (bytes, &(PsSourceOptions){ &flags }, NULL, error);
+}
+
+static PsLayers *
+load (const char *text, const char *flag, GError **error)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
+
+  return load_bytes (bytes, flag, error);
+}
+
+static void
+test_kind_is_told_from_contents (void)
+{
+  static const struct
+  {
+    const char *text;
+    PsSourceKind kind;
+    guint n_layers;
+  } cases[] = {
+    { "\xef\xbb\xbf" GOOD "\r\n\r\n", PS_SOURCE_PROBLEM, 1 },
+    { "{\"problem\":\n" GOOD "\n}", PS_SOURCE_RESULT, 1 },
+    { "\xef\xbb\xbf" GOOD "\r\n\r\n" GOOD, PS_SOURCE_LINES, 2 },
+    { "oops\n" GOOD "\n", PS_SOURCE_LINES, 2 },
+    { "--field 8 --channels 4", PS_SOURCE_FLAGS, 1 },
+    { "echo '" GOOD "' | poolscope-cli plan -", PS_SOURCE_FLAGS, 1 },
+    { "[1,0]<stderr>:" RECORD, PS_SOURCE_LOG, 0 },
+    { "{\"config\": 1}\n./pooling_layer --field 8\n" RECORD, PS_SOURCE_LOG, 0 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PsLayers) layers = load (cases[i].text, NULL, &error);
+
+      g_assert_no_error (error);
+      g_assert_cmpint (layers->kind, ==, cases[i].kind);
+      g_assert_cmpuint (layers->layers->len, ==, cases[i].n_layers);
+    }
+}
+
+static void
+test_log_may_begin_late (void)
+{
+  g_autofree char *noise = g_strnfill (300000, '.');
+  g_autofree char *text = g_strconcat (noise, RECORD, NULL);
+  g_autoptr (PsLayers) layers = load (text, NULL, NULL);
+
+  g_assert_cmpint (layers->kind, ==, PS_SOURCE_LOG);
+}
+
+static void
+test_foreign_files_say_what_they_are_not (void)
+{
+  static const char *const cases[][2] = {
+    { "", "empty" },
+    { "\xef\xbb\xbf \n", "empty" },
+    { "Dear diary,\n", "not a problem file" },
+    { "\x89PNG\r\n\x1a\n", "not a problem file" },
+    { "\xff\xfe{", "UTF-16" },
+    { "// stem\n" GOOD, "line 1: a // comment" },
+    { "\x08\x07\x3a\x7f", "ONNX" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      GError *error = NULL;
+
+      g_assert_null (load (cases[i][0], NULL, &error));
+      ps_assert_refused (&error, cases[i][1]);
+    }
+}
+
+static void
+test_bad_line_leaves_the_rest (void)
+{
+  g_autoptr (PsLayers) layers =
+      load (GOOD "\n\n{\"numChannels\":4,}\n" GOOD, "--batch-size=3", NULL);
+
+  g_assert_cmpuint (ps_layers_get (layers, 1)->line, ==, 3);
+  ps_assert_contains (ps_layers_get (layers, 1)->unsupported, "trailing comma");
+  g_assert_null (ps_layers_get (layers, 2)->unsupported);
+  g_assert_cmpuint (ps_layers_get (layers, 2)->problem.batch, ==, 3);
+}
+
+static void
+test_flags_apply_before_validation (void)
+{
+  const char *text = "{\"inputFieldShape\":[8,8],\"numChannels\":4,\"kernelShape\":9}";
+  g_autoptr (PsLayers) layers = load (text, "--field=12", NULL);
+  GError *error = NULL;
+
+  g_assert_cmpuint (ps_layers_get (layers, 0)->problem.axes[1].size, ==, 12);
+  g_assert_null (load (text, NULL, &error));
+  ps_assert_refused (&error, "kernelShape[0]");
+  g_assert_null (load (GOOD "\n" GOOD, "--stride=0", &error));
+  ps_assert_refused (&error, "--stride");
+}
+
+static void
+test_model_assumptions_and_overrides (void)
+{
+  g_autoptr (GBytes) model =
+      ps_test_onnx_model ("input x 2 n,3,8,8 ; y = MaxPool x kernel_shape=[2,2] ; output y ;");
+  g_autoptr (PsLayers) plain = load_bytes (model, "--stride=2", NULL);
+  g_autoptr (PsLayers) retyped = load_bytes (model, "--data-type=half", NULL);
+
+  ps_assert_contains (ps_layers_get (plain, 0)->unsupported, "--data-type");
+  ps_assert_contains (plain->notes->pdata[0], "“n”");
+  g_assert_null (ps_layers_get (retyped, 0)->unsupported);
+}
+
+static void
+test_layer_by_name_or_index (void)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
+  GError *error = NULL;
+  guint index = 0;
+
+  ps_layers_add (layers, "stem", "max", NULL);
+  ps_layers_add (layers, "0", "max", NULL);
+
+  g_assert_true (ps_layers_find (layers, "0", &index, NULL) && index == 1);
+  g_assert_true (ps_layers_find (layers, "1", &index, NULL) && index == 1);
+  g_assert_false (ps_layers_find (layers, "stam", &index, &error));
+  ps_assert_refused (&error, "“stem”");
+  g_assert_false (ps_layers_find (layers, "2", &index, &error));
+  ps_assert_refused (&error, "0 to 1");
+}
+
+static void
+test_too_many_lines_are_refused (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  GError *error = NULL;
+
+  for (guint i = 0; i <= PS_MAX_LAYERS; i++)
+    g_string_append (text, GOOD "\n");
+
+  g_assert_null (load (text->str, NULL, &error));
+  ps_assert_refused (&error, "limit");
+}
+
+static void
+cancel (double fraction, gpointer cancellable)
+{
+  g_assert_true (fraction > 0 && fraction < 1);
+  g_cancellable_cancel (cancellable);
+}
+
+static void
+test_loading_can_be_cancelled (void)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new_take (g_strnfill (300000, '\n'), 300000);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  const PsSourceOptions options = { .progress = cancel, .progress_data = cancellable };
+
+  g_assert_null (ps_source_load_bytes (bytes, &options, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_func ("/source/kind-is-told-from-contents", test_kind_is_told_from_contents);
+  g_test_add_func ("/source/log-may-begin-late", test_log_may_begin_late);
+  g_test_add_func ("/source/foreign-files-say-what-they-are-not",
+                   test_foreign_files_say_what_they_are_not);
+  g_test_add_func ("/source/bad-line-leaves-the-rest", test_bad_line_leaves_the_rest);
+  g_test_add_func ("/source/flags-apply-before-validation", test_flags_apply_before_validation);
+  g_test_add_func ("/source/model-assumptions-and-overrides", test_model_assumptions_and_overrides);
+  g_test_add_func ("/source/layer-by-name-or-index", test_layer_by_name_or_index);
+  g_test_add_func ("/source/too-many-lines-are-refused", test_too_many_lines_are_refused);
+  g_test_add_func ("/source/loading-can-be-cancelled", test_loading_can_be_cancelled);
+
+  return g_test_run ();
+}
