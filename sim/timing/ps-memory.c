@@ -72,9 +72,11 @@ account (PsTileMemory *tiles, const PsProgram *program, const PsVariable *variab
     }
 }
 
-static void
-add_long_lived (PsTileMemory *tiles, const PsProgram *program)
+PsTileMemory *
+ps_memory_new_long_lived (const PsProgram *program)
 {
+  PsTileMemory *tiles = g_new0 (PsTileMemory, program->n_tiles);
+
   for (guint32 v = 0; v < program->n_variables; v++)
     if (!is_short_lived (&program->variables[v]))
       account (tiles, program, &program->variables[v], TRUE);
@@ -88,6 +90,8 @@ add_long_lived (PsTileMemory *tiles, const PsProgram *program)
         tiles[vertex->tile].bytes[PS_MEMORY_VERTEX_STATE] +=
             ps_vertex_state_size_bytes (vertex->state);
     }
+
+  return tiles;
 }
 
 static void
@@ -99,10 +103,10 @@ keep_peaks (PsTileMemory *peaks, const PsTileMemory *now, guint n_tiles)
 }
 
 static PsTileMemory *
-find_short_lived_peaks (const PsProgram *program, PsRange steps)
+find_peaks (const PsProgram *program, PsRange steps, const PsTileMemory *long_lived)
 {
-  PsTileMemory *peaks = g_new0 (PsTileMemory, program->n_tiles);
-  g_autofree PsTileMemory *now = g_new0 (PsTileMemory, program->n_tiles);
+  PsTileMemory *peaks = g_memdup2 (long_lived, program->n_tiles * sizeof *peaks);
+  g_autofree PsTileMemory *now = g_memdup2 (long_lived, program->n_tiles * sizeof *now);
   g_autofree PsSpan *lives = find_lives (program, steps);
   gboolean grew = FALSE;
 
@@ -130,7 +134,7 @@ find_short_lived_peaks (const PsProgram *program, PsRange steps)
 }
 
 void
-ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass)
+ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass, const PsTileMemory *long_lived)
 {
   const PsProgram *program = &plan->program;
   const PsTarget *target = &plan->problem.target;
@@ -138,9 +142,8 @@ ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass)
   *memory = (PsMemory){
     .capacity_bytes = ps_arch_get_info (target->arch)->tile_bytes,
     .reserve_bytes = (guint64) target->model.values[PS_MODEL_RESERVE_BYTES],
-    .tiles = find_short_lived_peaks (program, plan->passes[pass].steps),
+    .tiles = find_peaks (program, plan->passes[pass].steps, long_lived),
   };
-  add_long_lived (memory->tiles, program);
 
   for (guint tile = 0; tile < program->n_tiles; tile++)
     {
@@ -167,6 +170,7 @@ ps_tile_memory_total (const PsTileMemory *tile)
 {
   guint64 total = 0;
 
+#pragma GCC unroll 8
   for (PsMemoryKind kind = 0; kind < PS_N_MEMORY_KINDS; kind++)
     total += tile->bytes[kind];
 

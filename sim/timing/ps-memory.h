@@ -33,7 +33,11 @@ typedef struct
   PsTileMemory *tiles; /* one for each tile of the target */
 } PsMemory;
 
-void ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass);
+/* For each tile, what it holds in every pass. Free with g_free(). */
+PsTileMemory *ps_memory_new_long_lived (const PsProgram *program);
+
+void ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass,
+                     const PsTileMemory *long_lived);
 void ps_memory_clear (PsMemory *memory);
 
 guint64 ps_tile_memory_total (const PsTileMemory *tile);

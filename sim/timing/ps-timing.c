@@ -24,39 +24,53 @@ typedef struct
   guint64 received_bytes;
 } LinkTraffic;
 
+/* All of a move's transfers end on one tile, so the receiver's totals are kept locally. */
 static void
-count_transfer (const PsTransfer *transfer, guint64 bytes, Traffic *traffic, PsStepTiming *timed)
+count_move (const PsTransfer *transfers, guint32 n_transfers, guint element_bytes, guint32 dst_tile,
+            Traffic *traffic, PsStepTiming *timed)
 {
-  Traffic *src = &traffic[transfer->src_tile];
-  Traffic *dst = &traffic[transfer->dst_tile];
+  PsTileStep *tiles = timed->tiles;
+  Traffic *dst = &traffic[dst_tile];
+  guint64 received_bytes = 0;
+  guint64 received_words = 0;
+  guint64 n_messages = n_transfers;
 
-  /* Exchange and stores move whole words, so shorter runs have to be merged one by one. */
-  if (bytes < transfer->n_runs * PS_EXCHANGE_BYTES_PER_CYCLE)
-    dst->n_subword_runs += transfer->n_runs;
-
-  if (src == dst)
+  for (const PsTransfer *transfer = transfers; transfer < transfers + n_transfers; transfer++)
     {
-      dst->local_bytes += bytes;
-      return;
-    }
+      const guint64 bytes = transfer->n_elements * element_bytes;
+      const guint64 words = ps_ceil_div (bytes, PS_EXCHANGE_BYTES_PER_CYCLE);
+      const guint32 src_tile = transfer->src_tile;
+      Traffic *src = &traffic[src_tile];
 
-  const guint64 words = ps_ceil_div (bytes, PS_EXCHANGE_BYTES_PER_CYCLE);
+      /* Exchange and stores move whole words, so shorter runs have to be merged one by one. */
+      if (bytes < transfer->n_runs * PS_EXCHANGE_BYTES_PER_CYCLE)
+        dst->n_subword_runs += transfer->n_runs;
 
-  if (transfer->is_constant)
-    {
-      src->constant_words = MAX (src->constant_words, words);
-    }
-  else
-    {
+      if (src_tile == dst_tile)
+        {
+          dst->local_bytes += bytes;
+          n_messages--;
+          continue;
+        }
+
+      received_bytes += bytes;
+      received_words += words;
+      tiles[src_tile].sent_bytes += bytes;
+
+      if (transfer->is_constant)
+        {
+          src->constant_words = MAX (src->constant_words, words);
+          continue;
+        }
+
       src->sent_words += words;
       src->sent_messages++;
     }
-  dst->received_words += words;
-  dst->received_messages++;
 
-  timed->tiles[transfer->src_tile].sent_bytes += bytes;
-  timed->tiles[transfer->dst_tile].received_bytes += bytes;
-  timed->exchanged_bytes += bytes;
+  dst->received_words += received_words;
+  dst->received_messages += n_messages;
+  tiles[dst_tile].received_bytes += received_bytes;
+  timed->exchanged_bytes += received_bytes;
 }
 
 static void
@@ -116,16 +130,13 @@ time_moves (const PsPlan *plan, const PsStep *step, Traffic *traffic, PsStepTimi
       const PsMove *move = &program->moves[step->moves.first + m];
       const guint element_bytes =
           ps_dtype_size_bytes (ps_program_buffer_dtype (program, move->dst_buffer));
+      const PsTransfer *transfers = &program->transfers[move->transfers.first];
 
-      for (guint32 t = 0; t < move->transfers.count; t++)
-        {
-          const PsTransfer *transfer = &program->transfers[move->transfers.first + t];
-          const guint64 bytes = transfer->n_elements * element_bytes;
-
-          count_transfer (transfer, bytes, traffic, timed);
-          if (target->n_ipus > 1)
-            count_link_transfer (transfer, bytes, target->tiles_per_ipu, traffic, links, timed);
-        }
+      count_move (transfers, move->transfers.count, element_bytes,
+                  program->buffers[move->dst_buffer].tile, traffic, timed);
+      for (guint32 t = 0; target->n_ipus > 1 && t < move->transfers.count; t++)
+        count_link_transfer (&transfers[t], transfers[t].n_elements * element_bytes,
+                             target->tiles_per_ipu, traffic, links, timed);
     }
 
   for (guint tile = 0; tile < program->n_tiles; tile++)
@@ -211,7 +222,6 @@ time_pass (PsTiming *timing, const PsPass *pass, Traffic *traffic, GCancellable 
 
   total->lower_bound = pass->n_taps / taps_per_cycle + (pass->n_taps % taps_per_cycle != 0);
   total->n_tiles_used = timing->steps[pass->main_step].n_busy_tiles;
-  ps_memory_init (&total->memory, plan, pass->id);
 
   return TRUE;
 }
@@ -221,6 +231,7 @@ ps_timing_new (const PsPlan *plan, GCancellable *cancellable, GError **error)
 {
   g_autoptr (PsTiming) timing = g_atomic_rc_box_new0 (PsTiming);
   g_autofree Traffic *traffic = g_new0 (Traffic, plan->program.n_tiles);
+  g_autofree PsTileMemory *long_lived = ps_memory_new_long_lived (&plan->program);
   guint64 fullest_bytes = 0;
 
   timing->plan = ps_plan_ref (plan);
@@ -232,8 +243,12 @@ ps_timing_new (const PsPlan *plan, GCancellable *cancellable, GError **error)
       const PsPass *pass = &plan->passes[id];
       const PsPassTiming *total = &timing->passes[id];
 
-      if (pass->steps.count > 0 && !time_pass (timing, pass, traffic, cancellable, error))
+      if (pass->steps.count == 0)
+        continue;
+      if (!time_pass (timing, pass, traffic, cancellable, error))
         return NULL;
+
+      ps_memory_init (&timing->passes[id].memory, plan, id, long_lived);
       if (!pass->requested)
         continue;
 
