@@ -101,7 +101,7 @@ draw_segments (const PsBars *self, PsCanvas *canvas, const PsBar *row, PsRect tr
 {
   for (guint s = 0; s < row->n_segments; s++)
     {
-      const PsSegment *segment = &row->segments[s];
+      const PsBarSegment *segment = &row->segments[s];
       double from = position_of (self, track, MIN (segment->from, segment->to));
       double to = position_of (self, track, MAX (segment->from, segment->to));
       double width = MAX (to - from, ps_canvas_hairline (canvas));
@@ -275,12 +275,12 @@ ps_bars_add (PsBars *bars, const char *label, const char *figure, char *tooltip)
 void
 ps_bars_add_segment (PsBars *bars, PsBar *row, double from, double length, PsHue hue)
 {
-  g_return_if_fail (row->n_segments < PS_MAX_SEGMENTS);
+  g_return_if_fail (row->n_segments < PS_MAX_BAR_SEGMENTS);
 
   if (length == 0)
     return;
 
-  row->segments[row->n_segments++] = (PsSegment){ from, from + length, hue };
+  row->segments[row->n_segments++] = (PsBarSegment){ from, from + length, hue };
   bars->range.min = MIN (bars->range.min, from + length);
   bars->range.max = MAX (bars->range.max, from + length);
 }

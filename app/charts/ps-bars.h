@@ -6,14 +6,14 @@
 #include "app/charts/ps-chart-private.h"
 #include "app/charts/ps-ruler.h"
 
-#define PS_MAX_SEGMENTS 6
+#define PS_MAX_BAR_SEGMENTS 6
 
 typedef struct
 {
   double from;
   double to; /* may be below `from` */
   PsHue hue;
-} PsSegment;
+} PsBarSegment;
 
 typedef struct
 {
@@ -23,7 +23,7 @@ typedef struct
   PsChartTarget target;
   gboolean bold;
   guint n_segments;
-  PsSegment segments[PS_MAX_SEGMENTS];
+  PsBarSegment segments[PS_MAX_BAR_SEGMENTS];
 } PsBar;
 
 typedef struct

@@ -24,7 +24,7 @@ typedef struct
 
 /* Shows `factor` pieces along one cut moving to another. */
 static void
-sketch_move (RuleChart *self, PsCut from, PsCut to, guint64 factor)
+sketch_move (RuleChart *self, PsSolidCut from, PsSolidCut to, guint64 factor)
 {
   for (guint i = 0; i < 2; i++)
     {
@@ -37,13 +37,13 @@ static void
 sketch_flatten (RuleChart *self, const PsDecision *decision)
 {
   guint last = decision->before.n_dims - 1;
-  PsCut from = decision->after.field[last] < decision->before.field[last] ? PS_CUT_COLUMNS
-               : decision->after.batch < decision->before.batch           ? PS_CUT_BATCH
-                                                                          : PS_CUT_ROWS;
+  PsSolidCut from = decision->after.field[last] < decision->before.field[last] ? PS_SOLID_CUT_COLUMNS
+               : decision->after.batch < decision->before.batch           ? PS_SOLID_CUT_BATCH
+                                                                          : PS_SOLID_CUT_ROWS;
 
-  sketch_move (self, from, PS_CUT_CHANNELS, decision->after.channels / decision->before.channels);
+  sketch_move (self, from, PS_SOLID_CUT_CHANNELS, decision->after.channels / decision->before.channels);
   /* Neighbouring positions part ways, so the pattern repeats along the field. */
-  if (from != PS_CUT_BATCH)
+  if (from != PS_SOLID_CUT_BATCH)
     self->solids[0].n_pieces *= 2;
 }
 
@@ -84,7 +84,7 @@ sketch_grouped_width (RuleChart *self, const PsDecision *decision)
 
   guint64 n_wide = CLAMP (decision->before.channels / groups->b, 1, 2);
 
-  sketch_move (self, PS_CUT_CHANNELS, PS_CUT_CHANNELS, n_wide);
+  sketch_move (self, PS_SOLID_CUT_CHANNELS, PS_SOLID_CUT_CHANNELS, n_wide);
   self->solids[0].n_pieces *= CLAMP (groups->b / MAX (groups->a, 1), 2, MAX_PIECES);
   self->solids[0].n_tints = MAX_PIECES;
   recaption (self, name_groups (groups->a), name_groups (groups->b));
@@ -101,16 +101,16 @@ sketch_rule (RuleChart *self, const PsDecision *decision)
   switch (decision->rule)
     {
     case PS_RULE_WHOLE_FIELD:
-      sketch_move (self, PS_CUT_CHANNELS, PS_CUT_CHANNELS, before->channels);
+      sketch_move (self, PS_SOLID_CUT_CHANNELS, PS_SOLID_CUT_CHANNELS, before->channels);
       break;
     case PS_RULE_GATHER_BATCH:
-      sketch_move (self, PS_CUT_BATCH, PS_CUT_CHANNELS, before->batch);
+      sketch_move (self, PS_SOLID_CUT_BATCH, PS_SOLID_CUT_CHANNELS, before->batch);
       break;
     case PS_RULE_GATHER_ROWS:
-      sketch_move (self, PS_CUT_ROWS, PS_CUT_COLUMNS, widening);
+      sketch_move (self, PS_SOLID_CUT_ROWS, PS_SOLID_CUT_COLUMNS, widening);
       break;
     case PS_RULE_GATHER_CHANNELS:
-      sketch_move (self, PS_CUT_CHANNELS, PS_CUT_COLUMNS, widening);
+      sketch_move (self, PS_SOLID_CUT_CHANNELS, PS_SOLID_CUT_COLUMNS, widening);
       break;
     case PS_RULE_FLATTEN:
       sketch_flatten (self, decision);
@@ -131,7 +131,7 @@ sketch_rule (RuleChart *self, const PsDecision *decision)
                                  g_strdup (_("Divided by the number of ties")));
       break;
     case PS_RULE_CONVOLUTION:
-      sketch_move (self, PS_CUT_NONE, PS_CUT_CHANNELS, before->channels);
+      sketch_move (self, PS_SOLID_CUT_NONE, PS_SOLID_CUT_CHANNELS, before->channels);
       self->solids[0].n_tints = 1;
       recaption (self, g_strdup (_("A pool")), g_strdup (_("A convolution for each channel")));
       break;

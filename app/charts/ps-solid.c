@@ -43,7 +43,7 @@ unit_block (const PsShape *shape)
 static guint
 count_copies (const PsSolid *solid)
 {
-  return solid->cut == PS_CUT_BATCH ? solid->n_pieces : MIN (solid->shape.batch, MAX_COPIES);
+  return solid->cut == PS_SOLID_CUT_BATCH ? solid->n_pieces : MIN (solid->shape.batch, MAX_COPIES);
 }
 
 static double
@@ -98,20 +98,20 @@ draw_block (PsCanvas *canvas, Block block, PsColor color)
 
 /* The part of a block from `from` to `to`, as fractions along a cut. */
 static Block
-cut_block (Block block, PsCut cut, double from, double to)
+cut_block (Block block, PsSolidCut cut, double from, double to)
 {
-  if (cut == PS_CUT_CHANNELS)
+  if (cut == PS_SOLID_CUT_CHANNELS)
     {
       block.x += from * DEPTH_X * block.depth;
       block.y -= from * DEPTH_Y * block.depth;
       block.depth *= to - from;
     }
-  else if (cut == PS_CUT_ROWS)
+  else if (cut == PS_SOLID_CUT_ROWS)
     {
       block.y -= (1 - to) * block.height;
       block.height *= to - from;
     }
-  else if (cut == PS_CUT_COLUMNS)
+  else if (cut == PS_SOLID_CUT_COLUMNS)
     {
       block.x += from * block.width;
       block.width *= to - from;
@@ -137,22 +137,22 @@ piece_color (const PsSolid *solid, const PsCanvas *canvas, guint piece)
 static void
 draw_copy (const PsSolid *solid, PsCanvas *canvas, Block block, guint copy)
 {
-  guint n_pieces = solid->cut > PS_CUT_BATCH ? solid->n_pieces : 1;
+  guint n_pieces = solid->cut > PS_SOLID_CUT_BATCH ? solid->n_pieces : 1;
 
   if (solid->has_zeros)
     {
-      draw_block (canvas, cut_block (block, PS_CUT_CHANNELS, 1 - ZEROS_SHARE, 1), grey (canvas));
-      block = cut_block (block, PS_CUT_CHANNELS, 0, 1 - ZEROS_SHARE);
+      draw_block (canvas, cut_block (block, PS_SOLID_CUT_CHANNELS, 1 - ZEROS_SHARE, 1), grey (canvas));
+      block = cut_block (block, PS_SOLID_CUT_CHANNELS, 0, 1 - ZEROS_SHARE);
     }
 
   for (guint i = 0; i < n_pieces; i++)
     {
-      guint piece = solid->cut == PS_CUT_COLUMNS ? i : n_pieces - 1 - i;
+      guint piece = solid->cut == PS_SOLID_CUT_COLUMNS ? i : n_pieces - 1 - i;
 
       draw_block (
           canvas,
           cut_block (block, solid->cut, (double) piece / n_pieces, (piece + 1.0) / n_pieces),
-          piece_color (solid, canvas, solid->cut == PS_CUT_BATCH ? copy : piece));
+          piece_color (solid, canvas, solid->cut == PS_SOLID_CUT_BATCH ? copy : piece));
     }
 
   if (solid->has_border)

@@ -7,17 +7,17 @@
 
 typedef enum
 {
-  PS_CUT_NONE,
-  PS_CUT_BATCH,
-  PS_CUT_CHANNELS,
-  PS_CUT_ROWS,
-  PS_CUT_COLUMNS,
-} PsCut;
+  PS_SOLID_CUT_NONE,
+  PS_SOLID_CUT_BATCH,
+  PS_SOLID_CUT_CHANNELS,
+  PS_SOLID_CUT_ROWS,
+  PS_SOLID_CUT_COLUMNS,
+} PsSolidCut;
 
 typedef struct
 {
   PsShape shape;
-  PsCut cut;
+  PsSolidCut cut;
   guint n_pieces; /* along the cut */
   guint n_tints;  /* that the pieces take in turn, from `first_tint` */
   guint first_tint;
