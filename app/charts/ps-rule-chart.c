@@ -37,11 +37,13 @@ static void
 sketch_flatten (RuleChart *self, const PsDecision *decision)
 {
   guint last = decision->before.n_dims - 1;
-  PsSolidCut from = decision->after.field[last] < decision->before.field[last] ? PS_SOLID_CUT_COLUMNS
-               : decision->after.batch < decision->before.batch           ? PS_SOLID_CUT_BATCH
-                                                                          : PS_SOLID_CUT_ROWS;
+  PsSolidCut from = decision->after.field[last] < decision->before.field[last]
+                        ? PS_SOLID_CUT_COLUMNS
+                    : decision->after.batch < decision->before.batch ? PS_SOLID_CUT_BATCH
+                                                                     : PS_SOLID_CUT_ROWS;
 
-  sketch_move (self, from, PS_SOLID_CUT_CHANNELS, decision->after.channels / decision->before.channels);
+  sketch_move (self, from, PS_SOLID_CUT_CHANNELS,
+               decision->after.channels / decision->before.channels);
   /* Neighbouring positions part ways, so the pattern repeats along the field. */
   if (from != PS_SOLID_CUT_BATCH)
     self->solids[0].n_pieces *= 2;

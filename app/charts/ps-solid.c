@@ -141,7 +141,8 @@ draw_copy (const PsSolid *solid, PsCanvas *canvas, Block block, guint copy)
 
   if (solid->has_zeros)
     {
-      draw_block (canvas, cut_block (block, PS_SOLID_CUT_CHANNELS, 1 - ZEROS_SHARE, 1), grey (canvas));
+      draw_block (canvas, cut_block (block, PS_SOLID_CUT_CHANNELS, 1 - ZEROS_SHARE, 1),
+                  grey (canvas));
       block = cut_block (block, PS_SOLID_CUT_CHANNELS, 0, 1 - ZEROS_SHARE);
     }
 

@@ -2,6 +2,7 @@
 common_tests = [
   'atomic-file',
   'diagnostics',
+  'inspect',
   'lessons',
   'wording',
   'presets',

@@ -75,7 +75,8 @@ add_stage_charts (GPtrArray *charts, const PsPlan *plan, const PsStage *stage)
 
   ps_landscape_default_axes (&stage->space, &stage->choice, &x, &y);
 
-  g_autofree PsLandscape *landscape = ps_landscape_new (&stage->space, &stage->choice, x, y, NULL, NULL);
+  g_autofree PsLandscape *landscape =
+      ps_landscape_new (&stage->space, &stage->choice, x, y, NULL, NULL);
 
   add_rule_charts (charts, plan, &stage->decisions);
   g_ptr_array_add (charts, ps_gap_chart_new (plan, stage));
@@ -146,14 +147,18 @@ make_sweep_and_layer_charts (void)
 
   for (guint n_axes = 1; n_axes <= 2; n_axes++)
     {
-      g_autoptr (PsSweep) sweep = ps_sweep_new (&problem, PS_PHASE_ALL, axes, n_axes, NULL, NULL, NULL, NULL);
+      g_autoptr (PsSweep) sweep =
+          ps_sweep_new (&problem, PS_PHASE_ALL, axes, n_axes, NULL, NULL, NULL, NULL);
 
-      g_ptr_array_add (charts, ps_sweep_chart_new (sweep, PS_PASS_FWD, PS_QUANTITY_SIMULATED_CYCLES));
-      g_ptr_array_add (charts, ps_sweep_chart_new (sweep, PS_PASS_BWD, PS_QUANTITY_FULLEST_TILE_BYTES));
+      g_ptr_array_add (charts,
+                       ps_sweep_chart_new (sweep, PS_PASS_FWD, PS_QUANTITY_SIMULATED_CYCLES));
+      g_ptr_array_add (charts,
+                       ps_sweep_chart_new (sweep, PS_PASS_BWD, PS_QUANTITY_FULLEST_TILE_BYTES));
     }
 
   for (guint64 i = 0; i < G_N_ELEMENTS (layers); i++)
-    layers[i] = (PsLayerShare){ i % 2 == 0 ? "<b>pool</b> & co" : "プーリング", { 300 * i, 40 * i * i } };
+    layers[i] =
+        (PsLayerShare){ i % 2 == 0 ? "<b>pool</b> & co" : "プーリング", { 300 * i, 40 * i * i } };
   g_ptr_array_add (charts, ps_layers_chart_new (layers, G_N_ELEMENTS (layers)));
 
   return charts;
@@ -195,7 +200,8 @@ check_label (PangoLayout *layout, const PsRect *box, gpointer user_data)
 
   if (problem != NULL)
     g_test_fail_printf ("In “%s” at %g×%g, “%s” %s", ps_chart_get_title (labels->chart),
-                        labels->bounds.width, labels->bounds.height, pango_layout_get_text (layout), problem);
+                        labels->bounds.width, labels->bounds.height, pango_layout_get_text (layout),
+                        problem);
 }
 
 static void
@@ -221,17 +227,21 @@ check_items (PsChart *chart)
 
       ps_chart_reveal (chart, item);
       g_assert_true (ps_chart_get_item_rect (chart, item, &rect));
-      g_assert_cmpuint (ps_chart_pick (chart, rect.x + rect.width / 2, rect.y + rect.height / 2), ==, item);
+      g_assert_cmpuint (ps_chart_pick (chart, rect.x + rect.width / 2, rect.y + rect.height / 2),
+                        ==, item);
       g_assert_cmpstr (tooltip, >, "");
 
-      item = ps_chart_move (chart, item, i == 6 ? PS_CHART_LAST : g_test_rand_int_range (0, PS_CHART_DOWN + 1));
+      item = ps_chart_move (chart, item,
+                            i == 6 ? PS_CHART_LAST : g_test_rand_int_range (0, PS_CHART_DOWN + 1));
     }
 }
 
 static cairo_surface_t *
-render (PsChart *chart, double width, double height, const PsSelection *selection, PsChartItem hover)
+render (PsChart *chart, double width, double height, const PsSelection *selection,
+        PsChartItem hover)
 {
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) width, (int) height);
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) width, (int) height);
   cairo_t *cr = cairo_create (surface);
 
   ps_chart_draw (chart, cr);
@@ -362,7 +372,8 @@ test_partition_pixels_match_owners (void)
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 16, 3, 2, 1, 6);
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
   PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
-  g_autoptr (PsChart) chart = ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].main_step, &slice);
+  g_autoptr (PsChart) chart =
+      ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].main_step, &slice);
   PsChartTheme theme = ps_chart_theme_default ();
   PsChartItem first_output = G_GUINT64_CONSTANT (16) * 16;
   guint32 previous_tile = PS_NONE;
@@ -401,7 +412,8 @@ test_zoom_keeps_the_point (void)
 {
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 64, 112, 3, 2, 1, 1472);
   g_autoptr (PsTiming) timing = time_problem (&problem);
-  g_autoptr (PsChart) chart = ps_heatmap_new (timing, (PsScope){ PS_PASS_FWD, PS_NONE }, PS_METRIC_CYCLES);
+  g_autoptr (PsChart) chart =
+      ps_heatmap_new (timing, (PsScope){ PS_PASS_FWD, PS_NONE }, PS_METRIC_CYCLES);
   PsChartTheme theme = ps_chart_theme_default ();
   PsRect rect;
 
@@ -465,8 +477,10 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &item->problem, test_every_chart_draws);
     }
   g_test_add_func ("/charts/sweeps-and-layers-draw", test_sweeps_and_layers_draw);
-  g_test_add_data_func ("/charts/heatmap-pixels-match-tiles", GINT_TO_POINTER (FALSE), test_heatmap_pixels_match_tiles);
-  g_test_add_data_func ("/charts/heatmap-shapes-match-tiles", GINT_TO_POINTER (TRUE), test_heatmap_pixels_match_tiles);
+  g_test_add_data_func ("/charts/heatmap-pixels-match-tiles", GINT_TO_POINTER (FALSE),
+                        test_heatmap_pixels_match_tiles);
+  g_test_add_data_func ("/charts/heatmap-shapes-match-tiles", GINT_TO_POINTER (TRUE),
+                        test_heatmap_pixels_match_tiles);
   g_test_add_func ("/charts/partition-pixels-match-owners", test_partition_pixels_match_owners);
   g_test_add_func ("/charts/zoom-keeps-the-point", test_zoom_keeps_the_point);
   g_test_add_func ("/charts/slice-follows-a-tile", test_slice_follows_a_tile);

@@ -36,3 +36,7 @@ test('calibration', calibration, env: test_env, suite: 'sim')
 foreach kind : ['logs', 'limits']
   benchmark(kind, find_program('inputs.py'), args: [kind, poolscope_cli], timeout: 600, verbose: true)
 endforeach
+benchmark(
+  'charts', executable('bench-charts', 'bench-charts.c', dependencies: [charts_dep, support_dep]),
+  timeout: 600, verbose: true,
+)
