@@ -52,6 +52,26 @@ draw_footer (const PsBars *self, PsCanvas *canvas, double x, double y, double wi
   return ceil (height);
 }
 
+/* Returns the height of the label, which wraps only above its bar. */
+static double
+draw_row_text (const PsBars *self, PsCanvas *canvas, const PsBar *row, const Columns *columns,
+               PsRect line)
+{
+  double y = columns->is_stacked ? line.y + columns->line_height : line.y + line.height / 2;
+  PsTextStyle style = { .bold = row->bold, .xalign = 1, .yalign = columns->is_stacked ? 1 : 0.5 };
+
+  style.color = row->n_segments > 0 || row->bold ? canvas->palette.ink : canvas->palette.muted;
+
+  PsRect figure = ps_canvas_text (canvas, ps_rect_right (line), y, row->figure, style);
+
+  style.xalign = 0;
+  style.max_width =
+      (columns->is_stacked ? figure.x - line.x : columns->label_width) - 0.5 * canvas->em;
+  style.wrap = columns->is_stacked && !self->has_names;
+
+  return ps_canvas_text (canvas, line.x, y, row->label, style).height;
+}
+
 static Columns
 measure_columns (const PsBars *self, const PsCanvas *canvas, double width)
 {
@@ -74,8 +94,16 @@ measure_columns (const PsBars *self, const PsCanvas *canvas, double width)
     columns.label_width = MIN (columns.label_width, MAX (0.4 * width, 9 * em));
   columns.is_stacked =
       width - columns.label_width - columns.figure_width < MAX (0.3 * width, 6 * em);
+  for (guint r = 0; columns.is_stacked && r < self->rows->len; r++)
+    {
+      double height =
+          draw_row_text (self, &dry, row_at (self, r), &columns, (PsRect){ 0, 0, width });
+
+      columns.line_height = MAX (columns.line_height, height);
+    }
+
   columns.least_row = ceil (columns.line_height + (columns.is_stacked ? 0.8 : 0.15) * em);
-  columns.best_row = ceil (columns.line_height + (columns.is_stacked ? 1.2 : 0.6) * em);
+  columns.best_row = ceil (columns.line_height + (columns.is_stacked ? 1.3 : 0.6) * em);
 
   return columns;
 }
@@ -112,22 +140,6 @@ draw_segments (const PsBars *self, PsCanvas *canvas, const PsBar *row, PsRect tr
 }
 
 static void
-draw_row_text (PsCanvas *canvas, const PsBar *row, const Columns *columns, PsRect line)
-{
-  double y = line.y + (columns->is_stacked ? columns->line_height : line.height) / 2;
-  PsTextStyle style = { .bold = row->bold, .xalign = 1, .yalign = 0.5 };
-
-  style.color = row->n_segments > 0 ? canvas->palette.ink : canvas->palette.muted;
-
-  PsRect figure = ps_canvas_text (canvas, ps_rect_right (line), y, row->figure, style);
-
-  style.xalign = 0;
-  style.max_width =
-      (columns->is_stacked ? figure.x - line.x : columns->label_width) - 0.5 * canvas->em;
-  ps_canvas_text (canvas, line.x, y, row->label, style);
-}
-
-static void
 bars_draw (PsChart *chart, PsCanvas *canvas)
 {
   PsBars *self = (PsBars *) chart;
@@ -137,7 +149,7 @@ bars_draw (PsChart *chart, PsCanvas *canvas)
   double pitch = CLAMP (room, columns.least_row, 1.6 * columns.best_row);
   PsRect plot = { body.x, body.y, body.width, pitch * self->rows->len };
   double thickness = ps_canvas_snap (
-      canvas, columns.is_stacked ? 0.6 * (pitch - columns.line_height) : 0.62 * pitch);
+      canvas, columns.is_stacked ? 0.48 * (pitch - columns.line_height) : 0.62 * pitch);
   double end = 0; /* of the waterfall so far */
 
   if (!columns.is_stacked)
@@ -153,8 +165,7 @@ bars_draw (PsChart *chart, PsCanvas *canvas)
     {
       const PsBar *row = row_at (self, r);
       PsRect line = { body.x, body.y + r * pitch, body.width, pitch };
-      double above =
-          columns.is_stacked ? columns.line_height + 0.1 * canvas->em : (pitch - thickness) / 2;
+      double above = columns.is_stacked ? columns.line_height : (pitch - thickness) / 2;
       PsRect track = { plot.x, line.y + above, plot.width, thickness };
 
       if (columns.is_stacked)
@@ -166,7 +177,7 @@ bars_draw (PsChart *chart, PsCanvas *canvas)
         end = row->segments[row->n_segments - 1].to;
 
       draw_segments (self, canvas, row, track);
-      draw_row_text (canvas, row, &columns, line);
+      draw_row_text (self, canvas, row, &columns, line);
       ps_chart_place_item (chart, r, line);
     }
 

@@ -71,8 +71,9 @@ set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
       style->max_width == 0 ? -1 : (int) ceil (MAX (style->max_width, 1) * PANGO_SCALE));
   pango_layout_set_ellipsize (canvas->layout,
                               style->wrap ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
-  pango_layout_set_alignment (canvas->layout,
-                              style->xalign == 0.5 ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT);
+  pango_layout_set_alignment (canvas->layout, style->xalign == 0   ? PANGO_ALIGN_LEFT
+                                              : style->xalign == 1 ? PANGO_ALIGN_RIGHT
+                                                                   : PANGO_ALIGN_CENTER);
 
   /* Text is often measured and then drawn; setting it again would shape it again. */
   if (!g_str_equal (text, pango_layout_get_text (canvas->layout)))

@@ -27,6 +27,13 @@ typedef struct
   guint kinds_used; /* a bit for each PsMemoryKind */
 } MemoryChart;
 
+/* The capacity is in view unless that would flatten the picture. */
+static gboolean
+shows_capacity (double used, double capacity)
+{
+  return 4 * used > capacity;
+}
+
 static char *
 describe_use (const PsMemory *memory, guint tile)
 {
@@ -226,10 +233,10 @@ ps_memory_chart_new (const PsTiming *timing, PsPassId pass)
   self->timing = ps_timing_ref (timing);
   self->memory = memory;
   self->limit = MAX ((double) memory->capacity_bytes - (double) memory->reserve_bytes, 0);
-  /* The capacity is in view unless that would flatten the columns. */
-  self->range =
-      (PsRuler){ 0, 1.08 * (4 * fullest > self->limit ? MAX (fullest, self->limit) : fullest),
-                 PS_UNIT_BYTES };
+  self->range = (PsRuler){
+    0, 1.08 * (shows_capacity (fullest, self->limit) ? MAX (fullest, self->limit) : fullest),
+    PS_UNIT_BYTES
+  };
 
   for (guint tile = 0; tile < timing->n_tiles; tile++)
     for (PsMemoryKind kind = 0; kind < PS_N_MEMORY_KINDS; kind++)
@@ -284,7 +291,8 @@ ps_tile_memory_chart_new (const PsTiming *timing, PsPassId pass, guint tile)
   if (!fits)
     ps_bars_add_segment (bars, row, (double) used, (double) memory->capacity_bytes - (double) used,
                          PS_HUE_RED);
-  bars->range.max = MAX (bars->range.max, (double) memory->capacity_bytes);
+  if (shows_capacity ((double) used, (double) memory->capacity_bytes))
+    bars->range.max = MAX (bars->range.max, (double) memory->capacity_bytes);
 
   return ps_bars_finish (bars, ps_chart_title_in (name->str, _("Memory")));
 }

@@ -8,6 +8,7 @@
 #include "app/charts/ps-legend.h"
 #include "app/charts/ps-tensor-chart.h"
 #include "app/common/ps-inspect.h"
+#include "app/common/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -452,7 +453,11 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
   ps_tensor_chart_add_plane (&self->base, slice, source, source == PS_TENSOR_INPUT);
   ps_tensor_chart_add_plane (&self->base, slice, result, FALSE);
 
-  chart->title = ps_chart_title_in (ps_name_pass (info->pass), _("The partition on the tensors"));
+  gboolean is_main = step == plan->passes[info->pass].main_step;
+
+  chart->title = ps_chart_title_in (is_main ? ps_name_pass (info->pass)
+                                            : ps_step_get_label (&plan->program, step),
+                                    _("The partition on the tensors"));
   chart->description = g_strdup_printf (
       _("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
         "%s %s. The whole tensors are shared among %s."),

@@ -100,13 +100,22 @@ snap_pitch (const PsCanvas *canvas, double pitch)
   return !canvas->theme.vector && floor (pitch) >= 0.8 * pitch ? floor (pitch) : pitch;
 }
 
+double
+ps_plane_measure_heading (const PsPlane *plane, const PsCanvas *canvas, double width)
+{
+  PsCanvas dry = ps_canvas_dry (canvas);
+
+  return draw_heading (plane, &dry, (PsRect){ 0, 0, width }).height;
+}
+
 void
-ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double max_pitch)
+ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double heading_height,
+              double max_pitch)
 {
   PsCanvas dry = ps_canvas_dry (canvas);
   double gutter = ps_ruler_width (canvas, (PsRuler){ 0, (double) plane->rows.size - 1 });
   PsRect heading = draw_heading (plane, &dry, room);
-  double above = ceil (heading.height + 0.3 * canvas->em);
+  double above = ceil (heading_height + 0.3 * canvas->em);
   double below = ps_ruler_height (canvas);
   double n_columns = (double) ps_plane_axis_count_cells (&plane->columns);
   double n_rows = (double) ps_plane_axis_count_cells (&plane->rows);

@@ -42,8 +42,10 @@ void ps_plane_init (PsPlane *plane, const PsPlan *plan, const PsSlice *slice, Ps
                     gboolean with_padding);
 void ps_plane_clear (PsPlane *plane);
 
+double ps_plane_measure_heading (const PsPlane *plane, const PsCanvas *canvas, double width);
 /* Sets the box and the frame, top left in `room`. Cells are square unless that wastes the room. */
-void ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double max_pitch);
+void ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double heading_height,
+                   double max_pitch);
 void ps_plane_shift (PsPlane *plane, double dx, double dy);
 /* Lays all cells over `content`, and finds the bands that show in the frame. */
 void ps_plane_view (PsPlane *plane, PsRect content);

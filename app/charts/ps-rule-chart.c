@@ -186,7 +186,7 @@ rule_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimum, d
   double captions = measure_captions ((RuleChart *) chart, canvas, width);
 
   *minimum = captions + 5 * canvas->em;
-  *natural = captions + 7.5 * canvas->em;
+  *natural = captions + 8.5 * canvas->em;
 }
 
 /* One scale for both solids, so that their sizes compare. */

@@ -140,7 +140,8 @@ void
 ps_ruler_draw_beside (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean grid)
 {
   double ticks[MAX_TICKS];
-  guint n_ticks = choose_ticks (ruler, plot.height, 2.4 * canvas->em, ticks);
+  gboolean are_rows = ruler.min > ruler.max && ruler.min - ruler.max <= 16;
+  guint n_ticks = choose_ticks (ruler, plot.height, (are_rows ? 1.45 : 2.4) * canvas->em, ticks);
   PsTextStyle style = label_style (canvas);
   double height = ps_canvas_measure (canvas, "0", style).height;
 

@@ -52,10 +52,11 @@ ps_slice_default (const PsPlan *plan, PsTensorId tensor)
 {
   guint n_dims = plan->problem.n_dims;
   PsSlice slice = { .column_dim = PS_SLICE_FIELD + n_dims - 1, .tensor = tensor };
-  gboolean is_flat = n_dims == 1 || ps_shape_count_positions (&plan->output_shape) == 1;
+  /* A whole field with few channels is split by position, and one with many by channel. */
+  gboolean is_by_channel =
+      ps_shape_count_positions (&plan->output_shape) == 1 && plan->problem.channels > 32;
 
-  slice.row_dim = is_flat && (n_dims == 1 || plan->problem.channels > 1) ? PS_SLICE_CHANNEL
-                                                                         : slice.column_dim - 1;
+  slice.row_dim = n_dims == 1 || is_by_channel ? PS_SLICE_CHANNEL : slice.column_dim - 1;
 
   return slice;
 }

@@ -17,8 +17,8 @@ typedef struct
   PsElement at;      /* the indices of the dimensions that are not shown */
 } PsSlice;
 
-/* The last two field dimensions. Where the field has one, or the output only one position, the
- * rows are channels. */
+/* The last two field dimensions. Where the field has one, or many channels are each pooled whole,
+ * the rows are channels. */
 PsSlice ps_slice_default (const PsPlan *plan, PsTensorId tensor);
 gboolean ps_slice_equal (const PsSlice *a, const PsSlice *b);
 gboolean ps_slice_shows_dim (const PsSlice *slice, guint dim);

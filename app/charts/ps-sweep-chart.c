@@ -60,6 +60,12 @@ value_at (const PsSweepPoint *point, PsPassId pass, PsQuantity quantity)
   return (double) figures->quantities[quantity];
 }
 
+static gboolean
+overflows (const PsSweepPoint *point, PsPassId pass)
+{
+  return point->error == NULL && point->passes[pass].requested && !point->passes[pass].fits;
+}
+
 static void
 describe_pass (GString *text, const PsSweepPass *figures, PsPassId pass, PsQuantity quantity)
 {
@@ -300,7 +306,7 @@ lines_new (const PsSweep *sweep, PsQuantity quantity)
         {
           point->values[pass] = value_at (source, pass, quantity);
           point->plan_changed[pass] = source->passes[pass].plan_changed;
-          point->overflows |= source->passes[pass].requested && !source->passes[pass].fits;
+          point->overflows |= overflows (source, pass);
           self->any.values[pass] = fmax (self->any.values[pass], point->values[pass]);
           self->any.plan_changed[pass] |= point->plan_changed[pass];
           self->range.max = fmax (self->range.max, 1.06 * point->values[pass]);
@@ -356,7 +362,7 @@ map_new (const PsSweep *sweep, PsPassId pass, PsQuantity quantity)
         .value = value_at (point, pass, quantity),
         .tooltip = describe_point (sweep, i, quantity),
         .target = target_for_point (point->error != NULL, i),
-        .is_dotted = point->passes[pass].requested && !point->passes[pass].fits,
+        .is_dotted = overflows (point, pass),
         .has_edge = point->passes[pass].plan_changed,
       };
     }

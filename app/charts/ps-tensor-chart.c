@@ -75,9 +75,14 @@ arrange (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes, PsR
   else
     share.width = (room.width - spaces) / self->n_planes;
 
+  double heading = 0;
+
+  for (guint i = 0; i < self->n_planes; i++)
+    heading = MAX (heading, ps_plane_measure_heading (&planes[i], canvas, share.width));
+
   for (guint i = 0; i < self->n_planes; i++)
     {
-      ps_plane_fit (&planes[i], canvas, share, self->max_pitch_em * canvas->em);
+      ps_plane_fit (&planes[i], canvas, share, heading, self->max_pitch_em * canvas->em);
       all.width = MAX (all.width, ps_rect_right (planes[i].box) - room.x);
       all.height = MAX (all.height, ps_rect_bottom (planes[i].box) - room.y);
       if (stacked)

@@ -14,6 +14,7 @@
 #include <math.h>
 
 #define MAX_ROW_EM 2.2
+#define FEW_TILES 100 /* so that each has a line of its own */
 
 static const PsHue activity_hues[PS_N_ACTIVITIES] = {
   [PS_ACTIVITY_SYNC] = PS_HUE_GREY,
@@ -38,33 +39,37 @@ step_at (const Timeline *self, guint index)
 }
 
 static double
-draw_keys (PsCanvas *canvas, double x, double y, double width)
+draw_keys (const Timeline *self, PsCanvas *canvas, double x, double y, double width)
 {
   g_autofree char *unit = ps_chart_label_with_kind (_("Tiles against cycles"), PS_FIGURE_MODELLED);
-  PsLegendKey keys[PS_N_ACTIVITIES + 2] = {
-    [PS_N_ACTIVITIES] = { _("Waiting"), canvas->palette.faint },
-                          [PS_N_ACTIVITIES + 1] = { unit, 0, PS_SWATCH_NONE },
-    };
+  PsLegendKey keys[PS_N_ACTIVITIES + 3] = {
+    [PS_N_ACTIVITIES] = {
+        _("Waiting"), canvas->palette.faint }, [PS_N_ACTIVITIES + 1] = { unit, 0, PS_SWATCH_NONE },
+        [PS_N_ACTIVITIES + 2] = { _("Where tiles share a line, the busiest shows"), 0,
+                                     PS_SWATCH_NONE },
+        };
+  guint n_keys = G_N_ELEMENTS (keys) - (self->timing->n_tiles <= FEW_TILES);
 
   for (PsActivity a = 0; a < PS_N_ACTIVITIES; a++)
     keys[a] = (PsLegendKey){ ps_activity_get_label (a), canvas->palette.hues[activity_hues[a]] };
 
   return 0.3 * canvas->em
-         + ps_legend_draw_keys (canvas, x, y + 0.3 * canvas->em, width, keys, G_N_ELEMENTS (keys));
+         + ps_legend_draw_keys (canvas, x, y + 0.3 * canvas->em, width, keys, n_keys);
 }
 
 /* The height of all but the rows. */
 static double
-measure_around (PsCanvas *canvas, double width)
+measure_around (const Timeline *self, PsCanvas *canvas, double width)
 {
-  return ceil (2 * ps_ruler_height (canvas) + draw_keys (canvas, 0, 0, width));
+  return ceil (2 * ps_ruler_height (canvas) + draw_keys (self, canvas, 0, 0, width));
 }
 
 static void
 timeline_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimum, double *natural)
 {
-  double rows = 1.5 * canvas->em * ((Timeline *) chart)->timing->n_tiles;
-  double around = measure_around (canvas, width);
+  Timeline *self = (Timeline *) chart;
+  double rows = 1.5 * canvas->em * self->timing->n_tiles;
+  double around = measure_around (self, canvas, width);
 
   *minimum = around + MIN (rows, 7 * canvas->em);
   *natural = around + MIN (rows, CLAMP (0.4 * width, 10 * canvas->em, 24 * canvas->em));
@@ -77,7 +82,7 @@ timeline_layout (PsChart *chart, PsCanvas *canvas)
   PsRect body = chart->body;
   guint n_tiles = self->timing->n_tiles;
   double gutter = ps_ruler_width (canvas, (PsRuler){ 0, n_tiles - 1 });
-  double height = CLAMP (body.height - measure_around (canvas, body.width), 1,
+  double height = CLAMP (body.height - measure_around (self, canvas, body.width), 1,
                          MAX_ROW_EM * canvas->em * n_tiles);
 
   chart->n_frames = 1;
@@ -195,7 +200,7 @@ timeline_draw (PsChart *chart, PsCanvas *canvas)
   draw_steps (self, canvas, frame, content);
   ps_ruler_draw_beside (canvas, tiles, frame, FALSE);
   ps_ruler_draw_below (canvas, cycles, frame, FALSE);
-  draw_keys (canvas, chart->body.x, ps_rect_bottom (frame) + ps_ruler_height (canvas),
+  draw_keys (self, canvas, chart->body.x, ps_rect_bottom (frame) + ps_ruler_height (canvas),
              chart->body.width);
 }
 
