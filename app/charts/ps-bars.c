@@ -91,7 +91,7 @@ measure_columns (const PsBars *self, const PsCanvas *canvas, double width)
     }
 
   if (self->has_names)
-    columns.label_width = MIN (columns.label_width, MAX (0.4 * width, 9 * em));
+    columns.label_width = MIN (columns.label_width, MAX (0.4 * width, 11 * em));
   columns.is_stacked =
       width - columns.label_width - columns.figure_width < MAX (0.3 * width, 6 * em);
   for (guint r = 0; columns.is_stacked && r < self->rows->len; r++)

@@ -222,7 +222,7 @@ ps_solid_draw (const PsSolid *solid, PsCanvas *canvas, double x, double y, doubl
   PsCanvas dry = ps_canvas_dry (canvas);
   double space = 0.35 * canvas->em;
   double label_height = draw_size (solid, &dry, EDGE_ROWS, 0, 0, named).height;
-  double channels_height = draw_size (solid, &dry, EDGE_CHANNELS, 0, 0, named).height;
+  double spare = block.height - draw_size (solid, &dry, EDGE_CHANNELS, 0, 0, named).height;
 
   for (guint copy = 0; copy < count_copies (solid); copy++)
     {
@@ -235,5 +235,5 @@ ps_solid_draw (const PsSolid *solid, PsCanvas *canvas, double x, double y, doubl
              named);
   draw_size (solid, canvas, EDGE_COLUMNS, x + block.width / 2, y + space / 2, named);
   draw_size (solid, canvas, EDGE_CHANNELS, block.x + block.width + DEPTH_X * block.depth + space,
-             y - MAX (0, DEPTH_Y * block.depth + (block.height - channels_height) / 2), named);
+             y - MAX (0, DEPTH_Y * block.depth + MIN (spare, spare / 2)), named);
 }
