@@ -21,7 +21,6 @@ i18n.merge_file(
 
 install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
-install_data(app_id + '.png', install_dir: datadir / 'icons/hicolor/128x128/apps')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 
 # For running from the build tree.

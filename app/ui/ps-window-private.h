@@ -1,0 +1,85 @@
+/* What the files that implement PsWindow share. */
+
+#pragma once
+
+#include "app/ui/ps-job.h"
+#include "app/ui/ps-window.h"
+#include "app/ui/summary/ps-status-bar.h"
+
+typedef void (*PsWindowPathFunc) (PsWindow *self, const char *path);
+
+struct _PsWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwWindowTitle *title;
+  AdwSplitButton *open_button;
+  GtkMenuButton *presets_button;
+  GtkWidget *lessons_button;
+  GtkWidget *end_presentation_button;
+  AdwToastOverlay *toasts;
+  AdwBin *lessons_bin;
+  AdwFlap *editor_flap;
+  AdwBin *editor_bin;
+  GtkWidget *results;
+  AdwBin *summary_bin;
+  AdwBin *stage_bin;
+  AdwFlap *inspector_flap;
+  AdwBin *inspector_bin;
+  GtkStack *views;
+  AdwBin *diagnostics_bin;
+  AdwBin *status_bin;
+
+  PsSession *session;
+  GSettings *settings;
+  PsStatusBar *status_bar;
+  GtkStackPage *layers_page;
+  GtkWidget *pointed_at; /* weak */
+  guint waiting_source;
+  gboolean presenting;
+  gboolean editor_was_shown; /* before presenting */
+
+  PsJob *task; /* opening or exporting: one at a time */
+  char *task_label;
+  PsSourceArgs *source; /* from which the session's layers came, if from a file */
+  GtkNativeDialog *chooser;
+  PsWindowPathFunc on_chosen;
+
+  GtkWindow *question; /* weak */
+  struct
+  {
+    PsWindowFunc func;
+    gpointer data;
+    GDestroyNotify destroy;
+  } pending; /* waits for the answer to the question, and then perhaps for a file's name */
+};
+
+void ps_window_add_actions (PsWindow *self);
+void ps_window_add_open_actions (PsWindow *self);
+void ps_window_add_save_actions (PsWindow *self);
+void ps_window_add_layer_actions (PsWindow *self);
+
+/* `id` is as for ps_session_request_view(). */
+void ps_window_show_view (PsWindow *self, const char *id);
+void ps_window_show_toast (PsWindow *self, const char *plain_text);
+
+/* In ps-window-dialogs.c. */
+
+void ps_window_show_error (PsWindow *self, const char *heading, const char *message);
+
+/* `on_chosen` gets NULL if the user cancels. `name` is the one to suggest for saving, or NULL to
+ * open a file. Files of any name can be opened, because their kind is told from their contents. */
+void ps_window_choose_file (PsWindow *self, const char *title, const char *name,
+                            PsWindowPathFunc on_chosen);
+
+/* A file's name for the problem, with that ending. */
+char *ps_window_suggest_name (PsWindow *self, const char *ending);
+
+/* Runs a job whose owner is the window, in place of any other, and takes `label`. The job's
+ * `progress` is ps_window_show_progress(), and its `done` calls ps_window_end_task(). */
+void ps_window_start_task (PsWindow *self, char *label, const PsJobClass *klass, gpointer input);
+void ps_window_show_progress (gpointer window, double fraction);
+void ps_window_end_task (PsWindow *self);
+
+/* In ps-window-save.c: goes on with what is pending, or drops it. */
+void ps_window_settle_pending (PsWindow *self, gboolean go_on);

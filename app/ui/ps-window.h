@@ -1,0 +1,40 @@
+/* The main window, around one session. Its commands are actions:
+ *
+ *   view (s), pass (s), other-pass, nth-view (u), show-inspector, toast (s)
+ *   editor, inspector, presentation, baseline, lessons       toggles
+ *   undo, redo, copy-command
+ *   open, open-path (ay), presets, preset (s), paste, cancel
+ *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log
+ *   save, save-as, export (s) */
+
+#pragma once
+
+#include "app/common/ps-source-args.h"
+#include "app/ui/ps-application.h"
+#include "app/ui/ps-session.h"
+
+#define PS_TYPE_WINDOW (ps_window_get_type ())
+G_DECLARE_FINAL_TYPE (PsWindow, ps_window, PS, WINDOW, AdwApplicationWindow)
+
+PsWindow *ps_window_new (PsApplication *application, const PsProblem *problem);
+PsSession *ps_window_get_session (PsWindow *self);
+
+/* Loads a source off the main thread, asks about an unsaved edit, and shows it. Takes `args`. */
+void ps_window_open (PsWindow *self, PsSourceArgs *args);
+
+/* On failure a dialog says why, and the edit stays unsaved. */
+gboolean ps_window_save_to (PsWindow *self, const char *path);
+
+typedef void (*PsWindowFunc) (PsWindow *self, gpointer user_data);
+
+/* Calls `func` as soon as no unsaved edit would be lost: at once, or when the user has saved or
+ * discarded it, or never. `destroy`, which may be NULL, is called in each case. */
+void ps_window_confirm_discard (PsWindow *self, PsWindowFunc func, gpointer user_data,
+                                GDestroyNotify destroy);
+
+/* Puts a panel at the window's start side, which `win.lessons` shows and hides. */
+void ps_window_set_lessons_panel (PsWindow *self, GtkWidget *panel);
+
+/* Brings the widget of that name into view and outlines it, until the next call; NULL points at
+ * nothing. Fields are named by their JSON keys. FALSE if there is no such widget. */
+gboolean ps_window_point_at (PsWindow *self, const char *name);
