@@ -56,12 +56,13 @@ quit (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  adw_show_about_window (gtk_application_get_active_window (application),
-      "application-name", "Poolscope", "application-icon", PS_APP_ID, "version", PS_VERSION,
-      "license-type", GTK_LICENSE_MIT_X11,
-      "developer-name", _("See how a pooling layer is lowered onto the tiles of an IPU"),
-      "comments", _("Poolscope plans a pooling layer as Graphcore’s PopLibs does, runs the plan on a simulator and checks the values.\n\nPlanner estimates and vertex cycles are PopLibs’ own figures. Totals come from Poolscope’s model. None is a hardware measurement, and Poolscope is not a Graphcore product."),
-      "translator-credits", _("translator-credits"), NULL);
+  adw_show_about_window (
+      gtk_application_get_active_window (application), "application-name", "Poolscope",
+      "application-icon", PS_APP_ID, "version", PS_VERSION, "license-type", GTK_LICENSE_MIT_X11,
+      "developer-name",
+      _("See how a pooling layer is lowered onto the tiles of an IPU"), "comments",
+         _("Poolscope plans a pooling layer as Graphcore’s PopLibs does, runs the plan on a simulator and checks the values.\n\nPlanner estimates and vertex cycles are PopLibs’ own figures. Totals come from Poolscope’s model. None is a hardware measurement, and Poolscope is not a Graphcore product."),
+            "translator-credits", _("translator-credits"), NULL);
 }
 
 static void
@@ -81,14 +82,16 @@ static void
 add_shortcuts (GtkApplication *application)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_application_set_accels_for_action (application, shortcuts[i].action, shortcuts[i].accelerators);
+    gtk_application_set_accels_for_action (application, shortcuts[i].action,
+                                           shortcuts[i].accelerators);
 
   for (guint i = 0; i < N_NUMBERED_VIEWS; i++)
     {
       g_autofree char *action = g_strdup_printf ("win.nth-view(uint32 %u)", i);
       g_autofree char *accelerator = g_strdup_printf ("<Alt>%u", i + 1);
 
-      gtk_application_set_accels_for_action (application, action, (const char *[]){ accelerator, NULL });
+      gtk_application_set_accels_for_action (application, action,
+                                             (const char *[]){ accelerator, NULL });
     }
 }
 
@@ -106,7 +109,8 @@ ps_application_startup (GApplication *application)
   add_shortcuts (GTK_APPLICATION (self));
   gtk_window_set_default_icon_name (PS_APP_ID);
 
-  g_signal_connect_object (self->settings, "changed::color-scheme", G_CALLBACK (apply_color_scheme), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->settings, "changed::color-scheme", G_CALLBACK (apply_color_scheme),
+                           self, G_CONNECT_SWAPPED);
   apply_color_scheme (self);
 }
 
@@ -152,9 +156,11 @@ open_settings (GError **error)
 {
   g_autofree char *directory = ps_paths_locate ("share/glib-2.0/schemas", "data");
   GSettingsSchemaSource *system = g_settings_schema_source_get_default ();
-  g_autoptr (GSettingsSchemaSource) own = g_settings_schema_source_new_from_directory (directory, system, TRUE, NULL);
+  g_autoptr (GSettingsSchemaSource) own =
+      g_settings_schema_source_new_from_directory (directory, system, TRUE, NULL);
   GSettingsSchemaSource *source = own != NULL ? own : system;
-  g_autoptr (GSettingsSchema) schema = source != NULL ? g_settings_schema_source_lookup (source, PS_APP_ID, TRUE) : NULL;
+  g_autoptr (GSettingsSchema) schema =
+      source != NULL ? g_settings_schema_source_lookup (source, PS_APP_ID, TRUE) : NULL;
 
   if (schema != NULL)
     return g_settings_new_full (schema, NULL, NULL);
@@ -174,7 +180,8 @@ ps_application_new (GError **error)
   if (settings == NULL)
     return NULL;
 
-  PsApplication *self = g_object_new (PS_TYPE_APPLICATION, "application-id", PS_APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
+  PsApplication *self = g_object_new (PS_TYPE_APPLICATION, "application-id", PS_APP_ID, "flags",
+                                      G_APPLICATION_NON_UNIQUE, NULL);
 
   self->settings = settings;
   return self;

@@ -30,8 +30,8 @@ redo (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 copy_command (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  g_autofree char *command
-      = ps_command_line_format (ps_session_get_problem (PS_WINDOW (window)->session), PS_PHASE_ALL);
+  g_autofree char *command =
+      ps_command_line_format (ps_session_get_problem (PS_WINDOW (window)->session), PS_PHASE_ALL);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
   ps_window_show_toast (window, _("Command line copied"));
@@ -47,8 +47,8 @@ static void
 show_nth_view (GSimpleAction *action, GVariant *index, gpointer window)
 {
   g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (PS_WINDOW (window)->views);
-  g_autoptr (GtkStackPage) page
-      = g_list_model_get_item (G_LIST_MODEL (pages), g_variant_get_uint32 (index));
+  g_autoptr (GtkStackPage) page =
+      g_list_model_get_item (G_LIST_MODEL (pages), g_variant_get_uint32 (index));
 
   if (page != NULL && gtk_stack_page_get_visible (page))
     ps_window_show_view (window, gtk_stack_page_get_name (page));
@@ -69,7 +69,8 @@ show_toast (GSimpleAction *action, GVariant *text, gpointer window)
 static void
 change_pass (GSimpleAction *action, GVariant *pass, gpointer window)
 {
-  gboolean backward = g_str_equal (g_variant_get_string (pass, NULL), ps_pass_id_to_string (PS_PASS_BWD));
+  gboolean backward =
+      g_str_equal (g_variant_get_string (pass, NULL), ps_pass_id_to_string (PS_PASS_BWD));
 
   ps_session_set_pass (PS_WINDOW (window)->session, backward ? PS_PASS_BWD : PS_PASS_FWD);
 }
@@ -79,7 +80,8 @@ show_other_pass (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   PsSession *session = PS_WINDOW (window)->session;
 
-  ps_session_set_pass (session, ps_session_get_pass (session) == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD);
+  ps_session_set_pass (session,
+                       ps_session_get_pass (session) == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD);
 }
 
 static void
@@ -87,7 +89,8 @@ change_baseline (GSimpleAction *action, GVariant *keep, gpointer window)
 {
   PsSession *session = PS_WINDOW (window)->session;
 
-  ps_session_set_baseline (session, g_variant_get_boolean (keep) ? ps_session_get_timing (session) : NULL);
+  ps_session_set_baseline (session,
+                           g_variant_get_boolean (keep) ? ps_session_get_timing (session) : NULL);
   if (ps_session_get_baseline (session) != NULL)
     ps_window_show_toast (window, _("Baseline kept. Edit the layer, then see Compare."));
 }
@@ -117,9 +120,13 @@ update_states (PsWindow *self)
 
   g_simple_action_set_enabled (find_action (self, "undo"), ps_session_can_undo (session));
   g_simple_action_set_enabled (find_action (self, "redo"), ps_session_can_redo (session));
-  g_simple_action_set_enabled (find_action (self, "copy-command"), ps_session_get_error (session) == NULL);
-  g_simple_action_set_state (find_action (self, "pass"), g_variant_new_string (ps_pass_id_to_string (ps_session_get_pass (session))));
-  g_simple_action_set_state (find_action (self, "baseline"), g_variant_new_boolean (ps_session_get_baseline (session) != NULL));
+  g_simple_action_set_enabled (find_action (self, "copy-command"),
+                               ps_session_get_error (session) == NULL);
+  g_simple_action_set_state (
+      find_action (self, "pass"),
+      g_variant_new_string (ps_pass_id_to_string (ps_session_get_pass (session))));
+  g_simple_action_set_state (find_action (self, "baseline"),
+                             g_variant_new_boolean (ps_session_get_baseline (session) != NULL));
 }
 
 static void

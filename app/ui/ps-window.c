@@ -155,8 +155,8 @@ add_parts (PsWindow *self)
 
   for (guint i = 0; i < n_views; i++)
     gtk_stack_add_titled (self->views, views[i].create (session), views[i].id, _(views[i].title));
-  self->layers_page
-      = gtk_stack_add_titled (self->views, ps_layers_view_new (session), "layers", _("Layers"));
+  self->layers_page =
+      gtk_stack_add_titled (self->views, ps_layers_view_new (session), "layers", _("Layers"));
   ps_window_show_view (self, "tiles");
 
   self->status_bar = PS_STATUS_BAR (ps_status_bar_new (session));
@@ -250,7 +250,8 @@ ps_window_class_init (PsWindowClass *klass)
   GTK_WINDOW_CLASS (klass)->close_request = ps_window_close_request;
 
   /* Not an accelerator, so that an entry with the focus pastes first. */
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_v, GDK_CONTROL_MASK, "win.paste",
+                                       NULL);
 
   g_type_ensure (PS_TYPE_PRESETS_POPOVER);
   gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/ps-window.ui");

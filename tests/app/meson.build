@@ -27,3 +27,22 @@ test(
   'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
   env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
+# Tests that drive the real window.
+window_tests = [
+  'accessibility',
+  'editor',
+  'files',
+  'stress',
+]
+
+window_test_dep = declare_dependency(
+  sources: files('ps-test-window.c'),
+  dependencies: [ui_dep, support_dep],
+)
+
+foreach name : window_tests
+  test(
+    name, executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
+    env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
+  )
+endforeach

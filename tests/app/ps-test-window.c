@@ -38,7 +38,8 @@ ps_test_window_init (int *argc, char ***argv)
       exit (EXIT_SKIPPED);
     }
 
-  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink", FALSE, "gtk-recent-files-enabled", FALSE, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-cursor-blink",
+                FALSE, "gtk-recent-files-enabled", FALSE, NULL);
   application = ps_application_new (&error);
   g_assert_no_error (error);
   g_application_register (G_APPLICATION (application), NULL, &error);
@@ -67,7 +68,8 @@ ps_test_window_wait_for_frame (PsWindow *window)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
   gboolean painted = FALSE;
-  gulong handler = g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (raise_flag), &painted);
+  gulong handler =
+      g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (raise_flag), &painted);
 
   gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
   while (!painted)
@@ -154,7 +156,8 @@ ps_test_window_activate (PsWindow *window, const char *detailed_action)
   g_action_parse_detailed_name (detailed_action, &name, &target, &error);
   g_assert_no_error (error);
   if (g_str_has_prefix (name, "win."))
-    g_assert_true (g_action_group_get_action_enabled (G_ACTION_GROUP (window), name + strlen ("win.")));
+    g_assert_true (
+        g_action_group_get_action_enabled (G_ACTION_GROUP (window), name + strlen ("win.")));
   g_assert_true (gtk_widget_activate_action_variant (GTK_WIDGET (window), name, target));
 }
 
@@ -184,7 +187,8 @@ ps_test_window_get_entry (PsWindow *window, const char *field)
 
   g_assert_true (ps_field_parse (field, &parsed, NULL));
 
-  GtkWidget *row = ps_ui_find (ps_test_window_find (window, "editor"), ps_key_get_info (parsed.key).name);
+  GtkWidget *row =
+      ps_ui_find (ps_test_window_find (window, "editor"), ps_key_get_info (parsed.key).name);
 
   return ps_test_find_type (row, GTK_TYPE_ENTRY, MAX (parsed.dim, 0));
 }
@@ -202,7 +206,8 @@ gboolean
 ps_test_shows_text (GtkWidget *root, const char *text)
 {
   for (GtkWidget *widget = root; widget != NULL; widget = ps_ui_walk (root, widget))
-    if (GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget) && strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL)
+    if (GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget)
+        && strstr (gtk_label_get_text (GTK_LABEL (widget)), text) != NULL)
       return TRUE;
   return FALSE;
 }
@@ -213,7 +218,8 @@ ps_test_window_get_dialog (PsWindow *window)
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (const GList *other = windows; other != NULL; other = other->next)
-    if (ADW_IS_MESSAGE_DIALOG (other->data) && gtk_window_get_transient_for (other->data) == GTK_WINDOW (window))
+    if (ADW_IS_MESSAGE_DIALOG (other->data)
+        && gtk_window_get_transient_for (other->data) == GTK_WINDOW (window))
       return other->data;
   return NULL;
 }

@@ -42,5 +42,6 @@ AdwMessageDialog *ps_test_window_get_dialog (PsWindow *window);
 /* Answers it, as with "cancel", "discard", "save" or "close", and settles. */
 void ps_test_window_answer (PsWindow *window, const char *response);
 
-/* Writes a file in a directory that goes when the program ends, and returns its path. NULL only gives the path. */
+/* Writes a file in a directory that goes when the program ends, and returns its path. NULL only
+ * gives the path. */
 char *ps_test_write_file (const char *name, const char *contents);

@@ -28,7 +28,8 @@ static gboolean
 has_name (GtkWidget *widget)
 {
   return gtk_test_accessible_has_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL)
-         || gtk_test_accessible_has_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+         || gtk_test_accessible_has_relation (GTK_ACCESSIBLE (widget),
+                                              GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }
 
 static guint
@@ -44,7 +45,8 @@ check_names (GtkWidget *root, const char *view)
       n_controls++;
       if (!has_name (widget))
         {
-          g_test_message ("In %s, %s in %s has no name", view, gtk_widget_get_name (widget), gtk_widget_get_name (gtk_widget_get_parent (widget)));
+          g_test_message ("In %s, %s in %s has no name", view, gtk_widget_get_name (widget),
+                          gtk_widget_get_name (gtk_widget_get_parent (widget)));
           g_test_fail ();
         }
     }
@@ -57,8 +59,9 @@ open_full_window (void)
 {
   PsWindow *window = ps_test_window_new ();
   PsSession *session = ps_window_get_session (window);
-  g_autofree char *path = ps_test_write_file ("layers.jsonl",
-      "{\"inputFieldShape\": [9, 9], \"numChannels\": 3, \"kernelShape\": 2, \"options\": {\"useScaledGradient\": true}}\n{}\n");
+  g_autofree char *path = ps_test_write_file (
+      "layers.jsonl", "{\"inputFieldShape\": [9, 9], \"numChannels\": 3, \"kernelShape\": 2, "
+                      "\"options\": {\"useScaledGradient\": true}}\n{}\n");
   PsSelection selection = ps_selection_none (PS_PASS_BWD);
 
   ps_test_window_open (window, path);
@@ -111,7 +114,8 @@ check_fit (GtkWidget *window, const char *view)
   int height;
 
   gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-  gtk_widget_measure (window, GTK_ORIENTATION_VERTICAL, MAX (width, 1280), &height, NULL, NULL, NULL);
+  gtk_widget_measure (window, GTK_ORIENTATION_VERTICAL, MAX (width, 1280), &height, NULL, NULL,
+                      NULL);
   if (width > 1280 || height > 720)
     g_test_fail_printf ("%s needs %d×%d", view, width, height);
 }
@@ -132,7 +136,8 @@ static void
 test_about_and_shortcuts_open (void)
 {
   PsWindow *window = ps_test_window_new ();
-  GtkWidget *shortcuts = GTK_WIDGET (gtk_application_window_get_help_overlay (GTK_APPLICATION_WINDOW (window)));
+  GtkWidget *shortcuts =
+      GTK_WIDGET (gtk_application_window_get_help_overlay (GTK_APPLICATION_WINDOW (window)));
 
   ps_test_window_activate (window, "win.show-help-overlay");
   ps_test_window_settle (window);
@@ -157,7 +162,8 @@ main (int argc, char **argv)
   ps_test_window_init (&argc, &argv);
 
   g_test_add_func ("/accessibility/every-control-has-a-name", test_every_control_has_a_name);
-  g_test_add_func ("/accessibility/large-text-fits-a-small-screen", test_large_text_fits_a_small_screen);
+  g_test_add_func ("/accessibility/large-text-fits-a-small-screen",
+                   test_large_text_fits_a_small_screen);
   g_test_add_func ("/accessibility/about-and-shortcuts-open", test_about_and_shortcuts_open);
 
   return g_test_run ();

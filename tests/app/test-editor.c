@@ -8,7 +8,8 @@
 static guint64
 get_planner_cycles (PsWindow *window)
 {
-  return ps_pass_planner_cycles (&ps_session_get_plan (ps_window_get_session (window))->passes[PS_PASS_FWD]);
+  return ps_pass_planner_cycles (
+      &ps_session_get_plan (ps_window_get_session (window))->passes[PS_PASS_FWD]);
 }
 
 static gboolean
@@ -20,7 +21,9 @@ shows (PsWindow *window, const char *part, const char *text)
 static gboolean
 is_dimmed (PsWindow *window)
 {
-  return gtk_widget_has_css_class (gtk_widget_get_parent (gtk_widget_get_parent (ps_test_window_find (window, "summary"))), "stale");
+  return gtk_widget_has_css_class (
+      gtk_widget_get_parent (gtk_widget_get_parent (ps_test_window_find (window, "summary"))),
+      "stale");
 }
 
 static void
@@ -171,25 +174,31 @@ test_every_key_has_a_control (void)
   const PsProblem *problem = ps_session_get_problem (session);
 
   for (guint key = 0; key < PS_N_KEYS; key++)
-    g_assert_nonnull (ps_ui_find (ps_test_window_find (window, "editor"), ps_key_get_info (key).name));
+    g_assert_nonnull (
+        ps_ui_find (ps_test_window_find (window, "editor"), ps_key_get_info (key).name));
 
-  gtk_toggle_button_set_active (ps_test_find_type (ps_test_window_find (window, "arch"), GTK_TYPE_TOGGLE_BUTTON, PS_ARCH_IPU1), TRUE);
+  gtk_toggle_button_set_active (ps_test_find_type (ps_test_window_find (window, "arch"),
+                                                   GTK_TYPE_TOGGLE_BUTTON, PS_ARCH_IPU1),
+                                TRUE);
   assert_entry (window, "tilesPerIPU", "1216", FALSE);
 
   ps_test_window_type (window, ps_model_constant_get_info (PS_MODEL_SYNC_CYCLES)->key, "100000");
   ps_test_window_settle (window);
   g_assert_cmpuint (ps_session_get_timing (session)->passes[PS_PASS_FWD].cycles, >, 100000);
 
-  gtk_widget_activate_action (ps_test_window_find (window, "editor"), "editor.remove-dimension", NULL);
+  gtk_widget_activate_action (ps_test_window_find (window, "editor"), "editor.remove-dimension",
+                              NULL);
   g_assert_cmpuint (problem->n_dims, ==, 1);
-  g_assert_false (gtk_widget_get_visible (GTK_WIDGET (ps_test_window_get_entry (window, "stride[1]"))));
+  g_assert_false (
+      gtk_widget_get_visible (GTK_WIDGET (ps_test_window_get_entry (window, "stride[1]"))));
 
   /* A scaled gradient has two stages to choose from. */
   flip_switch (ps_test_window_find (window, "useScaledGradient"), 0);
   ps_test_window_activate (window, "win.pass::bwd");
   ps_test_window_settle (window);
   g_assert_cmpint (ps_session_get_stage (session)->role, ==, PS_ROLE_BWD);
-  gtk_drop_down_set_selected (ps_test_find_type (ps_test_window_find (window, "stage"), GTK_TYPE_DROP_DOWN, 0), 0);
+  gtk_drop_down_set_selected (
+      ps_test_find_type (ps_test_window_find (window, "stage"), GTK_TYPE_DROP_DOWN, 0), 0);
   g_assert_cmpint (ps_session_get_stage (session)->role, ==, PS_ROLE_MAX_SCALE);
   ps_test_window_close (window);
 }
@@ -263,7 +272,8 @@ main (int argc, char **argv)
   g_test_add_func ("/editor/only-the-newest-plan-is-shown", test_only_the_newest_plan_is_shown);
   g_test_add_func ("/editor/every-key-has-a-control", test_every_key_has_a_control);
   g_test_add_func ("/editor/illegal-pin-can-be-let-go", test_illegal_pin_can_be_let_go);
-  g_test_add_func ("/editor/large-layer-is-diagnosed-but-not-run-unasked", test_large_layer_is_diagnosed_but_not_run_unasked);
+  g_test_add_func ("/editor/large-layer-is-diagnosed-but-not-run-unasked",
+                   test_large_layer_is_diagnosed_but_not_run_unasked);
   g_test_add_func ("/editor/presenting-and-pointing", test_presenting_and_pointing);
 
   return g_test_run ();

@@ -25,7 +25,8 @@ read_channels (const char *path)
 static void
 assert_error_says (PsWindow *window, const char *text)
 {
-  g_assert_nonnull (strstr (adw_message_dialog_get_body (ps_test_window_get_dialog (window)), text));
+  g_assert_nonnull (
+      strstr (adw_message_dialog_get_body (ps_test_window_get_dialog (window)), text));
   ps_test_window_answer (window, "close");
 }
 
@@ -52,7 +53,8 @@ test_open_edit_save (void)
   g_assert_cmpuint (read_channels (path), ==, 12);
 
   /* The first recent file opens it again. */
-  GMenuModel *recent = adw_split_button_get_menu_model (ADW_SPLIT_BUTTON (ps_test_window_find (window, "open")));
+  GMenuModel *recent =
+      adw_split_button_get_menu_model (ADW_SPLIT_BUTTON (ps_test_window_find (window, "open")));
   g_autoptr (GVariant) target = g_menu_model_get_item_attribute_value (recent, 0, "target", NULL);
 
   ps_test_window_open (window, "--preset " PS_DEFAULT_PRESET);
@@ -128,7 +130,9 @@ static void
 test_report_is_not_saved_over (void)
 {
   PsWindow *window = ps_test_window_new ();
-  g_autofree char *path = ps_test_write_file ("report.json", "{\"format\": \"poolscope-plan\", \"version\": 1, \"problem\": " SMALL_PROBLEM "}");
+  g_autofree char *path = ps_test_write_file (
+      "report.json",
+      "{\"format\": \"poolscope-plan\", \"version\": 1, \"problem\": " SMALL_PROBLEM "}");
 
   ps_test_window_open (window, path);
   g_assert_cmpuint (get_problem (window)->channels, ==, 4);
@@ -174,13 +178,15 @@ test_dropped_file_asks_first (void)
   PsWindow *window = ps_test_window_new ();
   g_autofree char *path = ps_test_write_file ("dropped.json", SMALL_PROBLEM);
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (ps_test_find_type (GTK_WIDGET (window), ADW_TYPE_TOAST_OVERLAY, 0));
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (
+      ps_test_find_type (GTK_WIDGET (window), ADW_TYPE_TOAST_OVERLAY, 0));
   g_autoptr (GtkDropTarget) target = g_list_model_get_item (controllers, 0);
   g_auto (GValue) value = G_VALUE_INIT;
   gboolean accepted;
 
   ps_test_window_type (window, "numChannels", "24");
-  g_value_take_boxed (g_value_init (&value, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array (&file, 1));
+  g_value_take_boxed (g_value_init (&value, GDK_TYPE_FILE_LIST),
+                      gdk_file_list_new_from_array (&file, 1));
   g_signal_emit_by_name (target, "drop", &value, 0.0, 0.0, &accepted);
   g_assert_true (accepted);
   ps_test_window_settle (window);

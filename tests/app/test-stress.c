@@ -15,10 +15,12 @@
 
 #define SMALL_LAYER "--field 12x12 --channels 16 --kernel-size 3 --stride 2 --tiles-per-ipu 16"
 
-static const char *const layer_lines
-    = "{\"inputFieldShape\": [9, 9], \"numChannels\": 8, \"kernelShape\": 9, \"poolingType\": \"avg\", \"target\": {\"tilesPerIPU\": 8}}\n"
-      "{\"inputFieldShape\": [40], \"numChannels\": 3, \"kernelShape\": 4, \"target\": {\"tilesPerIPU\": 32}}\n"
-      "{\"numChannels\": 0}\n";
+static const char *const layer_lines =
+    "{\"inputFieldShape\": [9, 9], \"numChannels\": 8, \"kernelShape\": 9, \"poolingType\": "
+    "\"avg\", \"target\": {\"tilesPerIPU\": 8}}\n"
+    "{\"inputFieldShape\": [40], \"numChannels\": 3, \"kernelShape\": 4, \"target\": "
+    "{\"tilesPerIPU\": 32}}\n"
+    "{\"numChannels\": 0}\n";
 
 static guint
 pick (guint n)
@@ -29,15 +31,22 @@ pick (guint n)
 static void
 edit_field (PsWindow *window)
 {
-  static const char *const typed[] = { "1", "1", "2", "2", "3", "4", "8", "16", "0", "-1", "", "x" };
+  static const char *const typed[] = {
+    "1", "1", "2", "2", "3", "4", "8", "16", "0", "-1", "", "x"
+  };
   PsSession *session = ps_window_get_session (window);
   PsField field = { pick (PS_KEY_MODEL + 1), PS_ALL_DIMS };
   PsKeyInfo info = ps_key_get_info (field.key);
 
   if (info.kind == PS_KEY_KIND_CHOICE)
-    gtk_toggle_button_set_active (ps_test_find_type (ps_test_window_find (window, info.name), GTK_TYPE_TOGGLE_BUTTON, pick ((guint) info.max + 1)), TRUE);
+    gtk_toggle_button_set_active (ps_test_find_type (ps_test_window_find (window, info.name),
+                                                     GTK_TYPE_TOGGLE_BUTTON,
+                                                     pick ((guint) info.max + 1)),
+                                  TRUE);
   else if (info.kind == PS_KEY_KIND_BOOLEAN)
-    gtk_switch_set_active (ps_test_find_type (ps_test_window_find (window, info.name), GTK_TYPE_SWITCH, 0), g_test_rand_bit ());
+    gtk_switch_set_active (
+        ps_test_find_type (ps_test_window_find (window, info.name), GTK_TYPE_SWITCH, 0),
+        g_test_rand_bit ());
   else
     {
       if (info.kind == PS_KEY_KIND_SHAPE)
@@ -70,8 +79,16 @@ static void
 give_command (PsWindow *window, const char *lines_path)
 {
   static const char *const actions[] = {
-    "win.undo", "win.undo", "win.undo", "win.redo", "win.other-pass", "win.baseline", "win.inspector",
-    "win.cancel", "editor.add-dimension", "editor.remove-dimension",
+    "win.undo",
+    "win.undo",
+    "win.undo",
+    "win.redo",
+    "win.other-pass",
+    "win.baseline",
+    "win.inspector",
+    "win.cancel",
+    "editor.add-dimension",
+    "editor.remove-dimension",
   };
   PsSession *session = ps_window_get_session (window);
   GtkWidget *editor = ps_test_window_find (window, "editor");

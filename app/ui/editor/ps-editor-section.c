@@ -75,10 +75,13 @@ ps_editor_section_class_init (PsEditorSectionClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->set_property = ps_editor_section_set_property;
-  g_object_class_install_property (G_OBJECT_CLASS (klass), PROP_TITLE, g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_TITLE,
+      g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   gtk_widget_class_install_action (widget_class, "section.expand", NULL, expand);
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/editor/ps-editor-section.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/editor/ps-editor-section.ui");
   gtk_widget_class_bind_template_child (widget_class, PsEditorSection, header);
   gtk_widget_class_bind_template_child (widget_class, PsEditorSection, title);
   gtk_widget_class_bind_template_child (widget_class, PsEditorSection, badge);

@@ -34,7 +34,9 @@ change_dims (GtkWidget *widget, const char *action, GVariant *parameter)
   PsEditor *self = PS_EDITOR (widget);
   PsProblem problem = *ps_session_get_problem (self->session);
 
-  ps_problem_set_n_dims (&problem, g_str_equal (action, "editor.add-dimension") ? problem.n_dims + 1 : problem.n_dims - 1);
+  ps_problem_set_n_dims (&problem, g_str_equal (action, "editor.add-dimension")
+                                       ? problem.n_dims + 1
+                                       : problem.n_dims - 1);
   ps_session_set_problem (self->session, &problem);
 }
 
@@ -47,7 +49,9 @@ show_dims (PsEditor *self, guint n_dims)
   self->n_named_dims = n_dims;
   ps_ui_clear_box (self->dim_names);
   for (guint dim = 0; dim < n_dims; dim++)
-    gtk_box_append (self->dim_names, g_object_new (GTK_TYPE_LABEL, "label", ps_word_dim ((int) dim, n_dims).str, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL));
+    gtk_box_append (self->dim_names,
+                    g_object_new (GTK_TYPE_LABEL, "label", ps_word_dim ((int) dim, n_dims).str,
+                                  "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 1, NULL));
   ps_ui_set_class (self->form, "many-dims", n_dims > 2);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "editor.add-dimension", n_dims < PS_MAX_DIMS);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "editor.remove-dimension", n_dims > 1);
@@ -64,7 +68,8 @@ count_changed_fields (GtkWidget *section, const PsProblem *problem)
       {
         PsField field = { ps_field_row_get_key (PS_FIELD_ROW (row)), PS_ALL_DIMS };
 
-        n_changed += ps_problem_get_number (problem, field) != ps_problem_get_number (&defaults, field);
+        n_changed +=
+            ps_problem_get_number (problem, field) != ps_problem_get_number (&defaults, field);
       }
   return n_changed;
 }
@@ -84,9 +89,11 @@ show_badge (PsEditor *self, PsEditorSection *section, const PsProblem *problem)
 {
   gboolean is_pins = section == self->pins_section;
   guint n = is_pins ? count_pins (problem) : count_changed_fields (GTK_WIDGET (section), problem);
-  g_autofree char *badge = g_strdup_printf (is_pins ? ngettext ("%u pinned", "%u pinned", n)
-      /* Translators: how many settings differ from their defaults. */
-      : ngettext ("%u set", "%u set", n), n);
+  g_autofree char *badge =
+      g_strdup_printf (is_pins ? ngettext ("%u pinned", "%u pinned", n)
+                               /* Translators: how many settings differ from their defaults. */
+                               : ngettext ("%u set", "%u set", n),
+                       n);
 
   ps_editor_section_set_badge (section, n > 0 ? badge : "");
 }
@@ -107,7 +114,8 @@ on_problem_changed (PsEditor *self)
   else
     gtk_label_set_text (self->output, "—");
 
-  for (GtkWidget *child = gtk_widget_get_first_child (self->form); child != NULL; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (self->form); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
     if (PS_IS_EDITOR_SECTION (child))
       show_badge (self, PS_EDITOR_SECTION (child), problem);
 }
@@ -117,7 +125,8 @@ static void
 show_pin_error (PsEditor *self)
 {
   const GError *error = ps_session_get_error (self->session);
-  gboolean at_fault = g_error_matches (error, PS_ERROR, PS_ERROR_NO_PLAN) && count_pins (ps_session_get_problem (self->session)) > 0;
+  gboolean at_fault = g_error_matches (error, PS_ERROR, PS_ERROR_NO_PLAN)
+                      && count_pins (ps_session_get_problem (self->session)) > 0;
 
   gtk_widget_set_visible (GTK_WIDGET (self->pin_reason), at_fault);
   if (at_fault)
@@ -134,7 +143,10 @@ add_model_rows (PsEditor *self)
     {
       const PsModelConstantInfo *info = ps_model_constant_get_info (i);
 
-      ps_editor_section_append (self->model_section, g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title", _(info->label), "tooltip-text", _(info->description), NULL));
+      ps_editor_section_append (
+          self->model_section,
+          g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title",
+                        _(info->label), "tooltip-text", _(info->description), NULL));
     }
 }
 
@@ -159,7 +171,8 @@ ps_editor_class_init (PsEditorClass *klass)
 
   g_type_ensure (PS_TYPE_EDITOR_SECTION);
   g_type_ensure (PS_TYPE_FIELD_ROW);
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/editor/ps-editor.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/editor/ps-editor.ui");
   gtk_widget_class_bind_template_child (widget_class, PsEditor, form);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, dim_names);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, output);

@@ -140,8 +140,8 @@ static void
 show_text (PsFieldRow *self, guint part, gboolean at_fault)
 {
   GtkWidget *entry = self->parts[part];
-  g_autofree char *text
-      = ps_problem_get_text (ps_session_get_problem (self->session), field_of_part (self, part));
+  g_autofree char *text =
+      ps_problem_get_text (ps_session_get_problem (self->session), field_of_part (self, part));
 
   if (entry != self->typed_in && !g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (entry))))
     gtk_editable_set_text (GTK_EDITABLE (entry), text);
@@ -165,7 +165,7 @@ show_dims (PsFieldRow *self, guint n_dims)
     {
       /* Translators: a field and one of its dimensions, as in "Stride, height". */
       g_autofree char *name = g_strdup_printf (_("%s, %s"), gtk_label_get_text (self->title),
-                                               ps_word_dim ((int) dim, n_dims).str);
+                                                  ps_word_dim ((int) dim, n_dims).str);
 
       ps_ui_set_accessible_name (self->parts[dim], name);
       gtk_widget_show (self->parts[dim]);
@@ -188,8 +188,8 @@ update (PsFieldRow *self)
   const PsProblem *problem = ps_session_get_problem (self->session);
   PsField field = field_of_part (self, 0);
   PsField culprit;
-  gboolean at_fault
-      = ps_session_get_error_field (self->session, &culprit) && culprit.key == self->key;
+  gboolean at_fault =
+      ps_session_get_error_field (self->session, &culprit) && culprit.key == self->key;
 
   self->updating = TRUE;
   switch (ps_key_get_info (self->key).kind)
@@ -230,8 +230,9 @@ static void
 add_entry (PsFieldRow *self, PsKeyKind kind)
 {
   /* The session has the only history. */
-  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "width-chars", 2, "max-width-chars", 2,
-                                   "enable-undo", FALSE, "visible", kind != PS_KEY_KIND_SHAPE, NULL);
+  GtkWidget *entry =
+      g_object_new (GTK_TYPE_ENTRY, "width-chars", 2, "max-width-chars", 2, "enable-undo", FALSE,
+                    "visible", kind != PS_KEY_KIND_SHAPE, NULL);
   GtkEventController *focus = gtk_event_controller_focus_new ();
 
   if (kind == PS_KEY_KIND_TEXT)

@@ -57,7 +57,11 @@ update (PsPinRow *self)
   const PsStage *stage = find_stage (self);
 
   if (pin->is_set || stage != NULL)
-    gtk_label_set_text (self->partition, ps_word_partition (pin->is_set ? &pin->partition : &stage->choice.chosen.partition, problem->n_dims).str);
+    gtk_label_set_text (
+        self->partition,
+        ps_word_partition (pin->is_set ? &pin->partition : &stage->choice.chosen.partition,
+                           problem->n_dims)
+            .str);
   else
     gtk_label_set_text (self->partition, _("Not a stage of this plan"));
   gtk_switch_set_active (self->toggle, pin->is_set);
@@ -81,7 +85,8 @@ ps_pin_row_class_init (PsPinRowClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ps_pin_row_finalize;
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/editor/ps-pin-row.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/editor/ps-pin-row.ui");
   gtk_widget_class_bind_template_child (widget_class, PsPinRow, title);
   gtk_widget_class_bind_template_child (widget_class, PsPinRow, partition);
   gtk_widget_class_bind_template_child (widget_class, PsPinRow, toggle);
@@ -97,7 +102,8 @@ ps_pin_row_init (PsPinRow *self)
 GtkWidget *
 ps_pin_row_new (PsSession *session, PsRole role)
 {
-  PsPinRow *self = g_object_new (PS_TYPE_PIN_ROW, "tooltip-text", ps_glossary_get_definition (PS_GLOSSARY_PIN), NULL);
+  PsPinRow *self = g_object_new (PS_TYPE_PIN_ROW, "tooltip-text",
+                                 ps_glossary_get_definition (PS_GLOSSARY_PIN), NULL);
   /* Translators: %s is the name of a stage, such as "Forward". */
   g_autofree char *name = g_strdup_printf (_("Pin the partition: %s"), ps_name_role (role));
 

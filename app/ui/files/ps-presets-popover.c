@@ -45,7 +45,8 @@ create_row (const PsPreset *preset)
   PsProblem problem = ps_preset_get_problem (preset);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *shape = ps_ui_paragraph_new (ps_word_problem (&problem).str, "caption");
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text", ps_preset_get_description (preset), NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "tooltip-text",
+                                 ps_preset_get_description (preset), NULL);
 
   gtk_widget_add_css_class (shape, "dim-label");
   gtk_box_append (GTK_BOX (box), ps_ui_paragraph_new (ps_preset_get_title (preset), NULL));
@@ -78,7 +79,8 @@ static void
 on_row_activated (PsPresetsPopover *self, GtkListBoxRow *row)
 {
   gtk_popover_popdown (GTK_POPOVER (self));
-  gtk_widget_activate_action (GTK_WIDGET (self), "win.preset", "s", ps_preset_get_id (get_preset (row)));
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.preset", "s",
+                              ps_preset_get_id (get_preset (row)));
 }
 
 static void
@@ -101,8 +103,8 @@ ps_presets_popover_class_init (PsPresetsPopoverClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/files/ps-presets-popover.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/files/ps-presets-popover.ui");
   gtk_widget_class_bind_template_child (widget_class, PsPresetsPopover, search);
   gtk_widget_class_bind_template_child (widget_class, PsPresetsPopover, list);
   gtk_widget_class_bind_template_callback (widget_class, on_show);

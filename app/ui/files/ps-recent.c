@@ -75,7 +75,8 @@ ps_recent_menu_new (GSettings *settings)
 {
   GMenu *menu = g_menu_new ();
 
-  g_signal_connect_object (settings, "changed::" KEY, G_CALLBACK (fill_menu), menu, G_CONNECT_SWAPPED);
+  g_signal_connect_object (settings, "changed::" KEY, G_CALLBACK (fill_menu), menu,
+                           G_CONNECT_SWAPPED);
   fill_menu (menu, KEY, settings);
   return G_MENU_MODEL (menu);
 }

@@ -21,11 +21,14 @@ static void
 on_chooser_response (PsWindow *self, int response)
 {
   g_autoptr (GtkNativeDialog) chooser = g_steal_pointer (&self->chooser);
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser)) : NULL;
+  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT
+                               ? gtk_file_chooser_get_file (GTK_FILE_CHOOSER (chooser))
+                               : NULL;
   g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
 
   if (file != NULL && path == NULL)
-    ps_window_show_error (self, _("Not a Local File"), _("Choose a file on this computer, or in a mounted folder."));
+    ps_window_show_error (self, _("Not a Local File"),
+                                   _("Choose a file on this computer, or in a mounted folder."));
   self->on_chosen (self, path);
 }
 

@@ -34,7 +34,8 @@ edit_pinned_layer (PsWindow *self, gpointer index)
 {
   edit_layer (self, index);
 
-  const PsLayer *layer = ps_layers_get (ps_session_get_layers (self->session), GPOINTER_TO_UINT (index));
+  const PsLayer *layer =
+      ps_layers_get (ps_session_get_layers (self->session), GPOINTER_TO_UINT (index));
   PsProblem problem = layer->problem;
 
   for (guint i = 0; i < layer->n_logged; i++)
@@ -45,7 +46,8 @@ edit_pinned_layer (PsWindow *self, gpointer index)
 static void
 pin_logged (GSimpleAction *action, GVariant *index, gpointer window)
 {
-  ps_window_confirm_discard (window, edit_pinned_layer, GUINT_TO_POINTER (g_variant_get_uint32 (index)), NULL);
+  ps_window_confirm_discard (window, edit_pinned_layer,
+                             GUINT_TO_POINTER (g_variant_get_uint32 (index)), NULL);
 }
 
 /* Arguments that read the same file again; NULL if the layers came from none. */
@@ -62,7 +64,8 @@ copy_source (PsWindow *self)
 
   args->path = g_strdup (self->source->path);
   ps_flags_merge (&args->flags, &self->source->flags);
-  for (g_hash_table_iter_init (&dims, self->source->dims); g_hash_table_iter_next (&dims, &name, &size);)
+  for (g_hash_table_iter_init (&dims, self->source->dims);
+       g_hash_table_iter_next (&dims, &name, &size);)
     g_hash_table_insert (args->dims, g_strdup (name), size);
   return args;
 }

@@ -55,9 +55,10 @@ load (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
   Opening *opening = input;
   const PsSourceOptions options = { .progress = ps_job_report, .progress_data = job };
 
-  opening->layers = opening->text != NULL
-        ? ps_source_load_bytes (opening->text, &options, cancellable, error)
-        : ps_source_args_load (opening->args, ps_job_report, job, cancellable, error);
+  opening->layers =
+      opening->text != NULL
+          ? ps_source_load_bytes (opening->text, &options, cancellable, error)
+          : ps_source_args_load (opening->args, ps_job_report, job, cancellable, error);
   if (opening->layers == NULL)
     return NULL;
 
@@ -75,7 +76,8 @@ show_opened (PsWindow *self, gpointer data)
 {
   Opening *opening = data;
   const PsLayers *layers = opening->layers;
-  gboolean is_list = layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG || layers->kind == PS_SOURCE_LINES;
+  gboolean is_list = layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
+                     || layers->kind == PS_SOURCE_LINES;
 
   if (opening->index == PS_NONE)
     ps_session_set_layers (self->session, layers);
@@ -123,7 +125,8 @@ start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
 
   opening->args = args;
   opening->text = text;
-  ps_window_start_task (self, name != NULL ? g_strdup_printf (_("Opening %s"), name) : g_strdup (_("Opening")), &open_job, opening);
+  ps_window_start_task (self, name != NULL ? g_strdup_printf (_("Opening %s"), name)
+                                           : g_strdup (_("Opening")), &open_job, opening);
 }
 
 void
@@ -222,11 +225,13 @@ static void
 paste (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   GdkClipboard *clipboard = gtk_widget_get_clipboard (window);
-  gboolean has_files = gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), GDK_TYPE_FILE_LIST);
+  gboolean has_files =
+      gdk_content_formats_contain_gtype (gdk_clipboard_get_formats (clipboard), GDK_TYPE_FILE_LIST);
   GWeakRef *weak = g_new (GWeakRef, 1);
 
   g_weak_ref_init (weak, window);
-  gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING, G_PRIORITY_DEFAULT, NULL, on_clipboard_read, weak);
+  gdk_clipboard_read_value_async (clipboard, has_files ? GDK_TYPE_FILE_LIST : G_TYPE_STRING,
+                                  G_PRIORITY_DEFAULT, NULL, on_clipboard_read, weak);
 }
 
 static void
@@ -239,9 +244,9 @@ void
 ps_window_add_open_actions (PsWindow *self)
 {
   static const GActionEntry entries[] = {
-    { "open", choose_and_open },  { "open-path", open_recent, "ay" },
-    { "presets", show_presets },  { "preset", open_preset, "s" },
-    { "paste", paste },           { "cancel", cancel },
+    { "open", choose_and_open }, { "open-path", open_recent, "ay" },
+    { "presets", show_presets }, { "preset", open_preset, "s" },
+    { "paste", paste },          { "cancel", cancel },
   };
   GType droppable[] = { GDK_TYPE_FILE_LIST, G_TYPE_STRING };
   GtkDropTarget *target = gtk_drop_target_new (G_TYPE_INVALID, GDK_ACTION_COPY);

@@ -33,7 +33,8 @@ check_fields (PsWindow *self)
   if (!ps_session_get_error_field (self->session, &field))
     return TRUE;
 
-  ps_window_show_error (self, _("Correct the Marked Field First"), ps_session_get_error (self->session)->message);
+  ps_window_show_error (self, _("Correct the Marked Field First"),
+                                 ps_session_get_error (self->session)->message);
   return FALSE;
 }
 
@@ -50,7 +51,8 @@ ps_window_save_to (PsWindow *self, const char *path)
   if (!ps_atomic_file_write_data (path, text, strlen (text), NULL, &error))
     {
       /* Translators: %s is the sentence that says why. */
-      g_autofree char *message = g_strdup_printf (_("%s\n\nYour edit is still here."), error->message);
+      g_autofree char *message =
+          g_strdup_printf (_("%s\n\nYour edit is still here."), error->message);
 
       ps_window_show_error (self, _("Could Not Save"), message);
       return FALSE;
@@ -72,7 +74,8 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   PsWindow *self = window;
   const char *path = ps_session_get_path (self->session);
-  g_autofree char *name = path != NULL ? g_filename_display_basename (path) : ps_window_suggest_name (self, "pool.json");
+  g_autofree char *name = path != NULL ? g_filename_display_basename (path)
+                                       : ps_window_suggest_name (self, "pool.json");
 
   if (check_fields (self))
     ps_window_choose_file (self, _("Save Problem"), name, save_and_go_on);
@@ -105,7 +108,9 @@ static void
 ask (PsWindow *self)
 {
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (self), _("Save Changes?"), _("This layer has edits that are not saved. Discarding them cannot be undone.")));
+      GTK_WINDOW (self),
+      _("Save Changes?"),
+         _("This layer has edits that are not saved. Discarding them cannot be undone.")));
 
   adw_message_dialog_add_response (dialog, "cancel", _("_Cancel"));
   adw_message_dialog_add_response (dialog, "discard", _("_Discard"));

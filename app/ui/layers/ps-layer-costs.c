@@ -12,7 +12,8 @@ static PsLayerCost
 compute_cost (const PsProblem *problem, GCancellable *cancellable)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (PsTiming) timing = ps_timing_new_for_problem (problem, PS_PHASE_ALL, cancellable, &error);
+  g_autoptr (PsTiming) timing =
+      ps_timing_new_for_problem (problem, PS_PHASE_ALL, cancellable, &error);
   PsLayerCost cost = { .planned = timing != NULL };
 
   if (timing == NULL)
@@ -21,7 +22,8 @@ compute_cost (const PsProblem *problem, GCancellable *cancellable)
     {
       const PsPass *pass = &timing->plan->passes[id];
 
-      cost.passes[id] = (PsPassCost){ pass->method, ps_pass_planner_cycles (pass), timing->passes[id].cycles };
+      cost.passes[id] =
+          (PsPassCost){ pass->method, ps_pass_planner_cycles (pass), timing->passes[id].cycles };
     }
   return cost;
 }

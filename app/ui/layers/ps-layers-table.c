@@ -2,6 +2,7 @@
 
 #include "app/ui/layers/ps-layers-table.h"
 
+#include "app/common/ps-layer-words.h"
 #include "app/common/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
@@ -72,24 +73,9 @@ ps_layers_table_fill (GListStore *store, const PsLayers *layers, const GArray *c
       add_item (items, layers, node->node, node->op)->obstacle = g_strdup (node->reason);
     }
 
-  g_list_store_splice (store, 0, g_list_model_get_n_items (G_LIST_MODEL (store)), items->pdata, items->len);
+  g_list_store_splice (store, 0, g_list_model_get_n_items (G_LIST_MODEL (store)), items->pdata,
+                       items->len);
   return total;
-}
-
-const char *
-ps_agreement_get_label (PsAgreement agreement)
-{
-  switch (agreement)
-    {
-    case PS_AGREEMENT_SAME:
-      return _("Agrees");
-    case PS_AGREEMENT_TIE:
-      return _("Same cost");
-    case PS_AGREEMENT_DIFFERS:
-      return _("Differs");
-    default:
-      return _("Not compared");
-    }
 }
 
 /* Cells */
@@ -115,25 +101,27 @@ static const struct
   gboolean is_number; /* sorted by get_number() */
 } columns[N_COLUMNS] = {
   [COLUMN_INDEX] = { "#", TRUE },
-  [COLUMN_NODE] = { N_("Layer"), FALSE },
-  [COLUMN_OP] = { N_("Operator"), FALSE },
-  [COLUMN_INPUT] = { N_("Input"), TRUE },
-  [COLUMN_OUTPUT] = { N_("Output"), TRUE },
-  [COLUMN_ROUTE] = { N_("Route"), FALSE },
-  [COLUMN_LOG] = { N_("Log"), FALSE },
-  [COLUMN_PLANNER] = { N_("Planner"), TRUE },
-  [COLUMN_SIMULATED] = { N_("Modelled"), TRUE },
-  [COLUMN_SHARE] = { N_("Share"), TRUE },
-};
+  [COLUMN_NODE] = {
+      N_("Layer"), FALSE },
+      [COLUMN_OP] = {
+          N_("Operator"), FALSE },
+          [COLUMN_INPUT] = {
+              N_("Input"), TRUE },
+              [COLUMN_OUTPUT] = {
+                  N_("Output"), TRUE },
+                  [COLUMN_ROUTE] = {
+                      N_("Route"), FALSE },
+                      [COLUMN_LOG] = { N_("Log"), FALSE }, [COLUMN_PLANNER] = {
+                                                                N_("Planner"), TRUE },
+                                                                [COLUMN_SIMULATED] = {
+                                                                    N_("Modelled"), TRUE },
+                                                                    [COLUMN_SHARE] = { N_("Share"),
+                                                                                           TRUE },
+                                                                    };
 
-/* Empty if unknown. */
 static const GArray *
 get_shape (const PsLayerItem *item, Column column)
 {
-  static const GArray none = { 0 };
-
-  if (item->layer == NULL)
-    return &none;
   return column == COLUMN_INPUT ? item->layer->input_shape : item->layer->output_shape;
 }
 
@@ -145,16 +133,6 @@ count_elements (const GArray *shape)
   for (guint i = 0; i < shape->len; i++)
     n_elements *= (double) g_array_index (shape, gint64, i);
   return n_elements;
-}
-
-static char *
-format_shape (const GArray *shape)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < shape->len; i++)
-    g_string_append_printf (text, "%s%lld", i > 0 ? "×" : "", (long long) g_array_index (shape, gint64, i));
-  return g_string_free (text, FALSE);
 }
 
 static const char *
@@ -177,7 +155,7 @@ name_agreement (const PsLayer *layer)
     return "";
   for (guint i = 0; i < layer->n_logged; i++)
     least = MIN (least, layer->logged[i].agreement);
-  return ps_agreement_get_label (least);
+  return ps_name_agreement (least);
 }
 
 static double
@@ -189,7 +167,7 @@ get_number (const PsLayerItem *item, Column column)
       return item->index;
     case COLUMN_INPUT:
     case COLUMN_OUTPUT:
-      return count_elements (get_shape (item, column));
+      return item->layer != NULL ? count_elements (get_shape (item, column)) : 0;
     case COLUMN_PLANNER:
       return (double) item->cost.planner_cycles;
     default:
@@ -210,7 +188,8 @@ get_text (const PsLayerItem *item, Column column)
       return g_strdup (item->op);
     case COLUMN_INPUT:
     case COLUMN_OUTPUT:
-      return format_shape (get_shape (item, column));
+      return item->layer != NULL ? ps_describe_layer_shape (get_shape (item, column))
+                                 : g_strdup ("");
     case COLUMN_ROUTE:
       return g_strdup (name_route (item));
     case COLUMN_LOG:
@@ -218,7 +197,9 @@ get_text (const PsLayerItem *item, Column column)
     case COLUMN_SHARE:
       return g_strdup (item->planned ? ps_word_percent (item->share).str : "");
     default:
-      return g_strdup (get_number (item, column) > 0 ? ps_word_count ((guint64) get_number (item, column)).str : "");
+      return g_strdup (get_number (item, column) > 0
+                           ? ps_word_count ((guint64) get_number (item, column)).str
+                           : "");
     }
 }
 
@@ -228,7 +209,8 @@ compare_items (gconstpointer a, gconstpointer b, gpointer user_data)
   Column column = GPOINTER_TO_UINT (user_data);
 
   if (columns[column].is_number)
-    return (get_number (a, column) > get_number (b, column)) - (get_number (a, column) < get_number (b, column));
+    return (get_number (a, column) > get_number (b, column))
+           - (get_number (a, column) < get_number (b, column));
 
   g_autofree char *text_a = get_text (a, column);
   g_autofree char *text_b = get_text (b, column);
@@ -241,14 +223,17 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 {
   Column column = GPOINTER_TO_UINT (user_data);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "single-line-mode", TRUE, "xalign", column >= COLUMN_PLANNER ? 1.0 : 0.0, NULL);
+  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "single-line-mode", TRUE,
+                                  "xalign", column >= COLUMN_PLANNER ? 1.0 : 0.0, NULL);
 
   if (columns[column].is_number)
     gtk_widget_add_css_class (GTK_WIDGET (label), "numeric");
   if (column == COLUMN_NODE)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars", 12, NULL);
+    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars",
+                  12, NULL);
   if (column == COLUMN_SHARE)
-    gtk_box_append (box, g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
+    gtk_box_append (box, g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
+                                       "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (box, GTK_WIDGET (label));
   gtk_list_item_set_child (cell, GTK_WIDGET (box));
 }
@@ -281,8 +266,10 @@ ps_layers_table_add_columns (GtkColumnView *view)
   for (guint id = 0; id < N_COLUMNS; id++)
     {
       GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-      g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (_(columns[id].title), factory);
-      g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (id), NULL));
+      g_autoptr (GtkColumnViewColumn) column =
+          gtk_column_view_column_new (_(columns[id].title), factory);
+      g_autoptr (GtkSorter) sorter =
+          GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (id), NULL));
 
       g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), GUINT_TO_POINTER (id));
       g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), GUINT_TO_POINTER (id));

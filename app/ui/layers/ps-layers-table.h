@@ -31,5 +31,3 @@ guint64 ps_layers_table_fill (GListStore *store, const PsLayers *layers, const G
 
 /* Returns the column that compares a log's plans with ours, which the view owns. */
 GtkColumnViewColumn *ps_layers_table_add_columns (GtkColumnView *view);
-
-const char *ps_agreement_get_label (PsAgreement agreement);

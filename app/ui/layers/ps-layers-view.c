@@ -63,7 +63,8 @@ static void
 select_index (PsLayersView *self, guint index)
 {
   self->updating = TRUE;
-  for (guint position = 0; position < g_list_model_get_n_items (G_LIST_MODEL (self->sorted)); position++)
+  for (guint position = 0; position < g_list_model_get_n_items (G_LIST_MODEL (self->sorted));
+       position++)
     {
       g_autoptr (PsLayerItem) item = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
 
@@ -88,7 +89,10 @@ describe_total (PsLayersView *self, guint64 cycles)
     n_planned += g_array_index (self->costs, PsLayerCost, i).planned;
 
   /* Translators: as in "Forward: 13 of 14 layers planned, 52,100 cycles in all (modelled)". */
-  return g_strdup_printf (ngettext ("%s: %u of %u layer planned, %s in all (modelled)", "%s: %u of %u layers planned, %s in all (modelled)", n_layers), ps_name_pass (ps_session_get_pass (self->session)), n_planned, n_layers, ps_word_cycles (cycles).str);
+  return g_strdup_printf (ngettext ("%s: %u of %u layer planned, %s in all (modelled)",
+                                    "%s: %u of %u layers planned, %s in all (modelled)", n_layers),
+                          ps_name_pass (ps_session_get_pass (self->session)), n_planned, n_layers,
+                          ps_word_cycles (cycles).str);
 }
 
 static void
@@ -99,7 +103,8 @@ fill_table (PsLayersView *self)
 
   self->updating = TRUE;
 
-  guint64 cycles = ps_layers_table_fill (self->store, self->layers, self->costs, ps_session_get_pass (self->session));
+  guint64 cycles = ps_layers_table_fill (self->store, self->layers, self->costs,
+                                         ps_session_get_pass (self->session));
   g_autofree char *total = self->layers != NULL ? describe_total (self, cycles) : NULL;
 
   gtk_label_set_text (self->total, total);
@@ -117,9 +122,11 @@ on_dim_entered (GtkEntry *entry)
 
   ps_ui_set_class (entry, "error", !valid);
   if (valid)
-    gtk_widget_activate_action (GTK_WIDGET (entry), "win.set-dim", "(su)", g_object_get_data (G_OBJECT (entry), "dim"), (guint32) size);
+    gtk_widget_activate_action (GTK_WIDGET (entry), "win.set-dim", "(su)",
+                                g_object_get_data (G_OBJECT (entry), "dim"), (guint32) size);
   else
-    gtk_widget_activate_action (GTK_WIDGET (entry), "win.toast", "s", _("A size is a whole number, 1 or more"));
+    gtk_widget_activate_action (GTK_WIDGET (entry), "win.toast", "s",
+                                _("A size is a whole number, 1 or more"));
 }
 
 static GtkWidget *
@@ -127,14 +134,18 @@ create_dim (const PsSymbolicDim *dim)
 {
   g_autofree char *size = g_strdup_printf ("%llu", (unsigned long long) dim->value);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-  GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "name", "symbolic-dim", "text", dim->value > 0 ? size : "", "width-chars", 7, "max-width-chars", 7, "secondary-icon-name", "object-select-symbolic", "secondary-icon-tooltip-text", _("Plan every layer with this size"), NULL);
+  GtkWidget *entry = g_object_new (
+      GTK_TYPE_ENTRY, "name", "symbolic-dim", "text", dim->value > 0 ? size : "", "width-chars", 7,
+      "max-width-chars", 7, "secondary-icon-name", "object-select-symbolic",
+      "secondary-icon-tooltip-text", _("Plan every layer with this size"), NULL);
 
   g_object_set_data_full (G_OBJECT (entry), "dim", g_strdup (dim->name), g_free);
   g_signal_connect (entry, "activate", G_CALLBACK (on_dim_entered), NULL);
   g_signal_connect (entry, "icon-release", G_CALLBACK (on_dim_entered), NULL);
   ps_ui_set_accessible_name (entry, dim->name);
 
-  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", dim->name, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", 24, NULL));
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", dim->name, "ellipsize",
+                                     PANGO_ELLIPSIZE_END, "max-width-chars", 24, NULL));
   gtk_box_append (box, entry);
   return GTK_WIDGET (box);
 }
@@ -145,7 +156,8 @@ show_notes (PsLayersView *self)
   const PsLayers *layers = self->layers;
 
   for (guint i = 0; i < layers->notes->len; i++)
-    gtk_box_append (self->notes, ps_ui_paragraph_new (g_ptr_array_index (layers->notes, i), "dim-label"));
+    gtk_box_append (self->notes,
+                    ps_ui_paragraph_new (g_ptr_array_index (layers->notes, i), "dim-label"));
 
   if (layers->dims->len > 0)
     {
@@ -186,7 +198,9 @@ on_cancelled (PsLayersView *self)
 static void
 show_layers (PsLayersView *self, const PsLayers *layers)
 {
-  static const PsJobClass costs_job = { ps_layer_costs_compute, on_costs, on_progress, (GDestroyNotify) ps_layers_unref, (GDestroyNotify) g_array_unref };
+  static const PsJobClass costs_job = { ps_layer_costs_compute, on_costs, on_progress,
+                                        (GDestroyNotify) ps_layers_unref,
+                                        (GDestroyNotify) g_array_unref };
 
   on_cancelled (self);
   g_clear_pointer (&self->costs, g_array_unref);
@@ -243,7 +257,8 @@ ps_layers_view_class_init (PsLayersViewClass *klass)
 
   g_type_ensure (PS_TYPE_JOB_BAR);
   g_type_ensure (PS_TYPE_LAYER_ITEM);
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/layers/ps-layers-view.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/layers/ps-layers-view.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, total);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, notes);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, job_bar);

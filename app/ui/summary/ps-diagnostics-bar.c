@@ -38,7 +38,8 @@ show_severity (GtkImage *icon, const PsDiagnostic *diagnostic)
   PsSeverity severity = ps_diagnostic_get_severity (diagnostic);
 
   gtk_image_set_from_icon_name (icon, looks[severity].icon_name);
-  gtk_widget_set_css_classes (GTK_WIDGET (icon), (const char *[]){ looks[severity].css_class, NULL });
+  gtk_widget_set_css_classes (GTK_WIDGET (icon),
+                              (const char *[]){ looks[severity].css_class, NULL });
   ps_ui_set_accessible_name (icon, ps_severity_get_label (severity));
 }
 
@@ -64,7 +65,8 @@ create_row (const PsDiagnostic *diagnostic)
   g_auto (PsDiagnosticWords) words = ps_diagnostic_describe (diagnostic);
   g_autofree char *message = ps_diagnostic_to_message (diagnostic);
   GtkBox *row = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
-  GtkBox *text = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
+  GtkBox *text =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", TRUE, NULL);
   GtkImage *icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, "margin-top", 2, NULL);
 
   show_severity (icon, diagnostic);
@@ -74,7 +76,11 @@ create_row (const PsDiagnostic *diagnostic)
   gtk_box_append (row, GTK_WIDGET (text));
 
   if (diagnostic->tile != PS_NONE)
-    gtk_box_append (row, g_object_new (GTK_TYPE_BUTTON, "label", _("Inspect Tile"), "valign", GTK_ALIGN_CENTER, "action-target", g_variant_new ("(uu)", diagnostic->pass, diagnostic->tile), "action-name", "diagnostics.show-tile", NULL));
+    gtk_box_append (row,
+                    g_object_new (GTK_TYPE_BUTTON, "label",
+                                  _("Inspect Tile"), "valign", GTK_ALIGN_CENTER, "action-target",
+                                     g_variant_new ("(uu)", diagnostic->pass, diagnostic->tile),
+                                     "action-name", "diagnostics.show-tile", NULL));
   return GTK_WIDGET (row);
 }
 
@@ -135,7 +141,8 @@ ps_diagnostics_bar_class_init (PsDiagnosticsBarClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ps_diagnostics_bar_finalize;
   gtk_widget_class_install_action (widget_class, "diagnostics.show-tile", "(uu)", show_tile);
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/summary/ps-diagnostics-bar.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/summary/ps-diagnostics-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, PsDiagnosticsBar, header);
   gtk_widget_class_bind_template_child (widget_class, PsDiagnosticsBar, icon);
   gtk_widget_class_bind_template_child (widget_class, PsDiagnosticsBar, headline);

@@ -46,8 +46,8 @@ ps_figure_class_init (PsFigureClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/summary/ps-figure.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/summary/ps-figure.ui");
   gtk_widget_class_bind_template_child (widget_class, PsFigure, title);
   gtk_widget_class_bind_template_child (widget_class, PsFigure, value);
   gtk_widget_class_bind_template_child (widget_class, PsFigure, change);
@@ -63,5 +63,6 @@ ps_figure_init (PsFigure *self)
 GtkWidget *
 ps_figure_new (const char *name, const char *view_id)
 {
-  return g_object_new (PS_TYPE_FIGURE, "name", name, "hexpand", TRUE, "action-target", g_variant_new_string (view_id), "action-name", "win.view", NULL);
+  return g_object_new (PS_TYPE_FIGURE, "name", name, "hexpand", TRUE, "action-target",
+                       g_variant_new_string (view_id), "action-name", "win.view", NULL);
 }

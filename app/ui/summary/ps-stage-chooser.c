@@ -64,7 +64,8 @@ ps_stage_chooser_class_init (PsStageChooserClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ps_stage_chooser_finalize;
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/summary/ps-stage-chooser.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/summary/ps-stage-chooser.ui");
   gtk_widget_class_bind_template_child (widget_class, PsStageChooser, stages);
   gtk_widget_class_bind_template_child (widget_class, PsStageChooser, names);
   gtk_widget_class_bind_template_callback (widget_class, on_chosen);

@@ -59,7 +59,8 @@ describe_change (PsStatusBar *self)
       self->change = ps_comparison_summarise (comparison);
     }
   else
-    self->change = g_strdup (_("Change any field, and the plan follows. No figure here is a hardware measurement."));
+    self->change = g_strdup (
+        _("Change any field, and the plan follows. No figure here is a hardware measurement."));
 }
 
 void
@@ -103,7 +104,8 @@ ps_status_bar_class_init (PsStatusBarClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ps_status_bar_finalize;
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/summary/ps-status-bar.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/summary/ps-status-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, PsStatusBar, spinner);
   gtk_widget_class_bind_template_child (widget_class, PsStatusBar, message);
   gtk_widget_class_bind_template_child (widget_class, PsStatusBar, task);

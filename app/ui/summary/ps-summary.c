@@ -19,13 +19,20 @@ static const struct
   PsQuantity quantity;
   PsGlossaryId term;
 } quantities[] = {
-  { "planner-cycles", N_("Planner cycles"), "search", PS_QUANTITY_PLANNER_CYCLES, PS_GLOSSARY_PLANNER_ESTIMATE },
-  { "vertex-cycles", N_("Slowest vertex"), "cycles", PS_QUANTITY_MAX_VERTEX_CYCLES, PS_GLOSSARY_VERTEX_CYCLES },
-  { "simulated-cycles", N_("Simulated cycles"), "cycles", PS_QUANTITY_SIMULATED_CYCLES, PS_GLOSSARY_SIMULATED_CYCLES },
-  { "lower-bound", N_("Lower bound"), "cycles", PS_QUANTITY_LOWER_BOUND, PS_GLOSSARY_LOWER_BOUND },
-  { "tiles-used", N_("Tiles used"), "tiles", PS_QUANTITY_TILES_USED, PS_GLOSSARY_TILE },
-  { "fullest-tile", N_("Fullest tile"), "tiles", PS_QUANTITY_FULLEST_TILE_BYTES, PS_GLOSSARY_TILE_MEMORY },
-};
+  { "planner-cycles",
+    N_("Planner cycles"), "search", PS_QUANTITY_PLANNER_CYCLES, PS_GLOSSARY_PLANNER_ESTIMATE },
+    { "vertex-cycles",
+      N_("Slowest vertex"), "cycles", PS_QUANTITY_MAX_VERTEX_CYCLES, PS_GLOSSARY_VERTEX_CYCLES },
+      { "simulated-cycles",
+        N_("Simulated cycles"), "cycles", PS_QUANTITY_SIMULATED_CYCLES,
+            PS_GLOSSARY_SIMULATED_CYCLES },
+        { "lower-bound",
+          N_("Lower bound"), "cycles", PS_QUANTITY_LOWER_BOUND, PS_GLOSSARY_LOWER_BOUND },
+          { "tiles-used", N_("Tiles used"), "tiles", PS_QUANTITY_TILES_USED, PS_GLOSSARY_TILE },
+            { "fullest-tile",
+              N_("Fullest tile"), "tiles", PS_QUANTITY_FULLEST_TILE_BYTES,
+                  PS_GLOSSARY_TILE_MEMORY },
+          };
 
 struct _PsSummary
 {
@@ -52,7 +59,9 @@ describe_kind (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
     return g_strdup (ps_name_figure_kind (kind));
 
   /* Translators: under a figure, the whole of which it is a part, as in "of 1,472". */
-  return g_strdup_printf (_("of %s"), quantity == PS_QUANTITY_TILES_USED ? ps_word_count (timing->n_tiles).str : ps_word_bytes (memory->capacity_bytes).str);
+  return g_strdup_printf (_("of %s"), quantity == PS_QUANTITY_TILES_USED
+                                           ? ps_word_count (timing->n_tiles).str
+                                           : ps_word_bytes (memory->capacity_bytes).str);
 }
 
 static void
@@ -63,13 +72,17 @@ show_quantity (PsSummary *self, const PsTiming *timing, guint index)
   PsMethod method = timing->plan->passes[pass].method;
   PsQuantity quantity = quantities[index].quantity;
   guint64 now = ps_timing_get_quantity (timing, pass, quantity);
-  PsFigureChange change = { baseline != NULL ? ps_timing_get_quantity (baseline, pass, quantity) : 0, now };
+  PsFigureChange change = { baseline != NULL ? ps_timing_get_quantity (baseline, pass, quantity)
+                                             : 0,
+                            now };
   g_autofree char *value = ps_quantity_format (quantity, now);
   g_autofree char *percent = ps_figure_change_format (change);
   g_autofree char *kind = describe_kind (timing, pass, quantity);
-  PsFigureText text = { _(quantities[index].title), value, NULL, kind, ps_glossary_get_definition (quantities[index].term) };
+  PsFigureText text = { _(quantities[index].title), value, NULL, kind,
+                           ps_glossary_get_definition (quantities[index].term) };
 
-  if (method != PS_METHOD_POOLING && (quantity == PS_QUANTITY_PLANNER_CYCLES || quantity == PS_QUANTITY_MAX_VERTEX_CYCLES))
+  if (method != PS_METHOD_POOLING
+      && (quantity == PS_QUANTITY_PLANNER_CYCLES || quantity == PS_QUANTITY_MAX_VERTEX_CYCLES))
     {
       text.value = "—";
       text.detail = ps_name_method (method);
@@ -82,7 +95,8 @@ show_quantity (PsSummary *self, const PsTiming *timing, guint index)
         text.change_class = now < change.before ? "success" : "warning";
     }
 
-  if (quantity == PS_QUANTITY_FULLEST_TILE_BYTES && timing->passes[pass].memory.n_overfull_tiles > 0)
+  if (quantity == PS_QUANTITY_FULLEST_TILE_BYTES
+      && timing->passes[pass].memory.n_overfull_tiles > 0)
     text.value_class = "error";
   ps_figure_show (self->figures[index], &text);
 }
@@ -93,13 +107,17 @@ show_values (PsSummary *self)
   const PsRun *run = ps_session_get_run (self->session);
   const GError *error = ps_session_get_run_error (self->session);
   PsWord progress = ps_word_percent (ps_session_get_run_progress (self->session));
-  PsFigureText text = { _("Values"), "…", NULL, _("Checking"), _("The plan is run on simulated tiles, and its results are compared with a plain pool in double precision.") };
+  PsFigureText text = { _("Values"), "…", NULL,
+                           _("Checking"),
+                              _("The plan is run on simulated tiles, and its results are compared with a plain pool in double precision.") };
 
   if (run != NULL && run->passed)
     {
       text.value = _("Verified");
       text.value_class = "success";
-      text.detail = run->verdicts[ps_session_get_pass (self->session)].is_exact ? _("Exact") : _("Within rounding");
+      text.detail =
+          run->verdicts[ps_session_get_pass (self->session)].is_exact ? _("Exact")
+                                                                      : _("Within rounding");
     }
   else if (run != NULL)
     {
@@ -129,7 +147,8 @@ show_quantities (PsSummary *self)
     if (timing != NULL)
       show_quantity (self, timing, i);
     else
-      ps_figure_show (self->figures[i], &(PsFigureText){ _(quantities[i].title), "…", NULL, "", "" });
+      ps_figure_show (self->figures[i],
+                      &(PsFigureText){ _(quantities[i].title), "…", NULL, "", "" });
   show_values (self);
 }
 
@@ -159,7 +178,8 @@ ps_summary_class_init (PsSummaryClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ps_summary_finalize;
 
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/summary/ps-summary.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/summary/ps-summary.ui");
   gtk_widget_class_bind_template_child (widget_class, PsSummary, strip);
 }
 
