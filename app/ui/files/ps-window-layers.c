@@ -34,12 +34,9 @@ edit_pinned_layer (PsWindow *self, gpointer index)
 {
   edit_layer (self, index);
 
-  const PsLayer *layer =
-      ps_layers_get (ps_session_get_layers (self->session), GPOINTER_TO_UINT (index));
-  PsProblem problem = layer->problem;
+  PsProblem problem = ps_layer_pin_logged (
+      ps_layers_get (ps_session_get_layers (self->session), GPOINTER_TO_UINT (index)));
 
-  for (guint i = 0; i < layer->n_logged; i++)
-    problem.pins[layer->logged[i].role] = (PsPin){ TRUE, layer->logged[i].partition };
   ps_session_set_problem (self->session, &problem);
 }
 
