@@ -47,11 +47,11 @@ static void
 show_nth_view (GSimpleAction *action, GVariant *index, gpointer window)
 {
   g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (PS_WINDOW (window)->views);
-  g_autoptr (GtkStackPage) page =
+  g_autoptr (GObject) page =
       g_list_model_get_item (G_LIST_MODEL (pages), g_variant_get_uint32 (index));
 
-  if (page != NULL && gtk_stack_page_get_visible (page))
-    ps_window_show_view (window, gtk_stack_page_get_name (page));
+  if (page != NULL && gtk_stack_page_get_visible (GTK_STACK_PAGE (page)))
+    ps_window_show_view (window, gtk_stack_page_get_name (GTK_STACK_PAGE (page)));
 }
 
 static void

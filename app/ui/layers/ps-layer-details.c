@@ -71,13 +71,12 @@ create_logged_plans (const PsLayer *layer)
 {
   PsFacts *facts = g_object_new (PS_TYPE_FACTS, NULL);
 
-  ps_facts_begin (facts);
   ps_facts_add_row (facts, (const char *[]){ _("Stage"), "",
                                _("Partition"), ps_name_figure_kind (PS_FIGURE_PLANNER), "", NULL },
                                              NULL, "dim-label");
   for (guint i = 0; i < layer->n_logged; i++)
     add_logged_plan (facts, &layer->logged[i], layer->problem.n_dims);
-  ps_facts_end (facts);
+  ps_facts_finish (facts);
   return GTK_WIDGET (facts);
 }
 
