@@ -180,7 +180,7 @@ test_dropped_file_asks_first (void)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (
       ps_test_find_type (GTK_WIDGET (window), ADW_TYPE_TOAST_OVERLAY, 0));
-  g_autoptr (GtkDropTarget) target = g_list_model_get_item (controllers, 0);
+  g_autoptr (GObject) target = g_list_model_get_item (controllers, 0);
   g_auto (GValue) value = G_VALUE_INIT;
   gboolean accepted;
 
