@@ -124,14 +124,18 @@ ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const char *
   return ps_canvas_text (canvas, x, y, text, style).height;
 }
 
-void
+gboolean
 ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale, PsColor ground)
 {
   PsTextStyle style = { scale, .color = ps_color_ink_on (ground), .xalign = 0.5, .yalign = 0.5 };
   PsRect size = ps_canvas_measure (canvas, text, style);
 
-  if (size.width + 2 <= cell.width && size.height + 1 <= cell.height)
-    ps_canvas_text (canvas, cell.x + cell.width / 2, cell.y + cell.height / 2, text, style);
+  if (size.width + 2 > cell.width || size.height + 1 > cell.height)
+    return FALSE;
+
+  ps_canvas_text (canvas, cell.x + cell.width / 2, cell.y + cell.height / 2, text, style);
+
+  return TRUE;
 }
 
 void

@@ -44,8 +44,8 @@ PsRect ps_canvas_text (PsCanvas *canvas, double x, double y, const char *text, P
 PsRect ps_canvas_measure (const PsCanvas *canvas, const char *text, PsTextStyle style);
 /* Small secondary text, wrapped to a width. Returns its height. */
 double ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const char *text);
-/* Centres text in a cell of colour `ground`, unless it does not fit. */
-void ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale,
+/* Centres text in a cell of colour `ground`, or returns FALSE if it does not fit. */
+gboolean ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale,
                           PsColor ground);
 
 /* These two are for a canvas that is not dry. The second adds to the context's path. */

@@ -10,7 +10,7 @@
 
 /* Bounds the work of a redraw, and the size of a document. */
 #define MAX_BANDS 160
-#define MAX_SQUARE_WASTE 2.5
+#define MAX_SQUARE_ASPECT 3
 
 static PsPlaneAxis
 axis_for (const PsPlan *plan, PsTensorId tensor, guint dim, gboolean with_padding)
@@ -122,9 +122,11 @@ ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double headin
   double across = MIN (MAX (room.width - gutter, 1) / n_columns, max_pitch);
   double down = MIN (MAX (room.height - above - below, 1) / n_rows, max_pitch);
   double least = MIN (across, down);
-  double most = MAX (across, down) <= MAX_SQUARE_WASTE * least || least >= canvas->em
-                    ? least
-                    : MAX (least, 2.4 * canvas->em);
+  gboolean is_oblong = MAX (n_rows, n_columns) > MAX_SQUARE_ASPECT * MIN (n_rows, n_columns);
+  double most = is_oblong && least < canvas->em ? 2.4 * canvas->em : least;
+
+  /* Only the short side of the plane stretches, and to no more than the long one. */
+  most = MIN (most, least * MAX (n_rows, n_columns) / MIN (n_rows, n_columns));
 
   plane->frame = (PsRect){
     ps_canvas_snap (canvas, room.x + gutter),

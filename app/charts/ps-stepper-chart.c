@@ -11,8 +11,10 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MAX_CELLS 160 /* of one operand */
+#define MAX_ROWS 9
+#define MAX_CELLS 100 /* of one operand */
 #define MAX_COLUMNS 20
+#define MIN_CELL_WIDTH_EM 2.4
 #define CELL_WIDTH_EM 3.2
 #define CELL_HEIGHT_EM 1.7
 
@@ -123,7 +125,7 @@ read_sheet (Sheet *sheet, const PsPlan *plan, guint32 buffer, const PsStepper *s
   sheet->has_companion = ps_stepper_count_values (stepper, companion) > 0;
   sheet->n_columns = count_columns (plan, buffer, offsets);
 
-  guint page = MIN (MAX_CELLS / sheet->n_columns, 12) * sheet->n_columns;
+  guint page = MIN (MAX_CELLS / sheet->n_columns, MAX_ROWS) * sheet->n_columns;
   guint64 first_touched = touched->count > 0 ? touched->first / offsets.step % offsets.count : 0;
   guint64 first = first_touched / page * page;
 
@@ -150,7 +152,7 @@ read_sheet (Sheet *sheet, const PsPlan *plan, guint32 buffer, const PsStepper *s
 }
 
 static PsWord
-abbreviate (float value)
+abbreviate (float value, guint n_places)
 {
   PsWord word = { "?" };
 
@@ -162,7 +164,7 @@ abbreviate (float value)
   else if (!isfinite (value) || value == floorf (value))
     word = ps_word_value (value);
   else
-    word = ps_word_decimal (value, fabsf (value) < 10 ? 2 : 1);
+    word = ps_word_decimal (value, n_places);
 
   return word;
 }
@@ -177,10 +179,15 @@ cell_color (const PsPalette *palette, gboolean is_touched, gboolean is_final)
                        is_final ? 0.35 : 0.09);
 }
 
-static double
-count_rows (const Sheet *sheet)
+/* With as many decimals as fit. */
+static void
+draw_value (PsCanvas *canvas, PsRect rect, float value, PsColor ground)
 {
-  return sheet->n_cells > 0 ? (double) ps_ceil_div (sheet->n_cells, sheet->n_columns) : 0;
+  double scale = rect.width >= 2.9 * canvas->em ? PS_SMALL_TEXT : 0.75;
+
+  for (guint n_places = fabsf (value) < 0.01 ? 4 : 3; n_places-- > 0;)
+    if (ps_canvas_cell_text (canvas, rect, abbreviate (value, n_places).str, scale, ground))
+      break;
 }
 
 /* Returns the box that the sheet takes. Items are placed only if `first_item` is one. */
@@ -194,26 +201,29 @@ draw_sheet (StepperChart *self, PsCanvas *canvas, const Sheet *sheet, PsRect roo
   PsTextStyle bold = { PS_SMALL_TEXT, .bold = TRUE, .max_width = room.width };
   PsRect heading = ps_canvas_text (canvas, room.x, room.y, sheet->heading, bold);
   double top = ceil (ps_rect_bottom (heading) + 0.25 * canvas->em);
-  double width = MAX (floor (MIN (room.width / sheet->n_columns, CELL_WIDTH_EM * canvas->em)), 2);
   double gap = ps_canvas_hairline (canvas);
+  /* A row too long for its numbers folds onto several lines. */
+  guint n_folds = ps_ceil_div (sheet->n_columns, MAX ((guint) (room.width / (MIN_CELL_WIDTH_EM * canvas->em)), 1));
+  guint n_across = ps_ceil_div (sheet->n_columns, n_folds);
+  double width = floor (MIN (room.width / n_across, CELL_WIDTH_EM * canvas->em));
+  double row_pitch = n_folds * cell_height + (n_folds > 1 ? 3 * gap : 0);
 
   for (guint i = 0; i < sheet->n_cells && first_item != PS_CHART_NO_ITEM; i++)
     {
       const Cell *cell = &sheet->cells[i];
       guint row = i / sheet->n_columns;
-      PsRect rect = { room.x + i % sheet->n_columns * width, top + row * cell_height, width - gap,
+      guint column = i % sheet->n_columns;
+guint fold = column / n_across;
+PsRect rect = { room.x + column % n_across * width, top + row * row_pitch + fold * cell_height, width - gap,
                       cell_height - gap };
       PsColor color = cell_color (&canvas->palette, cell->is_touched, cell->is_final);
 
       ps_canvas_fill (canvas, rect, color);
-      if (width >= 1.5 * canvas->em)
-        ps_canvas_cell_text (canvas, rect, abbreviate (cell->value).str,
-                             width >= 2.8 * canvas->em ? PS_SMALL_TEXT : 0.7, color);
+      draw_value (canvas, rect, cell->value, color);
       ps_chart_place_item (&self->chart, first_item + i, rect);
     }
 
-  return (PsRect){ room.x, room.y, MAX (heading.width, width * sheet->n_columns),
-                   top - room.y + count_rows (sheet) * cell_height };
+  return (PsRect){ room.x, room.y, MAX (heading.width, width * n_across), top - room.y + (double) ps_ceil_div (sheet->n_cells, sheet->n_columns) * row_pitch };
 }
 
 /* Returns the height of it all. */
