@@ -46,7 +46,7 @@ PsRect ps_canvas_measure (const PsCanvas *canvas, const char *text, PsTextStyle 
 double ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const char *text);
 /* Centres text in a cell of colour `ground`, or returns FALSE if it does not fit. */
 gboolean ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale,
-                          PsColor ground);
+                              PsColor ground);
 
 /* These two are for a canvas that is not dry. The second adds to the context's path. */
 void ps_canvas_set_color (PsCanvas *canvas, PsColor color);

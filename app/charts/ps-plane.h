@@ -43,7 +43,8 @@ void ps_plane_init (PsPlane *plane, const PsPlan *plan, const PsSlice *slice, Ps
 void ps_plane_clear (PsPlane *plane);
 
 double ps_plane_measure_heading (const PsPlane *plane, const PsCanvas *canvas, double width);
-/* Sets the box and the frame, top left in `room`. Cells are square unless the plane is a thin strip. */
+/* Sets the box and the frame, top left in `room`. Cells are square unless the plane is a thin
+ * strip. */
 void ps_plane_fit (PsPlane *plane, const PsCanvas *canvas, PsRect room, double heading_height,
                    double max_pitch);
 void ps_plane_shift (PsPlane *plane, double dx, double dy);

@@ -203,7 +203,8 @@ draw_sheet (StepperChart *self, PsCanvas *canvas, const Sheet *sheet, PsRect roo
   double top = ceil (ps_rect_bottom (heading) + 0.25 * canvas->em);
   double gap = ps_canvas_hairline (canvas);
   /* A row too long for its numbers folds onto several lines. */
-  guint n_folds = ps_ceil_div (sheet->n_columns, MAX ((guint) (room.width / (MIN_CELL_WIDTH_EM * canvas->em)), 1));
+  guint n_folds = ps_ceil_div (sheet->n_columns,
+                               MAX ((guint) (room.width / (MIN_CELL_WIDTH_EM * canvas->em)), 1));
   guint n_across = ps_ceil_div (sheet->n_columns, n_folds);
   double width = floor (MIN (room.width / n_across, CELL_WIDTH_EM * canvas->em));
   double row_pitch = n_folds * cell_height + (n_folds > 1 ? 3 * gap : 0);
@@ -213,9 +214,9 @@ draw_sheet (StepperChart *self, PsCanvas *canvas, const Sheet *sheet, PsRect roo
       const Cell *cell = &sheet->cells[i];
       guint row = i / sheet->n_columns;
       guint column = i % sheet->n_columns;
-guint fold = column / n_across;
-PsRect rect = { room.x + column % n_across * width, top + row * row_pitch + fold * cell_height, width - gap,
-                      cell_height - gap };
+      guint fold = column / n_across;
+      PsRect rect = { room.x + column % n_across * width,
+                      top + row * row_pitch + fold * cell_height, width - gap, cell_height - gap };
       PsColor color = cell_color (&canvas->palette, cell->is_touched, cell->is_final);
 
       ps_canvas_fill (canvas, rect, color);
@@ -223,7 +224,9 @@ PsRect rect = { room.x + column % n_across * width, top + row * row_pitch + fold
       ps_chart_place_item (&self->chart, first_item + i, rect);
     }
 
-  return (PsRect){ room.x, room.y, MAX (heading.width, width * n_across), top - room.y + (double) ps_ceil_div (sheet->n_cells, sheet->n_columns) * row_pitch };
+  return (PsRect){ room.x, room.y, MAX (heading.width, width * n_across),
+                   top - room.y
+                       + (double) ps_ceil_div (sheet->n_cells, sheet->n_columns) * row_pitch };
 }
 
 /* Returns the height of it all. */
