@@ -23,6 +23,8 @@ cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 test(
   'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
   depends: poolscope_cli, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)
+
 test(
   'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
   env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
