@@ -23,6 +23,12 @@ install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir
 install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 
+install_man('man/poolscope.1', 'man/poolscope-cli.1')
+
+completions_dir = datadir / 'bash-completion/completions'
+install_data('completion/poolscope-cli', install_dir: completions_dir)
+install_symlink('poolscope', pointing_to: 'poolscope-cli', install_dir: completions_dir)
+
 # For running from the build tree.
 compiled_schemas = gnome.compile_schemas(
   build_by_default: true,

@@ -93,7 +93,8 @@ prefix_with_layer (const PsLayers *layers, guint index, GError **error)
 
   if (layers->kind == PS_SOURCE_LINES)
     g_prefix_error (error, _("line %zu: "), layer->line);
-  else if (layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG)
+  else if (layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
+           || layers->layers->len > 1)
     g_prefix_error (error, _("layer %u “%s”: "), index,
                               *layer->node != '\0' ? layer->node : layer->op);
 

@@ -74,6 +74,28 @@ check_count (const char *text, gsize length, GError **error)
   return TRUE;
 }
 
+static gboolean
+add_layer (PsLayers *layers, PsJsonExtent json, gsize line, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  PsProblem problem;
+  gboolean is_read = ps_problem_from_json (json.text, json.length, MAX (line, 1), &problem, &fault);
+  PsLayer *layer = ps_layers_add (layers, is_read ? problem.name : "",
+                                  is_read ? ps_pool_type_to_string (problem.type) : "", error);
+
+  if (layer == NULL)
+    return FALSE;
+
+  layer->line = line;
+  if (is_read)
+    ps_layer_set_problem (layer, &problem);
+  else
+    ps_layer_set_unsupported (layer, "%s", fault->message);
+
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
 PsLayers *
 ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable, GError **error)
 {
@@ -83,23 +105,21 @@ ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable, G
     return NULL;
 
   for (Line line = { text, text + length }; next_line (&line);)
-    {
-      g_autoptr (GError) fault = NULL;
-      PsProblem problem;
-      gboolean is_read =
-          ps_problem_from_json (line.text, line.length, line.number, &problem, &fault);
-      PsLayer *layer = ps_layers_add (layers, is_read ? problem.name : "",
-                                      is_read ? ps_pool_type_to_string (problem.type) : "", error);
+    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length }, line.number, cancellable,
+                    error))
+      return NULL;
 
-      if (layer == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
-        return NULL;
+  return g_steal_pointer (&layers);
+}
 
-      layer->line = line.number;
-      if (is_read)
-        ps_layer_set_problem (layer, &problem);
-      else
-        ps_layer_set_unsupported (layer, "%s", fault->message);
-    }
+PsLayers *
+ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_RESULT);
+
+  for (guint i = 0; i < problems->len; i++)
+    if (!add_layer (layers, g_array_index (problems, PsJsonExtent, i), 0, cancellable, error))
+      return NULL;
 
   return g_steal_pointer (&layers);
 }

@@ -1,4 +1,5 @@
-/* JSON Lines of problems: one object a line, with blank lines ignored. */
+/* Several problems in JSON: one object a line, with blank lines ignored, or a saved result that
+ * covers several layers. */
 
 #pragma once
 
@@ -12,3 +13,6 @@ gboolean ps_json_lines_sniff (const char *text, gsize length);
 /* A bad line becomes an unsupported layer. */
 PsLayers *ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable,
                               GError **error);
+
+/* `problems` is what ps_json_find_members() found. */
+PsLayers *ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError **error);

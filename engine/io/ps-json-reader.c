@@ -31,6 +31,20 @@ check_text (const char *text, gsize length, gsize first_line, GError **error)
   return TRUE;
 }
 
+gboolean
+ps_json_check_size (gsize length, GError **error)
+{
+  if (length > PS_MAX_JSON_READ_BYTES)
+    {
+      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+                   _("This JSON object is past the limit of %zu KiB, and far too long for a pooling layer."),
+                      PS_MAX_JSON_READ_BYTES >> 10);
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
 JsonObject *
 ps_json_parse_member (const char *text, gsize length, const char *member, gsize first_line,
                       GError **error)
@@ -39,7 +53,7 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
 
   text = ps_text_skip_bom (text, &length);
   if (!check_text (text, length, first_line, error)
-      || !ps_json_scan (text, length, member, first_line, &part, error))
+      || !ps_json_scan (text, length, member, first_line, &part, NULL, error))
     return NULL;
 
   if (part.text[ps_text_count_space (part.text, part.length)] != '{')
@@ -49,13 +63,8 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
       return NULL;
     }
 
-  if (part.length > PS_MAX_JSON_READ_BYTES)
-    {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("This JSON object is past the limit of %zu KiB, and far too long for a pooling layer."),
-                      PS_MAX_JSON_READ_BYTES >> 10);
-      return NULL;
-    }
+  if (!ps_json_check_size (part.length, error))
+    return NULL;
 
   g_autoptr (JsonParser) parser = json_parser_new ();
 
@@ -71,15 +80,24 @@ ps_json_parse (const char *text, gsize length, GError **error)
   return ps_json_parse_member (text, length, NULL, 1, error);
 }
 
-gboolean
-ps_json_has_member (const char *text, gsize length, const char *member)
+GArray *
+ps_json_find_members (const char *text, gsize length, const char *member, GError **error)
 {
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (PsJsonExtent));
   PsJsonExtent part;
 
   text = ps_text_skip_bom (text, &length);
+  if (!check_text (text, length, 1, error)
+      || !ps_json_scan (text, length, member, 1, &part, found, error))
+    return NULL;
 
-  return check_text (text, length, 1, NULL) && ps_json_scan (text, length, member, 1, &part, NULL)
-         && part.text != text;
+  if (part.text != text)
+    {
+      g_array_set_size (found, 0);
+      g_array_append_val (found, part);
+    }
+
+  return g_steal_pointer (&found);
 }
 
 gboolean
@@ -89,7 +107,8 @@ ps_json_is_valid (const char *text, gsize length)
 
   text = ps_text_skip_bom (text, &length);
 
-  return check_text (text, length, 1, NULL) && ps_json_scan (text, length, NULL, 1, &part, NULL);
+  return check_text (text, length, 1, NULL)
+         && ps_json_scan (text, length, NULL, 1, &part, NULL, NULL);
 }
 
 gboolean

@@ -9,6 +9,12 @@
 #define PS_MAX_JSON_DEPTH 64
 #define PS_MAX_JSON_READ_BYTES ((gsize) 256 << 10) /* of the object that is built */
 
+typedef struct
+{
+  const char *text;
+  gsize length;
+} PsJsonExtent;
+
 /* The root is an object, or this fails. */
 JsonObject *ps_json_parse (const char *text, gsize length, GError **error);
 
@@ -17,8 +23,14 @@ JsonObject *ps_json_parse (const char *text, gsize length, GError **error);
 JsonObject *ps_json_parse_member (const char *text, gsize length, const char *member,
                                   gsize first_line, GError **error);
 
+/* Parsing checks this too, but only after a pass over the text. */
+gboolean ps_json_check_size (gsize length, GError **error);
+
 gboolean ps_json_is_valid (const char *text, gsize length);
-gboolean ps_json_has_member (const char *text, gsize length, const char *member);
+
+/* The object under the root's `member`; or else those under `member` in each item of the root's
+ * lists, of which there may be none. An array of PsJsonExtent. */
+GArray *ps_json_find_members (const char *text, gsize length, const char *member, GError **error);
 
 /* `known` ends with NULL. The error offers the nearest known key. */
 gboolean ps_json_check_keys (JsonObject *object, const char *const *known, GError **error);

@@ -4,7 +4,6 @@
 
 #include "engine/io/ps-json-scan.h"
 
-#include "engine/io/ps-json-reader.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -27,6 +26,7 @@ typedef struct
   PsJsonExtent key; /* the latest, without its quotes */
   const char *member;
   PsJsonExtent found;
+  GArray *nested;
   GError **error;
 } Scanner;
 
@@ -312,13 +312,19 @@ scan_object (Scanner *scanner, guint depth)
       skip_space (scanner);
 
       const char *start = scanner->at;
-      gboolean is_member = depth == 1 && scanner->member != NULL && peek (scanner) == '{'
+      gboolean is_member = scanner->member != NULL && peek (scanner) == '{'
                            && extent_is (scanner->key, scanner->member, strlen (scanner->member));
 
       if (!scan_value (scanner, depth))
         return FALSE;
-      if (is_member)
-        scanner->found = (PsJsonExtent){ start, (gsize) (scanner->at - start) };
+
+      PsJsonExtent value = { start, (gsize) (scanner->at - start) };
+
+      if (is_member && depth == 1)
+        scanner->found = value;
+      else if (is_member && depth == 3 && scanner->nested != NULL)
+        g_array_append_val (scanner->nested, value);
+
       if (!scan_separator (scanner, "}", &closed))
         return FALSE;
     }
@@ -365,7 +371,7 @@ scan_value (Scanner *scanner, guint depth)
 
 gboolean
 ps_json_scan (const char *text, gsize length, const char *member, gsize first_line,
-              PsJsonExtent *found, GError **error)
+              PsJsonExtent *found, GArray *nested, GError **error)
 {
   Scanner scanner = {
     .text = text,
@@ -374,6 +380,7 @@ ps_json_scan (const char *text, gsize length, const char *member, gsize first_li
     .first_line = first_line,
     .key = { "JSON", strlen ("JSON") },
     .member = member,
+    .nested = nested,
     .error = error,
   };
 

@@ -101,6 +101,16 @@ override_layers (PsLayers *layers, const PsFlags *flags, GError **error)
   return TRUE;
 }
 
+/* Takes `loaded`, which may be NULL. */
+static PsLayers *
+overridden (PsLayers *loaded, const PsFlags *flags, GError **error)
+{
+  g_autoptr (PsLayers) layers = loaded;
+
+  return layers != NULL && override_layers (layers, flags, error) ? g_steal_pointer (&layers)
+                                                                  : NULL;
+}
+
 static void
 note_assumed_dims (PsLayers *layers, const PsFlags *flags)
 {
@@ -144,19 +154,23 @@ read_json (PsSourceInput *input, const PsFlags *flags, GError **error)
   PsProblem problem;
 
   if (ps_json_lines_sniff (text, length))
-    {
-      g_autoptr (PsLayers) layers = ps_json_lines_read (text, length, input->cancellable, error);
+    return overridden (ps_json_lines_read (text, length, input->cancellable, error), flags, error);
 
-      return layers != NULL && override_layers (layers, flags, error) ? g_steal_pointer (&layers)
-                                                                      : NULL;
-    }
+  g_autoptr (GArray) held = ps_json_find_members (text, length, "problem", error);
 
-  if (!ps_problem_from_json (text, length, 1, &problem, error))
+  if (held == NULL)
+    return NULL;
+  if (held->len > 1)
+    return overridden (ps_json_results_read (held, input->cancellable, error), flags, error);
+
+  PsJsonExtent json =
+      held->len == 1 ? g_array_index (held, PsJsonExtent, 0) : (PsJsonExtent){ text, length };
+
+  if (!ps_json_check_size (json.length, error)
+      || !ps_problem_from_json (json.text, json.length, 1, &problem, error))
     return NULL;
 
-  return list_one (
-      &problem, ps_json_has_member (text, length, "problem") ? PS_SOURCE_RESULT : PS_SOURCE_PROBLEM,
-      flags, error);
+  return list_one (&problem, held->len == 1 ? PS_SOURCE_RESULT : PS_SOURCE_PROBLEM, flags, error);
 }
 
 static PsLayers *
@@ -265,7 +279,7 @@ finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
     }
 
   if (get_flags (options)->has_phase)
-    layers->phase = options->flags->phase;
+    layers->phase = get_flags (options)->phase;
 
   return g_steal_pointer (&layers);
 }

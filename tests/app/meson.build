@@ -26,6 +26,11 @@ test(
 )
 
 test(
+  'manual', find_program('test-manual.py'),
+  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
+)
+
+test(
   'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
   env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )

@@ -38,6 +38,8 @@ test_kind_is_told_from_contents (void)
     { "\xef\xbb\xbf" GOOD "\r\n\r\n", PS_SOURCE_PROBLEM, 1 },
     { "{\"problem\":\n" GOOD "\n}", PS_SOURCE_RESULT, 1 },
     { "\xef\xbb\xbf" GOOD "\r\n\r\n" GOOD, PS_SOURCE_LINES, 2 },
+    { "{\"layers\":[{\"problem\":" GOOD "}]}", PS_SOURCE_RESULT, 1 },
+    { "{\"layers\":[{\"problem\":" GOOD "},{},{\"problem\":" GOOD "}]}", PS_SOURCE_RESULT, 2 },
     { "oops\n" GOOD "\n", PS_SOURCE_LINES, 2 },
     { "--field 8 --channels 4", PS_SOURCE_FLAGS, 1 },
     { "echo '" GOOD "' | poolscope-cli plan -", PS_SOURCE_FLAGS, 1 },

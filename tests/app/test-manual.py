@@ -1,0 +1,74 @@
+#!/usr/bin/env python3
+"""Holds the man page, the completion and the command-line manual to the program."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+MANUAL = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
+FORMATS = (ROOT / "docs/file-formats.md").read_text(encoding="utf-8")
+MAN_PAGE = (ROOT / "data/man/poolscope-cli.1").read_text(encoding="utf-8").replace("\\-", "-")
+
+
+def shell(script: str, folder: str | None = None, stdin: str = "") -> str:
+    done = subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=folder, input=stdin,
+                          capture_output=True, encoding="utf-8", check=False)
+    if done.returncode != 0:
+        raise AssertionError(f"status {done.returncode} from:\n{script}\n{done.stderr}")
+    return done.stdout
+
+
+def complete(*words: str) -> list[str]:
+    quoted = " ".join(f"'{word}'" for word in words)
+    return shell(f"""source '{ROOT}/data/completion/poolscope-cli'
+                     COMP_WORDS=({quoted}) COMP_CWORD={len(words) - 1}
+                     _poolscope '{words[0]}' '{words[-1]}' '{words[-2]}'
+                     echo "${{COMPREPLY[@]}}" """).split()
+
+
+def blocks(text: str, language: str) -> list[str]:
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+class Manual(unittest.TestCase):
+    def test_commands_run_as_written(self) -> None:
+        scripts = blocks(MANUAL, "sh") + re.findall(r"^\.EX\n(.*?)^\.EE", MAN_PAGE, re.M | re.S)
+        self.assertGreater(len(scripts), 10)
+        with tempfile.TemporaryDirectory() as folder:
+            for script in scripts:
+                shell(script, folder)
+
+    def test_problems_plan_as_written(self) -> None:
+        self.assertTrue(blocks(FORMATS, "json"))
+        for problem in blocks(FORMATS, "json"):
+            shell("poolscope-cli plan -", stdin=problem)
+
+    def test_every_command_and_option_is_described(self) -> None:
+        commands = [word for word in complete("poolscope-cli", "") if not re.match("-|help", word)]
+        self.assertIn("plan", commands)
+        for command in commands:
+            self.assertTrue(f"\n## {command}\n" in MANUAL, f"the manual lacks {command}")
+            self.assertTrue(f'.SS "{command} ' in MAN_PAGE, f"the man page lacks {command}")
+            for option in complete("poolscope-cli", command, "--"):
+                for name, text in (("manual", MANUAL), ("man page", MAN_PAGE)):
+                    self.assertTrue(re.search(rf"{option}(?![a-z-])", text),
+                                    f"the {name} lacks {command} {option}")
+
+    def test_completion(self) -> None:
+        self.assertEqual(complete("poolscope-cli", "pl"), ["plan"])
+        self.assertEqual(complete("poolscope-cli", "plan", "--ver"), ["--vertices"])
+        self.assertEqual(complete("poolscope-cli", "run", "--data-type", "=", "f"), ["float"])
+        self.assertEqual(complete("poolscope", "--preset", "tiny-m"), ["tiny-max"])
+        self.assertEqual(complete("poolscope", "--la"), ["--layer"])
+        self.assertEqual(complete("poolscope", "--js"), [])
+        self.assertEqual(complete("poolscope-cli", "plan", ""), [])
+
+
+if __name__ == "__main__":
+    os.environ["PATH"] = f"{Path(sys.argv.pop(1)).resolve().parent}:{os.environ['PATH']}"
+    unittest.main()
