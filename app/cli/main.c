@@ -10,6 +10,7 @@ static const PsCommand *const commands[] = {
   &ps_command_explain,
   &ps_command_compare,
   &ps_command_sweep,
+  &ps_command_report,
   &ps_command_layers,
   &ps_command_presets,
   &ps_command_conv,

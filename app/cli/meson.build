@@ -3,6 +3,7 @@ cli_sources = files(
   'ps-command-conv.c',
   'ps-command-layers.c',
   'ps-command-presets.c',
+  'ps-command-report.c',
   'ps-command-plan.c',
   'ps-command-run.c',
   'ps-command-explain.c',
@@ -27,3 +28,9 @@ cli_frame_dep = declare_dependency(
 )
 
 poolscope_cli = executable('poolscope-cli', cli_sources, dependencies: cli_frame_dep, install: true)
+
+poolscope_report = executable(
+  'poolscope-report', 'report-main.c', 'ps-command-report.c',
+  dependencies: [cli_frame_dep, report_dep],
+  install: true,
+)

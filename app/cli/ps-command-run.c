@@ -6,6 +6,7 @@
 #include "app/cli/ps-plan-text.h"
 #include "app/common/ps-atomic-file.h"
 #include "app/common/ps-result-json.h"
+#include "app/common/ps-verdict-words.h"
 #include "app/common/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -131,34 +132,6 @@ simulate (PsCli *cli, const PsPlan *plan, PsData data, GError **error)
   return ps_run_new (plan, &data, &run_options, ps_cli_get_cancellable (cli), error);
 }
 
-static char *
-describe_verdict (const PsVerdict *verdict, guint n_dims)
-{
-  const PsWord n_elements = ps_word_count (verdict->n_elements);
-  const PsFinding *first = &verdict->first_mismatch;
-  const PsElementCheck *worst = &verdict->worst.check;
-
-  if (!verdict->passed)
-    return g_strdup_printf (
-        _("FAILED at %s of %s elements. The first is %s, on tile %u: %s instead "
-                              "of %s, with a bound of %s."),
-           ps_word_count (verdict->n_mismatches).str, n_elements.str,
-           ps_word_element (&first->element, n_dims).str, first->tile,
-           ps_word_value (first->check.actual).str, ps_word_value (first->check.expected).str,
-           ps_word_value (first->check.bound).str);
-
-  if (worst->error == 0)
-    return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "passed: %s element, exact",
-                                         "passed: %s elements, all exact", verdict->n_elements),
-                            n_elements.str);
-
-  return g_strdup_printf (
-      g_dngettext (GETTEXT_PACKAGE, "passed: %s element, with an error of %s and a bound of %s",
-                   "passed: %s elements; the worst error is %s, with a bound of %s",
-                   verdict->n_elements),
-      n_elements.str, ps_word_value (worst->error).str, ps_word_value (worst->bound).str);
-}
-
 static void
 print_verification (PsCli *cli, const PsRun *run)
 {
@@ -170,7 +143,7 @@ print_verification (PsCli *cli, const PsRun *run)
     if (run->verdicts[pass].checked)
       {
         ps_table_add (table, ps_name_pass (pass));
-        ps_table_take (table, describe_verdict (&run->verdicts[pass], run->plan->problem.n_dims));
+        ps_table_take (table, ps_verdict_describe (&run->verdicts[pass], run->plan->problem.n_dims));
       }
 
   ps_print_table (cli, table);

@@ -11,4 +11,5 @@ extern const PsCommand ps_command_compare;
 extern const PsCommand ps_command_sweep;
 extern const PsCommand ps_command_layers;
 extern const PsCommand ps_command_presets;
+extern const PsCommand ps_command_report;
 extern const PsCommand ps_command_conv;

@@ -100,24 +100,6 @@ add_stage (PsTable *table, const PsPass *pass, const PsStage *stage)
     ps_table_add (table, partition.str);
 }
 
-static char *
-remark_on (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
-{
-  const PsMemory *memory = &timing->passes[pass].memory;
-  PsFigureKind kind;
-
-  if (ps_quantity_get_figure_kind (quantity, &kind))
-    return g_strdup (ps_name_figure_kind (kind));
-  if (quantity == PS_QUANTITY_TILES_USED)
-    return g_strdup_printf (_("of %s"), ps_word_tiles (timing->n_tiles).str);
-  if (quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
-    return g_strdup_printf (_("on tile %u, which has %s with %s reserved"), memory->fullest_tile,
-                               ps_word_bytes (memory->capacity_bytes).str,
-                               ps_word_bytes (memory->reserve_bytes).str);
-
-  return g_strdup ("");
-}
-
 static void
 print_figures (PsCli *cli, const PsTiming *timing, const PsPass *pass)
 {
@@ -132,7 +114,7 @@ print_figures (PsCli *cli, const PsTiming *timing, const PsPass *pass)
       ps_table_add (table, ps_quantity_get_label (quantity));
       ps_table_take (table, ps_quantity_format (
                                 quantity, ps_timing_get_quantity (timing, pass->id, quantity)));
-      ps_table_take (table, remark_on (timing, pass->id, quantity));
+      ps_table_take (table, ps_quantity_remark (timing, pass->id, quantity));
     }
 
   ps_print_table (cli, table);

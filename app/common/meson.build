@@ -17,6 +17,8 @@ common_sources = files(
   'ps-untranslated.c',
   'ps-result-json.c',
   'ps-sweep-csv.c',
+  'ps-csv.c',
+  'ps-verdict-words.c',
   'ps-compare-words.c',
   'ps-compare-json.c',
   'ps-explain-json.c',

@@ -3,41 +3,11 @@
 
 #include "app/common/ps-sweep-csv.h"
 
+#include "app/common/ps-csv.h"
 #include "app/common/ps-untranslated.h"
 
 #define N_PARTITION_COLUMNS 5
 #define N_RESULT_COLUMNS (1 + PS_N_QUANTITIES + N_PARTITION_COLUMNS + 3)
-
-static gboolean
-looks_like_formula (const char *text)
-{
-  const char *start = text + strspn (text, " ");
-  const gboolean is_negative_number = text[0] == '-' && g_ascii_isdigit (text[1])
-                                      && text[1 + strspn (text + 1, "0123456789.")] == '\0';
-
-  return *start != '\0' && strchr ("=+-@\t\r\n", *start) != NULL && !is_negative_number;
-}
-
-void
-ps_csv_append_text (GString *csv, const char *text)
-{
-  const gboolean quoted = strpbrk (text, ",;\"\t\r\n") != NULL;
-
-  if (quoted)
-    g_string_append_c (csv, '"');
-  if (looks_like_formula (text))
-    g_string_append_c (csv, '\'');
-
-  for (const char *at = text; *at != '\0'; at++)
-    {
-      if (*at == '"')
-        g_string_append_c (csv, '"');
-      g_string_append_c (csv, *at);
-    }
-
-  if (quoted)
-    g_string_append_c (csv, '"');
-}
 
 void
 ps_sweep_csv_append_header (GString *csv, const PsSweep *sweep, gboolean has_layer)

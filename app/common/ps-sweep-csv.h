@@ -8,5 +8,3 @@
 void ps_sweep_csv_append_header (GString *csv, const PsSweep *sweep, gboolean has_layer);
 void ps_sweep_csv_append_rows (GString *csv, const PsSweep *sweep, const char *layer);
 
-/* Quotes a user's text where needed, and keeps a spreadsheet from taking it for a formula. */
-void ps_csv_append_text (GString *csv, const char *text);

@@ -322,3 +322,21 @@ ps_trials_describe (const PsTrials *trials)
                              ps_word_percent (excess).str,
                              ps_word_cycles (best->simulated_cycles).str);
 }
+
+char *
+ps_quantity_remark (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
+{
+  const PsMemory *memory = &timing->passes[pass].memory;
+  PsFigureKind kind;
+
+  if (ps_quantity_get_figure_kind (quantity, &kind))
+    return g_strdup (ps_name_figure_kind (kind));
+  if (quantity == PS_QUANTITY_TILES_USED)
+    return g_strdup_printf (_("of %s"), ps_word_tiles (timing->n_tiles).str);
+  if (quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
+    return g_strdup_printf (_("on tile %u, which has %s with %s reserved"), memory->fullest_tile,
+                               ps_word_bytes (memory->capacity_bytes).str,
+                               ps_word_bytes (memory->reserve_bytes).str);
+
+  return g_strdup ("");
+}

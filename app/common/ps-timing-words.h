@@ -33,6 +33,9 @@ const char *ps_quantity_get_definition (PsQuantity quantity);
 /* Bytes with their unit; cycles and tiles as a bare number. */
 char *ps_quantity_format (PsQuantity quantity, guint64 value);
 
+/* What goes beside the figure: its kind, or what it is a part of. May be empty. */
+char *ps_quantity_remark (const PsTiming *timing, PsPassId pass, PsQuantity quantity);
+
 /* A sentence on why a total is uncalibrated, or NULL if it is not. */
 const char *ps_uncalibrated_describe (PsUncalibrated uncalibrated);
 

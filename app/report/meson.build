@@ -1,0 +1,27 @@
+report_sources = files(
+  'ps-document.c',
+  'ps-export-chart.c',
+  'ps-export-csv.c',
+  'ps-export-document.c',
+  'ps-export-json.c',
+  'ps-export-trace.c',
+  'ps-export.c',
+  'ps-html.c',
+  'ps-pdf.c',
+  'ps-picture.c',
+  'ps-report.c',
+  'ps-section-comparison.c',
+  'ps-section-layer.c',
+  'ps-section-pass.c',
+  'ps-svg.c',
+)
+
+report_sources += gnome.compile_resources(
+  'ps-report-resources', 'report.gresource.xml',
+  c_name: 'ps_report',
+)
+
+report_dep = declare_dependency(
+  link_with: static_library('poolscope-report', report_sources, dependencies: charts_dep),
+  dependencies: charts_dep,
+)

@@ -25,3 +25,6 @@ GBytes *ps_picture_to_svg (PsChart *chart, PsPictureStyle style);
 /* As SVG or PNG by the path's ending, atomically. */
 gboolean ps_picture_write (PsChart *chart, PsPictureStyle style, const char *path,
                            GCancellable *cancellable, GError **error);
+
+/* Says under the title which layer the chart is of. */
+void ps_picture_set_caption (PsChart *chart, const PsProblem *problem);

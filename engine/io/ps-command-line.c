@@ -181,14 +181,14 @@ append_flags (GString *command, const PsProblem *problem)
     g_string_append (command, " --device-type=IpuModel1");
 }
 
-char *
-ps_command_line_format (const PsProblem *problem, PsPhase phase)
+static char *
+format_command (const PsProblem *problem, PsPhase phase, const char *verb, gboolean keeps_name)
 {
   GString *command = g_string_new (NULL);
 
-  if (flags_can_express (problem))
+  if (flags_can_express (problem) && (!keeps_name || problem->name[0] == '\0'))
     {
-      g_string_append (command, "poolscope-cli plan");
+      g_string_append_printf (command, "poolscope-cli %s", verb);
       append_flags (command, problem);
     }
   else
@@ -198,11 +198,23 @@ ps_command_line_format (const PsProblem *problem, PsPhase phase)
       g_autofree char *quoted = g_shell_quote (json);
 
       /* Some shells' echo would take the backslashes in a name. */
-      g_string_append_printf (command, "printf '%%s\\n' %s | poolscope-cli plan -", quoted);
+      g_string_append_printf (command, "printf '%%s\\n' %s | poolscope-cli %s -", quoted, verb);
     }
 
   if (phase != PS_PHASE_ALL)
     g_string_append_printf (command, " --single-phase=%s", ps_phase_to_string (phase));
 
   return g_string_free (command, FALSE);
+}
+
+char *
+ps_command_line_format (const PsProblem *problem, PsPhase phase)
+{
+  return format_command (problem, phase, "plan", FALSE);
+}
+
+char *
+ps_command_line_format_named (const PsProblem *problem, PsPhase phase, const char *verb)
+{
+  return format_command (problem, phase, verb, TRUE);
 }

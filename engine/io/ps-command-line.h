@@ -13,3 +13,6 @@ gboolean ps_command_line_parse (const char *text, PsProblem *problem, PsPhase *p
 /* A `poolscope-cli plan` command for a POSIX shell. Its flags are pooling_layer's own; where those
  * cannot express the problem, it pipes in JSON instead. */
 char *ps_command_line_format (const PsProblem *problem, PsPhase phase);
+
+/* The same for any command of poolscope-cli, keeping the problem's name, which no flag can. */
+char *ps_command_line_format_named (const PsProblem *problem, PsPhase phase, const char *verb);

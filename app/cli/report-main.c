@@ -1,0 +1,137 @@
+/* `report`, as the program poolscope-report. It is apart from poolscope-cli because it loads the
+ * drawing libraries, which takes longer than a whole plan. */
+
+#include "config.h"
+
+#include "app/cli/ps-commands.h"
+#include "app/report/ps-picture.h"
+#include "app/report/ps-report.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static gboolean
+read_size (PsCli *cli, PsReportRequest *request, GError **error)
+{
+  const char *text = ps_cli_get (cli, "size");
+
+  if (text == NULL)
+    return TRUE;
+
+  g_auto (GStrv) parts = g_regex_split_simple ("\\s*[xX×,]\\s*", text, 0, 0);
+  guint64 sizes[2] = { 0, 0 };
+  gboolean is_valid = g_strv_length (parts) == 2;
+
+  for (guint i = 0; is_valid && i < 2; i++)
+    is_valid = g_ascii_string_to_unsigned (parts[i], 10, PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE,
+                                           &sizes[i], NULL);
+  if (!is_valid)
+    {
+      g_autofree char *shown = ps_text_excerpt (text);
+
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."),
+                   shown, PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
+      return FALSE;
+    }
+
+  request->width = (guint) sizes[0];
+  request->height = (guint) sizes[1];
+  return TRUE;
+}
+
+static gboolean
+read_sources (PsCli *cli, PsReportRequest *request, GError **error)
+{
+  PsCliLayer layer;
+  PsSpan picked;
+
+  request->layers = ps_cli_get_layers (cli, &picked, error);
+  if (request->layers == NULL)
+    return FALSE;
+  request->phase = request->layers->phase;
+
+  /* A model or a log keeps its table and its notes, even if it has just one layer. */
+  const PsSourceKind kind = request->layers->kind;
+  const gboolean is_listed = (kind == PS_SOURCE_ONNX || kind == PS_SOURCE_LOG)
+                             && ps_span_length (picked) == request->layers->layers->len
+                             && !ps_cli_has (cli, "baseline");
+
+  if (ps_span_length (picked) == 1 && !is_listed)
+    {
+      if (!ps_cli_get_layer (cli, 0, &layer, error))
+        return FALSE;
+      request->problem = &layer.layer->problem;
+    }
+
+  if (ps_cli_has (cli, "baseline"))
+    {
+      if (!ps_cli_get_option_layer (cli, "baseline", &layer, error))
+        return FALSE;
+      request->baseline = &layer.layer->problem;
+    }
+
+  return TRUE;
+}
+
+static void
+show_progress (double fraction, gpointer cli)
+{
+  ps_cli_progress (cli, _("Writing the report"), fraction);
+}
+
+static gboolean
+run_command (PsCli *cli, GError **error)
+{
+  const char *path = ps_cli_get (cli, "output");
+  PsReportRequest request = {
+    .chart = ps_cli_get (cli, "chart"),
+    .dark = ps_cli_has (cli, "dark"),
+    .progress = show_progress,
+    .progress_data = cli,
+  };
+  PsReportFormat format = PS_REPORT_HTML;
+  gboolean verified = TRUE;
+
+  if (path == NULL)
+    {
+      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                           _("Name the file to write with -o, as in -o report.html."));
+      return FALSE;
+    }
+
+  if (!ps_report_format_for_path (path, &format, error) || !read_size (cli, &request, error)
+      || !read_sources (cli, &request, error)
+      || !ps_report_write (&request, path, &verified, ps_cli_get_cancellable (cli), error))
+    return FALSE;
+
+  for (guint i = 0; request.problem == NULL && i < request.layers->layers->len; i++)
+    {
+      const PsLayer *layer = ps_layers_get (request.layers, i);
+      g_autofree char *name = ps_text_excerpt (layer->node);
+
+      if (layer->unsupported != NULL)
+        {
+          ps_cli_warn (cli, _("Layer %u (%s) is in the report as not planned: %s"), i, name, layer->unsupported);
+          ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
+        }
+    }
+
+  if (!verified)
+    {
+      ps_cli_warn (cli, _("Verification failed. The report says where."));
+      ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
+    }
+  return TRUE;
+}
+
+int
+main (int argc, char **argv)
+{
+  PsCommand command = ps_command_report;
+
+  command.program = NULL;
+  command.run = run_command;
+  return ps_cli_main ((const PsCommand *const[]){ &command, NULL }, argc, argv);
+}

@@ -1,0 +1,87 @@
+/* A row for each tile and stage. A pass that has no stage counts as one, named for its method. */
+
+#include "app/common/ps-csv.h"
+#include "app/common/ps-untranslated.h"
+#include "app/report/ps-export.h"
+#include "sim/timing/ps-metrics.h"
+
+#define HEADER \
+  "layer,plan,pass,stage,tile,ipu,idle,plannerCycles,computeCycles,computeKind,modelledCycles," \
+  "receivedBytes,sentBytes,memoryBytes,outputs,workerBalance\n"
+
+static void
+append_stage (GString *csv, const char *prefix, const PsTiming *timing, PsScope scope)
+{
+  const PsPlan *plan = timing->plan;
+  const PsPass *pass = &plan->passes[scope.pass];
+  const PsStage *stage = scope.stage != PS_NONE ? &pass->stages[scope.stage] : NULL;
+  PsFigureKind kind = PS_FIGURE_MODELLED;
+
+  ps_metric_get_figure_kind (PS_METRIC_COMPUTE, plan, scope, &kind);
+  for (guint tile = 0; tile < timing->n_tiles; tile++)
+    {
+      const PsTileMetrics metrics = ps_tile_metrics (timing, scope, tile);
+      const double *values = metrics.values;
+
+      g_string_append_printf (
+          csv, "%s,%s,%s,%u,%u,%s,", prefix, ps_pass_id_to_string (scope.pass),
+          stage != NULL ? ps_role_to_string (stage->role) : ps_method_to_string (pass->method), tile,
+          tile / plan->problem.target.tiles_per_ipu, metrics.idle ? "true" : "false");
+      if (stage != NULL)
+        g_string_append_printf (csv, "%" G_GUINT64_FORMAT, stage->choice.chosen.cycles);
+      g_string_append_printf (csv, ",%.0f,%s,%.0f,%.0f,%.0f,%.0f,%.0f,%.4f\n",
+                              values[PS_METRIC_COMPUTE], ps_figure_kind_to_string (kind),
+                              values[PS_METRIC_CYCLES], values[PS_METRIC_RECEIVED_BYTES],
+                              values[PS_METRIC_SENT_BYTES], values[PS_METRIC_MEMORY],
+                              values[PS_METRIC_OUTPUTS], values[PS_METRIC_BALANCE]);
+    }
+}
+
+static void
+append_plan (GString *csv, const char *name, const char *side, const PsTiming *timing)
+{
+  g_autoptr (GString) prefix = g_string_new (NULL);
+
+  ps_csv_append_text (prefix, name);
+  g_string_append_printf (prefix, ",%s", side);
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    {
+      const PsPass *pass = &timing->plan->passes[id];
+
+      if (pass->requested && pass->n_stages == 0)
+        append_stage (csv, prefix->str, timing, (PsScope){ id, PS_NONE });
+      for (guint32 stage = 0; pass->requested && stage < pass->n_stages; stage++)
+        append_stage (csv, prefix->str, timing, (PsScope){ id, stage });
+    }
+}
+
+gboolean
+ps_export_csv (PsExport *export, GError **error)
+{
+  g_autoptr (GString) csv = g_string_new (HEADER);
+
+  for (guint i = 0; i < export->n_layers; i++)
+    {
+      g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
+
+      if (layer == NULL)
+        return FALSE;
+
+      if (layer->timing != NULL)
+        {
+          g_auto (PsUntranslated) english = ps_untranslated_begin ();
+          g_autofree char *name = ps_export_layer_dup_name (layer);
+
+          if (layer->comparison != NULL)
+            append_plan (csv, name, "baseline", layer->comparison->before);
+          append_plan (csv, name, "current", layer->timing);
+        }
+
+      if (!ps_export_flush (export, csv, error))
+        return FALSE;
+      ps_export_progress (export, i, 1);
+    }
+
+  return TRUE;
+}

@@ -1,0 +1,210 @@
+/* The outline of an HTML or PDF report: one layer, or a table of layers and a chapter for each,
+ * and then what a reader needs in order to judge the figures. */
+
+#include "config.h"
+
+#include "app/common/ps-glossary.h"
+#include "app/common/ps-layer-words.h"
+#include "app/common/ps-wording.h"
+#include "app/report/ps-sections.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static void
+add_introduction (PsDocument *document)
+{
+  document->add_text (document, PS_TEXT_NOTE,
+                      _("A Graphcore IPU is made of many small processors, called tiles, each with its own memory. This report shows how Graphcore’s PopLibs library would split pooling over them, and what that would cost. No figure in it is a hardware measurement; the last section says where each kind comes from."));
+}
+
+static gboolean
+add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
+{
+  const gboolean is_brief = layer->export->n_layers > 1;
+
+  if (layer->timing == NULL)
+    {
+      document->add_notice (document, PS_SEVERITY_WARNING, _("Not planned"), layer->unplanned);
+      return TRUE;
+    }
+  if (!ps_export_layer_simulate (layer, error))
+    return FALSE;
+
+  ps_section_summary (document, layer);
+  if (layer->source == NULL)
+    add_introduction (document);
+  if (layer->comparison != NULL)
+    ps_section_comparison (document, layer->comparison);
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (layer->timing->plan->passes[id].requested && !ps_section_pass (document, layer, id, is_brief, error))
+      return FALSE;
+  ps_section_findings (document, layer);
+  ps_section_problem (document, layer);
+  ps_section_command (document, layer);
+
+  return TRUE;
+}
+
+static void
+add_skipped (PsDocument *document, const PsLayers *layers)
+{
+  PsDocumentTable *table = ps_document_table_new ("wlw", _("Skipped node"), _("Operator"), _("Why"), NULL);
+
+  for (guint i = 0; i < layers->skipped->len; i++)
+    {
+      const PsSkippedNode *node = layers->skipped->pdata[i];
+
+      ps_document_table_take (table, ps_text_printable (node->node));
+      ps_document_table_take (table, ps_text_excerpt (node->op));
+      ps_document_table_take (table, ps_text_printable (node->reason));
+    }
+
+  ps_document_take_table (document, table);
+  for (guint i = 0; i < layers->notes->len; i++)
+    ps_document_take_text (document, PS_TEXT_NOTE, ps_text_printable (layers->notes->pdata[i]));
+}
+
+static void
+add_layer_row (PsDocumentTable *table, const PsExportLayer *layer)
+{
+  const PsPlan *plan = layer->timing != NULL ? layer->timing->plan : NULL;
+
+  ps_document_table_take (table, ps_export_layer_dup_name (layer));
+  ps_document_table_take (table, ps_describe_layer_shape (layer->source->input_shape));
+  ps_document_table_take (table, ps_describe_layer_shape (layer->source->output_shape));
+  ps_document_table_add (table, plan == NULL ? _("Not planned")
+                                             : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
+  ps_document_table_add (table, plan == NULL ? "–" : ps_word_count (layer->timing->cycles).str);
+}
+
+static gboolean
+add_overview (PsDocument *document, PsExport *export, GError **error)
+{
+  PsDocumentTable *table = ps_document_table_new ("wlllrr", _("Layer"), _("Input"), _("Output"), _("Method"),
+                                                  _("Cycles (modelled)"), _("Share"), NULL);
+  const guint n_columns = table->cells->len;
+  g_autofree guint64 *cycles = g_new0 (guint64, export->n_layers);
+  guint64 total = 0;
+  guint n_planned = 0;
+
+  for (guint i = 0; i < export->n_layers; i++)
+    {
+      g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
+
+      if (layer == NULL)
+        {
+          ps_document_table_free (table);
+          return FALSE;
+        }
+
+      add_layer_row (table, layer);
+      ps_document_table_take (table, NULL);
+      cycles[i] = layer->timing != NULL ? layer->timing->cycles : 0;
+      n_planned += layer->timing != NULL;
+      total += cycles[i];
+    }
+  for (guint i = 0; i < export->n_layers; i++)
+    table->cells->pdata[(i + 2) * n_columns - 1]
+        = g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str : "–");
+
+  ps_document_print (document, PS_TEXT_LEAD,
+                     g_dngettext (GETTEXT_PACKAGE, "%u pooling layer planned, taking %s in Poolscope’s model",
+                                  "%u pooling layers planned, taking %s in Poolscope’s model", n_planned),
+                     n_planned, ps_word_cycles (total).str);
+  add_introduction (document);
+  document->add_text (document, PS_TEXT_SECTION, _("Layers"));
+  ps_document_take_table (document, table);
+  add_skipped (document, export->request->layers);
+
+  PsChart *shares = ps_export_chart_layers (export, error);
+
+  if (shares != NULL)
+    ps_document_take_chart (document, TRUE, shares);
+  return shares != NULL;
+}
+
+static void
+add_assumptions (PsDocument *document, const PsExport *export, const PsModel *model)
+{
+  static const PsGlossaryId terms[] = {
+    PS_GLOSSARY_TILE,   PS_GLOSSARY_EXCHANGE,      PS_GLOSSARY_HALO,      PS_GLOSSARY_VERTEX,
+    PS_GLOSSARY_WORKER, PS_GLOSSARY_CHANNEL_GROUP, PS_GLOSSARY_GRAIN,     PS_GLOSSARY_TAP,
+    PS_GLOSSARY_VIEW,   PS_GLOSSARY_PARTITION,     PS_GLOSSARY_FOUR_THIRDS,
+  };
+  PsDocumentTable *kinds = ps_document_table_new ("lw", _("Kind of figure"), _("Where it comes from"), NULL);
+  PsDocumentTable *constants = ps_document_table_new ("lrw", _("Constant of the model"), _("Value"), _("Meaning"), NULL);
+  PsDocumentTable *glossary = ps_document_table_new ("lw", _("Term"), _("Meaning"), NULL);
+
+  for (PsFigureKind kind = PS_FIGURE_PLANNER; kind <= PS_FIGURE_MODELLED; kind++)
+    {
+      ps_document_table_add (kinds, ps_name_figure_kind (kind));
+      ps_document_table_add (kinds, ps_purpose_figure_kind (kind));
+    }
+  for (PsModelConstant constant = 0; constant < PS_N_MODEL_CONSTANTS; constant++)
+    {
+      const PsModelConstantInfo *info = ps_model_constant_get_info (constant);
+
+      ps_document_table_add (constants, _(info->label));
+      ps_document_table_add (constants, ps_word_value (model->values[constant]).str);
+      ps_document_table_add (constants, _(info->description));
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (terms); i++)
+    {
+      ps_document_table_add (glossary, ps_glossary_get_term (terms[i]));
+      ps_document_table_add (glossary, ps_glossary_get_definition (terms[i]));
+    }
+
+  document->add_text (document, export->request->problem != NULL ? PS_TEXT_SECTION : PS_TEXT_CHAPTER,
+                      _("Assumptions and terms"));
+  ps_document_take_table (document, kinds);
+  ps_document_take_table (document, constants);
+  ps_document_take_table (document, glossary);
+  ps_document_print (document, PS_TEXT_NOTE, _("Made with Poolscope %s."), PS_VERSION);
+}
+
+static char *
+make_title (PsExport *export)
+{
+  const PsLayers *layers = export->request->layers;
+
+  if (export->request->problem != NULL)
+    return ps_export_layer_dup_name (&(PsExportLayer){ .export = export });
+  if (layers->name == NULL)
+    return g_strdup (_("Pooling layers"));
+
+  g_autofree char *base = g_path_get_basename (layers->name);
+
+  return ps_text_printable (base);
+}
+
+gboolean
+ps_export_document (PsExport *export, GError **error)
+{
+  const PsProblem *only = export->request->problem;
+  /* Among several layers, one that departs from the usual constants lists them in its problem. */
+  const PsModel model = only != NULL ? only->target.model : ps_model_default ();
+  g_autofree char *title = make_title (export);
+  g_autoptr (PsDocument) document = export->format == PS_REPORT_PDF ? ps_pdf_document_new (export, title)
+                                                                    : ps_html_document_new (export, title);
+
+  document->add_text (document, PS_TEXT_TITLE, title);
+  if (only == NULL && !add_overview (document, export, error))
+    return FALSE;
+
+  for (guint i = 0; i < export->n_layers; i++)
+    {
+      g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
+
+      if (layer == NULL)
+        return FALSE;
+      if (only == NULL)
+        ps_document_take_text (document, PS_TEXT_CHAPTER, ps_export_layer_dup_name (layer));
+      if (!add_layer (document, layer, error) || !document->flush (document, FALSE, error))
+        return FALSE;
+      ps_export_progress (export, i, 1);
+    }
+
+  add_assumptions (document, export, &model);
+  return document->flush (document, TRUE, error);
+}

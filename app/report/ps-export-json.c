@@ -1,0 +1,137 @@
+/* The JSON report: what `run --json`, `explain --json` and `compare --json` print, in one indented
+ * object that data/poolscope-report.schema.json describes. */
+
+#include "app/common/ps-compare-json.h"
+#include "app/common/ps-explain-json.h"
+#include "app/common/ps-json-values.h"
+#include "app/common/ps-result-json.h"
+#include "app/common/ps-untranslated.h"
+#include "app/report/ps-export.h"
+#include "engine/io/ps-flags.h"
+#include "engine/io/ps-problem-json.h"
+
+#define REPORT_VERSION 1
+
+/* Moves over what a result holds, but not what identifies it. */
+static void
+adopt_members (JsonObject *object, JsonNode *result)
+{
+  JsonObjectIter iter;
+  const char *key = NULL;
+  JsonNode *value = NULL;
+
+  json_object_iter_init_ordered (&iter, json_node_get_object (result));
+  while (json_object_iter_next_ordered (&iter, &key, &value))
+    if (!g_strv_contains ((const char *const[]){ "format", "version", "problem", NULL }, key))
+      json_object_set_member (object, key, json_node_copy (value));
+
+  json_node_unref (result);
+}
+
+static gboolean
+put_explanation (JsonObject *object, const PsExportLayer *layer, GError **error)
+{
+  const PsPlan *plan = layer->timing->plan;
+  g_autoptr (GPtrArray) rankings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  PsStageExplanation stages[PS_N_ROLES];
+
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    {
+      const PsStage *stage = ps_plan_find_stage (plan, role);
+
+      if (stage == NULL)
+        continue;
+
+      GArray *ranking = ps_ranking_new (&stage->space, &stage->choice, PS_REPORT_TOP_CANDIDATES,
+                                        layer->export->cancellable, error);
+
+      if (ranking == NULL)
+        return FALSE;
+      stages[rankings->len] = (PsStageExplanation){ stage, ranking };
+      g_ptr_array_add (rankings, ranking);
+    }
+
+  adopt_members (ps_json_put_object (object, "explanation"),
+                 ps_explanation_to_json (plan, stages, rankings->len));
+  return TRUE;
+}
+
+static gboolean
+put_layer (JsonObject *object, PsExport *export, guint index, GError **error)
+{
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, index, error);
+
+  if (layer == NULL || (layer->timing != NULL && !ps_export_layer_simulate (layer, error)))
+    return FALSE;
+
+  if (layer->source != NULL)
+    {
+      json_object_set_string_member (object, "node", layer->source->node);
+      json_object_set_string_member (object, "op", layer->source->op);
+    }
+  if (layer->timing == NULL)
+    {
+      json_object_set_string_member (object, "unsupported", layer->unplanned);
+      return TRUE;
+    }
+
+  /* The saved form keeps automatic group sizes automatic; `resolvedProblem` has their values. */
+  const PsProblem *problem = &layer->timing->plan->problem;
+
+  json_object_set_member (object, "problem", ps_problem_to_json (problem, PS_PROBLEM_JSON_SAVED));
+  json_object_set_member (object, "resolvedProblem",
+                          ps_problem_to_json (problem, PS_PROBLEM_JSON_RESULT));
+  adopt_members (object, ps_result_to_json (layer->timing, layer->run, FALSE));
+  if (layer->unsimulated != NULL)
+    json_object_set_string_member (object, "notSimulated", layer->unsimulated);
+  if (layer->comparison != NULL)
+    adopt_members (ps_json_put_object (object, "comparison"),
+                   ps_comparison_to_json (layer->comparison));
+
+  return put_explanation (object, layer, error);
+}
+
+static void
+put_skipped (JsonObject *report, const PsLayers *layers)
+{
+  JsonArray *array = ps_json_put_array (report, "skipped");
+
+  for (guint i = 0; i < layers->skipped->len; i++)
+    {
+      const PsSkippedNode *node = layers->skipped->pdata[i];
+      JsonObject *object = ps_json_append_object (array);
+
+      json_object_set_string_member (object, "node", node->node);
+      json_object_set_string_member (object, "op", node->op);
+      json_object_set_string_member (object, "reason", node->reason);
+    }
+}
+
+gboolean
+ps_export_json (PsExport *export, GError **error)
+{
+  const PsReportRequest *request = export->request;
+  JsonObject *report = json_object_new ();
+  g_autoptr (JsonNode) root = ps_json_node_take (report);
+
+  json_object_set_string_member (report, "format", "poolscope-report");
+  ps_json_put_count (report, "version", REPORT_VERSION);
+  json_object_set_string_member (report, "phase", ps_phase_to_string (request->phase));
+
+  JsonArray *layers = request->problem == NULL ? ps_json_put_array (report, "layers") : NULL;
+
+  for (guint i = 0; i < export->n_layers; i++)
+    {
+      if (!put_layer (layers != NULL ? ps_json_append_object (layers) : report, export, i, error))
+        return FALSE;
+      ps_export_progress (export, i, 1);
+    }
+  if (layers != NULL)
+    put_skipped (report, request->layers);
+
+  g_autofree char *json = json_to_string (root, TRUE);
+  g_autoptr (GString) text = g_string_append_c (g_string_new (json), '\n');
+
+  return ps_export_flush (export, text, error);
+}

@@ -1,0 +1,59 @@
+/* What the writers of the formats share: the layers to cover, one at a time, and the stream. */
+
+#pragma once
+
+#include "app/charts/ps-chart.h"
+#include "app/report/ps-report.h"
+#include "sim/analysis/ps-compare.h"
+#include "sim/verify/ps-run.h"
+
+#define PS_REPORT_TOP_CANDIDATES 5
+
+typedef struct
+{
+  const PsReportRequest *request;
+  PsReportFormat format;
+  GOutputStream *stream;
+  GCancellable *cancellable;
+  guint n_layers;
+  gboolean verified;
+} PsExport;
+
+/* One layer, planned. Without a timing it has `unplanned`, and nothing else. */
+typedef struct
+{
+  PsExport *export;
+  guint index;
+  const PsLayer *source; /* NULL unless it is one of a model's or log's */
+  char *unplanned;
+  PsTiming *timing;
+  PsComparison *comparison; /* with the baseline, if there is one */
+  PsRun *run;               /* these two after ps_export_layer_simulate(), which sets one */
+  char *unsimulated;
+} PsExportLayer;
+
+/* Among several layers, one that cannot be planned is no error. */
+PsExportLayer *ps_export_layer_new (PsExport *export, guint index, GError **error);
+/* Nor is a layer that is too large to simulate. */
+gboolean ps_export_layer_simulate (PsExportLayer *layer, GError **error);
+void ps_export_layer_free (PsExportLayer *layer);
+
+/* Printable and never empty. */
+char *ps_export_layer_dup_name (const PsExportLayer *layer);
+
+/* Reports that a share of a layer's work is done. */
+void ps_export_progress (const PsExport *export, guint index, double share);
+
+/* Writes the text and empties it. */
+gboolean ps_export_flush (const PsExport *export, GString *text, GError **error);
+
+/* Each layer's share of the cycles. */
+PsChart *ps_export_chart_layers (PsExport *export, GError **error);
+
+gboolean ps_export_document (PsExport *export, GError **error);
+gboolean ps_export_chart (PsExport *export, GError **error);
+gboolean ps_export_json (PsExport *export, GError **error);
+gboolean ps_export_csv (PsExport *export, GError **error);
+gboolean ps_export_trace (PsExport *export, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsExportLayer, ps_export_layer_free)

@@ -1,0 +1,436 @@
+/* A4 pages, filled from the top. A heading waits until the block after it is known, so that it
+ * never ends a page. Units are points. */
+
+#include "config.h"
+
+#include "app/charts/ps-palette.h"
+#include "app/report/ps-document.h"
+
+#include <cairo-pdf.h>
+#include <math.h>
+#include <string.h>
+
+#define PAGE_WIDTH 595.0
+#define PAGE_HEIGHT 842.0
+#define MARGIN 52.0
+#define TEXT_WIDTH (PAGE_WIDTH - 2 * MARGIN)
+#define BOTTOM (PAGE_HEIGHT - MARGIN - 10)
+#define GAP 8.0
+#define CELL_PAD_X 5.0
+#define CELL_PAD_Y 3.0
+#define MAX_COLUMNS 10
+#define MAX_CHART_HEIGHT 300.0
+#define CHART_SCALE 0.6 /* points to a unit of a chart, whose text is sized for a screen */
+#define PANEL 0xfff2f4f7
+#define MARKED 0xffe3edfb
+
+typedef struct
+{
+  double size;
+  gboolean bold;
+  gboolean muted;
+  double space_before;
+} Style;
+
+static const Style styles[PS_N_TEXT_KINDS] = {
+  [PS_TEXT_TITLE] = { 22, .bold = TRUE },
+  [PS_TEXT_CHAPTER] = { 18, .bold = TRUE },
+  [PS_TEXT_SECTION] = { 14, .bold = TRUE, .space_before = 14 },
+  [PS_TEXT_SUBSECTION] = { 10.5, .bold = TRUE, .space_before = 8 },
+  [PS_TEXT_LEAD] = { 11, .muted = TRUE },
+  [PS_TEXT_BODY] = { 9.5 },
+  [PS_TEXT_NOTE] = { 8, .muted = TRUE },
+  [PS_TEXT_CODE] = { 7.5 },
+};
+static const Style cell_style = { 8 };
+static const Style label_style = { 9, .bold = TRUE };
+
+typedef struct
+{
+  PsTextKind kind;
+  PangoLayout *layout;
+} Heading;
+
+typedef struct
+{
+  PsDocument document;
+  const PsExport *export;
+  GError *error;
+  char *title;
+  cairo_surface_t *surface;
+  cairo_t *cr;
+  PangoContext *context;
+  PsPalette palette;
+  int page;
+  double y;
+  GArray *headings;           /* of Heading, waiting */
+  int bookmarks[PS_TEXT_LEAD]; /* by kind of heading, the one that it goes under */
+} Pdf;
+
+static PangoLayout *
+lay_out (const Pdf *self, const char *text, const Style *style, double width)
+{
+  PangoLayout *layout = pango_layout_new (self->context);
+  g_autoptr (PangoFontDescription) font
+      = pango_font_description_from_string (style == &styles[PS_TEXT_CODE] ? "Monospace" : "Sans");
+
+  pango_font_description_set_absolute_size (font, style->size * PANGO_SCALE);
+  pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+  pango_layout_set_font_description (layout, font);
+  pango_layout_set_spacing (layout, (int) (0.15 * style->size * PANGO_SCALE));
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_width (layout, width > 0 ? (int) (width * PANGO_SCALE) : -1);
+  pango_layout_set_text (layout, text, -1);
+
+  /* A hyphen that is not in a name or a command must not appear in it. */
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  pango_layout_set_attributes (layout, attributes);
+
+  return layout;
+}
+
+static double
+height_of (PangoLayout *layout)
+{
+  int height = 0;
+
+  pango_layout_get_size (layout, NULL, &height);
+  return pango_units_to_double (height);
+}
+
+static void
+set_color (const Pdf *self, PsColor color)
+{
+  cairo_set_source_rgb (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                        (color & 0xff) / 255.0);
+}
+
+static void
+show (const Pdf *self, PangoLayout *layout, double x, double y, gboolean muted)
+{
+  set_color (self, muted ? self->palette.muted : self->palette.ink);
+  cairo_move_to (self->cr, x, y);
+  pango_cairo_show_layout (self->cr, layout);
+}
+
+static void
+fill_band (const Pdf *self, double width, double height, PsColor color)
+{
+  set_color (self, color);
+  cairo_rectangle (self->cr, MARGIN, self->y, width, height);
+  cairo_fill (self->cr);
+}
+
+static void
+end_page (Pdf *self)
+{
+  g_autofree char *number = g_strdup_printf ("%d", self->page);
+  g_autoptr (PangoLayout) title = lay_out (self, self->title, &styles[PS_TEXT_NOTE], TEXT_WIDTH - 40);
+  g_autoptr (PangoLayout) page = lay_out (self, number, &styles[PS_TEXT_NOTE], TEXT_WIDTH);
+
+  pango_layout_set_ellipsize (title, PANGO_ELLIPSIZE_END);
+  pango_layout_set_alignment (page, PANGO_ALIGN_RIGHT);
+  show (self, title, MARGIN, PAGE_HEIGHT - MARGIN + 6, TRUE);
+  show (self, page, MARGIN, PAGE_HEIGHT - MARGIN + 6, TRUE);
+  cairo_show_page (self->cr);
+  self->page++;
+  self->y = MARGIN;
+}
+
+static void
+show_heading (Pdf *self, const Heading *heading)
+{
+  if (self->y > MARGIN)
+    self->y += styles[heading->kind].space_before;
+
+  g_autofree char *place = g_strdup_printf ("page=%d pos=[0 %d]", self->page, (int) self->y);
+  const int bookmark = cairo_pdf_surface_add_outline (
+      self->surface, self->bookmarks[heading->kind], pango_layout_get_text (heading->layout), place, 0);
+
+  for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_TEXT_LEAD; kind++)
+    self->bookmarks[kind] = bookmark;
+
+  show (self, heading->layout, MARGIN, self->y, FALSE);
+  self->y += height_of (heading->layout) + 3;
+  if (heading->kind == PS_TEXT_SECTION)
+    {
+      fill_band (self, TEXT_WIDTH, 0.6, self->palette.rule);
+      self->y += 5;
+    }
+  self->y += 2;
+}
+
+/* Shows the waiting headings, with `height` left below them. Returns whether that took a new page. */
+static gboolean
+make_room (Pdf *self, double height)
+{
+  const Heading *headings = (const Heading *) self->headings->data;
+  gboolean turns = FALSE;
+
+  for (guint i = 0; i < self->headings->len; i++)
+    {
+      height += styles[headings[i].kind].space_before + height_of (headings[i].layout) + 10;
+      turns |= headings[i].kind == PS_TEXT_CHAPTER;
+    }
+
+  turns = (turns || self->y + height > BOTTOM) && self->y > MARGIN;
+  if (turns)
+    end_page (self);
+
+  for (guint i = 0; i < self->headings->len; i++)
+    show_heading (self, &headings[i]);
+  g_array_set_size (self->headings, 0);
+
+  return turns;
+}
+
+static void
+add_text (PsDocument *document, PsTextKind kind, const char *text)
+{
+  Pdf *self = (Pdf *) document;
+  const double inset = kind == PS_TEXT_CODE ? GAP : 0;
+  g_autoptr (PangoLayout) layout = lay_out (self, text, &styles[kind], TEXT_WIDTH - 2 * inset);
+  const double height = height_of (layout) + 2 * inset;
+
+  if (kind < PS_TEXT_LEAD)
+    {
+      const Heading heading = { kind, g_steal_pointer (&layout) };
+
+      g_array_append_val (self->headings, heading);
+      return;
+    }
+
+  make_room (self, height);
+  if (kind == PS_TEXT_CODE)
+    fill_band (self, TEXT_WIDTH, height, PANEL);
+  show (self, layout, MARGIN + inset, self->y + inset, styles[kind].muted);
+  self->y += height + GAP;
+}
+
+static Style
+style_of_row (const PsDocumentTable *table, guint row)
+{
+  const gboolean is_header = row == 0 && table->has_header;
+
+  return (Style){ cell_style.size, .bold = is_header || (row > 0 && row == table->marked_row),
+                  .muted = is_header };
+}
+
+/* Labels and figures get what they need, as does the longest word of a heading. Columns that wrap
+ * share the rest; and if there is too little of that, all shrink alike. */
+static void
+measure_columns (const Pdf *self, const PsDocumentTable *table, double *widths)
+{
+  const guint n_columns = (guint) strlen (table->columns);
+  double wanted[2] = { 0, 0 }; /* by fixed columns, and by those that wrap */
+
+  for (guint i = 0; i < table->cells->len; i++)
+    {
+      const Style style = style_of_row (table, i / n_columns);
+      g_autoptr (PangoLayout) layout
+          = lay_out (self, table->cells->pdata[i], &style, style.muted ? 1 : -1);
+      int width = 0;
+
+      pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
+      pango_layout_get_size (layout, &width, NULL);
+      widths[i % n_columns] = MAX (widths[i % n_columns],
+                                   MIN (pango_units_to_double (width) + 1, TEXT_WIDTH) + 2 * CELL_PAD_X);
+    }
+
+  for (guint column = 0; column < n_columns; column++)
+    wanted[table->columns[column] == 'w'] += widths[column];
+
+  const double fixed = wanted[1] > 0 ? MIN (wanted[0], 0.8 * TEXT_WIDTH) : TEXT_WIDTH;
+
+  for (guint column = 0; column < n_columns; column++)
+    widths[column] *= table->columns[column] == 'w' ? (TEXT_WIDTH - fixed) / wanted[1] : fixed / wanted[0];
+}
+
+/* Returns the row's height, and shows it if asked to. */
+static double
+walk_row (Pdf *self, const PsDocumentTable *table, const double *widths, guint row, gboolean shows)
+{
+  const guint n_columns = (guint) strlen (table->columns);
+  const Style style = style_of_row (table, row);
+  double height = 0;
+  double x = MARGIN;
+
+  if (shows && row > 0 && row == table->marked_row)
+    fill_band (self, TEXT_WIDTH, walk_row (self, table, widths, row, FALSE), MARKED);
+
+  for (guint column = 0; column < n_columns; x += widths[column++])
+    {
+      g_autoptr (PangoLayout) layout = lay_out (self, table->cells->pdata[row * n_columns + column],
+                                                &style, widths[column] - 2 * CELL_PAD_X);
+
+      if (table->columns[column] == 'r')
+        pango_layout_set_alignment (layout, PANGO_ALIGN_RIGHT);
+      height = MAX (height, height_of (layout) + 2 * CELL_PAD_Y);
+      if (shows)
+        show (self, layout, x + CELL_PAD_X, self->y + CELL_PAD_Y, style.muted);
+    }
+
+  if (shows)
+    {
+      self->y += height;
+      fill_band (self, TEXT_WIDTH, 0.4, self->palette.rule);
+    }
+  return height;
+}
+
+static void
+add_table (PsDocument *document, const PsDocumentTable *table)
+{
+  Pdf *self = (Pdf *) document;
+  const guint n_rows = table->cells->len / (guint) strlen (table->columns);
+  double widths[MAX_COLUMNS] = { 0 };
+  double start = 0;
+
+  g_assert (strlen (table->columns) <= MAX_COLUMNS);
+  measure_columns (self, table, widths);
+
+  /* A short table stays whole, and a long one starts with a few rows. */
+  for (guint row = 0; row < (n_rows <= 8 ? n_rows : 4); row++)
+    start += walk_row (self, table, widths, row, FALSE);
+  make_room (self, start);
+
+  for (guint row = 0; row < n_rows; row++)
+    {
+      if (make_room (self, walk_row (self, table, widths, row, FALSE)) && table->has_header && row > 0)
+        walk_row (self, table, widths, 0, TRUE);
+      walk_row (self, table, widths, row, TRUE);
+    }
+  self->y += 1.5 * GAP;
+}
+
+static void
+add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
+{
+  Pdf *self = (Pdf *) document;
+  g_autoptr (PangoLayout) title = lay_out (self, ps_chart_get_title (chart), &label_style, TEXT_WIDTH);
+  PsChartTheme theme = ps_chart_theme_default ();
+  double minimum = 0;
+  double natural = 0;
+
+  theme.vector = TRUE;
+  ps_chart_measure (chart, &theme, TEXT_WIDTH / CHART_SCALE, &minimum, &natural);
+
+  const double height = MAX (minimum, MIN (natural, MAX_CHART_HEIGHT / CHART_SCALE));
+  const double scale = MIN (CHART_SCALE, 0.8 * (BOTTOM - MARGIN) / height);
+
+  make_room (self, height_of (title) + 4 + height * scale);
+  show (self, title, MARGIN, self->y, FALSE);
+  self->y += height_of (title) + 4;
+
+  ps_chart_allocate (chart, &theme, TEXT_WIDTH / scale, height);
+  cairo_save (self->cr);
+  cairo_translate (self->cr, MARGIN, self->y);
+  cairo_scale (self->cr, scale, scale);
+  ps_chart_draw (chart, self->cr);
+  cairo_restore (self->cr);
+  self->y += height * scale + 1.5 * GAP;
+}
+
+static void
+add_notice (PsDocument *document, PsSeverity severity, const char *title, const char *text)
+{
+  static const PsHue hues[] = {
+    [PS_SEVERITY_INFO] = PS_HUE_BLUE,
+    [PS_SEVERITY_WARNING] = PS_HUE_ORANGE,
+    [PS_SEVERITY_ERROR] = PS_HUE_RED,
+  };
+  Pdf *self = (Pdf *) document;
+  g_autoptr (PangoLayout) head = lay_out (self, title, &label_style, TEXT_WIDTH - 3 * GAP);
+  g_autoptr (PangoLayout) body = lay_out (self, text, &cell_style, TEXT_WIDTH - 3 * GAP);
+  const double height = height_of (head) + 2 + height_of (body) + 1.5 * GAP;
+
+  make_room (self, height);
+  fill_band (self, TEXT_WIDTH, height, PANEL);
+  fill_band (self, 3, height, self->palette.hues[hues[severity]]);
+  show (self, head, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP, FALSE);
+  show (self, body, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP + height_of (head) + 2, FALSE);
+  self->y += height + GAP;
+}
+
+static cairo_status_t
+write_chunk (void *closure, const unsigned char *data, unsigned int length)
+{
+  Pdf *self = closure;
+
+  /* The failure is kept here, since cairo would forget its cause. */
+  if (self->error == NULL)
+    g_output_stream_write_all (self->export->stream, data, length, NULL, self->export->cancellable,
+                               &self->error);
+
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static gboolean
+flush (PsDocument *document, gboolean is_last, GError **error)
+{
+  Pdf *self = (Pdf *) document;
+
+  if (is_last)
+    {
+      end_page (self);
+      cairo_surface_finish (self->surface);
+    }
+
+  if (self->error == NULL && cairo_surface_status (self->surface) != CAIRO_STATUS_SUCCESS)
+    g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                         cairo_status_to_string (cairo_surface_status (self->surface)));
+  if (self->error != NULL)
+    g_propagate_error (error, g_error_copy (self->error));
+
+  return self->error == NULL;
+}
+
+static void
+heading_clear (gpointer data)
+{
+  g_object_unref (((Heading *) data)->layout);
+}
+
+static void
+pdf_free (PsDocument *document)
+{
+  Pdf *self = (Pdf *) document;
+
+  g_array_unref (self->headings);
+  g_object_unref (self->context);
+  cairo_destroy (self->cr);
+  cairo_surface_destroy (self->surface);
+  g_clear_error (&self->error);
+  g_free (self->title);
+  g_free (self);
+}
+
+PsDocument *
+ps_pdf_document_new (const PsExport *export, const char *title)
+{
+  const PsChartTheme theme = ps_chart_theme_default ();
+  Pdf *self = g_new0 (Pdf, 1);
+
+  self->document = (PsDocument){ add_text, add_table, add_chart, add_notice, flush, pdf_free };
+  self->export = export;
+  self->title = g_strdup (title);
+  self->palette = ps_palette_for_theme (&theme);
+  self->page = 1;
+  self->y = MARGIN;
+  self->headings = g_array_new (FALSE, FALSE, sizeof (Heading));
+  g_array_set_clear_func (self->headings, heading_clear);
+
+  self->surface = cairo_pdf_surface_create_for_stream (write_chunk, self, PAGE_WIDTH, PAGE_HEIGHT);
+  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_TITLE, title);
+  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATOR, "Poolscope " PS_VERSION);
+  /* What is no date removes the time of day that cairo would put in. */
+  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
+
+  self->cr = cairo_create (self->surface);
+  self->context = pango_cairo_create_context (self->cr);
+  pango_context_set_round_glyph_positions (self->context, FALSE);
+
+  return &self->document;
+}

@@ -1,0 +1,110 @@
+#include "config.h"
+
+#include "app/report/ps-report.h"
+
+#include "app/common/ps-atomic-file.h"
+#include "app/report/ps-export.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+
+static const struct
+{
+  const char *ending;
+  const char *label;
+  gboolean (*write) (PsExport *export, GError **error);
+} formats[PS_N_REPORT_FORMATS] = {
+  [PS_REPORT_HTML] = { ".html", N_("Web page"), ps_export_document },
+  [PS_REPORT_PDF] = { ".pdf", N_("PDF document"), ps_export_document },
+  [PS_REPORT_SVG] = { ".svg", N_("SVG chart"), ps_export_chart },
+  [PS_REPORT_PNG] = { ".png", N_("PNG chart"), ps_export_chart },
+  [PS_REPORT_TRACE] = { ".trace.json", N_("Trace for Perfetto"), ps_export_trace },
+  [PS_REPORT_JSON] = { ".json", N_("JSON report"), ps_export_json },
+  [PS_REPORT_CSV] = { ".csv", N_("CSV table of tiles"), ps_export_csv },
+};
+
+const char *
+ps_report_format_get_ending (PsReportFormat format)
+{
+  return formats[format].ending;
+}
+
+const char *
+ps_report_format_get_label (PsReportFormat format)
+{
+  return _(formats[format].label);
+}
+
+gboolean
+ps_report_format_for_path (const char *path, PsReportFormat *format, GError **error)
+{
+  g_autofree char *base = g_path_get_basename (path);
+  g_autofree char *lower = g_ascii_strdown (base, -1);
+  g_autofree char *dotted = g_strconcat (".", lower, NULL); /* so that trace.json is a trace */
+
+  for (*format = 0; *format < PS_N_REPORT_FORMATS; (*format)++)
+    if (g_str_has_suffix (*format == PS_REPORT_TRACE ? dotted : lower, formats[*format].ending))
+      return TRUE;
+
+  g_autofree char *shown = ps_text_excerpt (base);
+
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               _("The ending of “%s” names no report format. Use .html, .pdf, .svg, .png, .json, .csv or .trace.json."),
+               shown);
+  return FALSE;
+}
+
+static gboolean
+check_request (const PsExport *export, GError **error)
+{
+  const PsReportRequest *request = export->request;
+  const gboolean is_picture = export->format == PS_REPORT_SVG || export->format == PS_REPORT_PNG;
+
+  if (!is_picture && (request->chart != NULL || request->width > 0 || request->dark))
+    g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                         _("--chart, --size and --dark are for one chart. Write an .svg or a .png file, or leave them out."));
+  else if (request->problem == NULL && request->baseline != NULL)
+    g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                         _("A baseline is compared with one layer, and the source has several. Pick one with --layer."));
+  else if (export->n_layers == 0)
+    g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, _("The source has no pooling layer to report on."));
+  else if (export->n_layers > PS_MAX_REPORT_LAYERS)
+    g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+                 _("The source has %u layers, and a report holds at most %d. Pick one with --layer."),
+                 export->n_layers, PS_MAX_REPORT_LAYERS);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
+write_contents (GOutputStream *stream, gpointer user_data, GCancellable *cancellable,
+                GError **error)
+{
+  PsExport *export = user_data;
+
+  export->stream = stream;
+  return formats[export->format].write (export, error);
+}
+
+gboolean
+ps_report_write (const PsReportRequest *request, const char *path, gboolean *verified,
+                 GCancellable *cancellable, GError **error)
+{
+  PsExport export = {
+    .request = request,
+    .cancellable = cancellable,
+    .n_layers = request->problem != NULL ? 1 : request->layers->layers->len,
+    .verified = TRUE,
+  };
+
+  if (!ps_report_format_for_path (path, &export.format, error) || !check_request (&export, error)
+      || !ps_atomic_file_write (path, write_contents, &export, cancellable, error))
+    return FALSE;
+
+  if (verified != NULL)
+    *verified = export.verified;
+  return TRUE;
+}

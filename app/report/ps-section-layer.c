@@ -1,0 +1,252 @@
+/* The sections about a layer as a whole. */
+
+#include "config.h"
+
+#include "app/common/ps-diagnostic-words.h"
+#include "app/common/ps-timing-words.h"
+#include "app/common/ps-verdict-words.h"
+#include "app/common/ps-wording.h"
+#include "app/report/ps-sections.h"
+#include "engine/io/ps-command-line.h"
+#include "engine/io/ps-problem-json.h"
+#include "engine/problem/ps-problem-keys.h"
+
+#include <glib/gi18n-lib.h>
+
+static PsWord
+word_target (const PsTarget *target)
+{
+  const char *arch = ps_arch_get_info (target->arch)->name;
+
+  return target->n_ipus == 1 ? ps_word_printf ("%s", arch)
+                             : ps_word_printf ("%u × %s", target->n_ipus, arch);
+}
+
+static void
+append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
+{
+  const PsPass *pass = &timing->plan->passes[id];
+  const PsPassTiming *total = &timing->passes[id];
+
+  g_string_append_printf (
+      text,
+      id == PS_PASS_FWD
+          ? _("The forward pass runs on %s of the %s and takes %s in Poolscope’s model.")
+          : _("The backward pass runs on %s of the %s and takes %s in Poolscope’s model."),
+      ps_word_count (total->n_tiles_used).str, ps_word_tiles (timing->n_tiles).str,
+      ps_word_cycles (total->cycles).str);
+  g_string_append_c (text, ' ');
+  if (pass->n_stages > 0)
+    g_string_append_printf (text, _("PopLibs’ planner estimates %s for its pooling."),
+                            ps_word_cycles (ps_pass_planner_cycles (pass)).str);
+  else
+    g_string_append (text, ps_purpose_method (pass->method));
+  g_string_append_c (text, ' ');
+}
+
+static const char *
+summarise_values (const PsExportLayer *layer)
+{
+  if (layer->run == NULL)
+    return _("The layer is too large to simulate, so its values were not verified.");
+
+  return layer->run->passed
+             ? _("Simulating the plan tile by tile gave the same values as an independent reference, within rounding.")
+             : _("Simulating the plan tile by tile gave WRONG values: see Verification.");
+}
+
+static void
+add_figures (PsDocument *document, const PsTiming *timing)
+{
+  const PsPlan *plan = timing->plan;
+  const PsPassId first = plan->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD;
+  const PsPassId last = plan->phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD;
+  PsDocumentTable *table = ps_document_table_new (first == last ? "lrw" : "lrrw", "", NULL);
+
+  for (PsPassId id = first; id <= last; id++)
+    ps_document_table_add (table, ps_name_pass (id));
+  ps_document_table_add (table, _("Kind of figure"));
+
+  ps_document_table_add (table, _("Method"));
+  for (PsPassId id = first; id <= last; id++)
+    ps_document_table_add (table, ps_name_method (plan->passes[id].method));
+  ps_document_table_add (table, "");
+
+  for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
+    {
+      ps_document_table_add (table, ps_quantity_get_label (quantity));
+      for (PsPassId id = first; id <= last; id++)
+        ps_document_table_take (table, ps_section_format_figure (timing, id, quantity));
+      ps_document_table_add (table, ps_section_name_kind (quantity));
+    }
+
+  ps_document_take_table (document, table);
+}
+
+char *
+ps_section_format_figure (const PsTiming *timing, PsPassId id, PsQuantity quantity)
+{
+  if (timing->plan->passes[id].n_stages == 0 && ps_quantity_needs_stage (quantity))
+    return g_strdup ("–");
+
+  return ps_quantity_format (quantity, ps_timing_get_quantity (timing, id, quantity));
+}
+
+const char *
+ps_section_name_kind (PsQuantity quantity)
+{
+  PsFigureKind kind = PS_FIGURE_MODELLED;
+
+  if (ps_quantity_get_figure_kind (quantity, &kind) || quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
+    return ps_name_figure_kind (kind);
+
+  return _("Counted from the plan");
+}
+
+void
+ps_section_summary (PsDocument *document, const PsExportLayer *layer)
+{
+  const PsTiming *timing = layer->timing;
+  const PsPlan *plan = timing->plan;
+  const PsMemory *memory = &timing->passes[timing->fullest_pass].memory;
+  const char *uncalibrated = ps_uncalibrated_describe (timing->uncalibrated);
+  GString *text = g_string_new (NULL);
+
+  /* Translators: a description of the layer, the shape of its output, and a kind of IPU. */
+  ps_document_print (document, PS_TEXT_LEAD, _("%s, giving %s, for %s"),
+                     ps_word_problem (&plan->problem).str, ps_word_shape (&plan->output_shape).str,
+                     word_target (&plan->problem.target).str);
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (plan->passes[id].requested)
+      append_pass_sentences (text, timing, id);
+  g_string_append_printf (text,
+                          memory->n_overfull_tiles == 0
+                              ? _("It fits in memory: the fullest tile holds %s of its %s.")
+                              : _("It does NOT fit in memory: beside the reserve, the fullest tile needs %s of its %s."),
+                          ps_word_bytes (memory->fullest_bytes).str,
+                          ps_word_bytes (memory->capacity_bytes).str);
+  g_string_append_printf (text, " %s", summarise_values (layer));
+  ps_document_take_text (document, PS_TEXT_BODY, g_string_free (text, FALSE));
+
+  add_figures (document, timing);
+  if (uncalibrated != NULL)
+    document->add_text (document, PS_TEXT_NOTE, uncalibrated);
+  for (guint i = 0; layer->source != NULL && i < layer->source->notes->len; i++)
+    document->add_text (document, PS_TEXT_NOTE, layer->source->notes->pdata[i]);
+}
+
+static char *
+describe_key (const PsProblem *problem, PsKey key)
+{
+  const PsField field = { key, PS_ALL_DIMS };
+
+  if (ps_key_get_info (key).kind != PS_KEY_KIND_GROUP || ps_problem_get_number (problem, field) > 0)
+    return ps_problem_get_text (problem, field);
+
+  const PsPassId pass = key == PS_KEY_FWD_CHANS_PER_GROUP ? PS_PASS_FWD : PS_PASS_BWD;
+
+  return g_strdup_printf (_("%s (automatic)"), ps_word_count (ps_problem_chans_per_group (problem, pass)).str);
+}
+
+void
+ps_section_problem (PsDocument *document, const PsExportLayer *layer)
+{
+  const PsProblem *problem = &layer->timing->plan->problem;
+  PsDocumentTable *table = ps_document_table_new ("lwlw", NULL);
+  g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (PsKey));
+
+  for (PsKey key = PS_KEY_NAME + 1; key < PS_N_KEYS; key++)
+    if (ps_key_get_info (key).flag != NULL || key == PS_KEY_ARCH || !ps_problem_is_default (problem, key))
+      g_array_append_val (keys, key);
+
+  /* In two columns, each read downwards. */
+  const guint n_rows = (keys->len + 1) / 2;
+
+  for (guint i = 0; i < 2 * n_rows; i++)
+    {
+      const guint index = i / 2 + i % 2 * n_rows;
+      const PsKey *key = index < keys->len ? &g_array_index (keys, PsKey, index) : NULL;
+
+      ps_document_table_add (table, key != NULL ? ps_key_get_info (*key).name : "");
+      ps_document_table_take (table, key != NULL ? describe_key (problem, *key) : g_strdup (""));
+    }
+
+  document->add_text (document, PS_TEXT_SECTION, _("Problem"));
+  ps_document_take_table (document, table);
+}
+
+static void
+add_verification (PsDocument *document, const PsExportLayer *layer)
+{
+  const PsRun *run = layer->run;
+
+  document->add_text (document, PS_TEXT_SECTION, _("Verification"));
+  if (run == NULL)
+    {
+      document->add_text (document, PS_TEXT_BODY, layer->unsimulated);
+      return;
+    }
+
+  PsDocumentTable *table = ps_document_table_new ("lw", NULL);
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (run->verdicts[id].checked)
+      {
+        ps_document_table_add (table, ps_name_pass (id));
+        ps_document_table_take (table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
+      }
+
+  document->add_text (document, PS_TEXT_BODY,
+                      _("The plan was run on seeded random data, each tile from its own memory, and compared with a plain double-precision pool. A maximum must be exact, and a sum within a bound on the rounding of its terms."));
+  ps_document_take_table (document, table);
+}
+
+void
+ps_section_findings (PsDocument *document, const PsExportLayer *layer)
+{
+  g_autoptr (GArray) diagnostics
+      = ps_diagnostics_new (layer->timing, layer->run != NULL ? layer->run->verdicts : NULL);
+
+  document->add_text (document, PS_TEXT_SECTION, _("Diagnostics"));
+  if (diagnostics->len == 0)
+    document->add_text (document, PS_TEXT_BODY, _("Nothing in this plan needs attention."));
+
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      const PsDiagnostic *diagnostic = &g_array_index (diagnostics, PsDiagnostic, i);
+      const PsSeverity severity = ps_diagnostic_get_severity (diagnostic);
+      g_auto (PsDiagnosticWords) words = ps_diagnostic_describe (diagnostic);
+      g_autofree char *message = ps_diagnostic_to_message (diagnostic);
+      g_autofree char *title = g_strdup_printf ("%s: %s [%s]", ps_severity_get_label (severity),
+                                                words.title, ps_diagnostic_get_code (diagnostic));
+
+      document->add_notice (document, severity, title, message);
+    }
+
+  add_verification (document, layer);
+}
+
+void
+ps_section_command (PsDocument *document, const PsExportLayer *layer)
+{
+  const PsPlan *plan = layer->timing->plan;
+  g_autofree char *command = ps_command_line_format_named (&plan->problem, plan->phase, "report");
+  GString *text = g_string_new (NULL);
+
+  if (layer->comparison != NULL)
+    {
+      g_autoptr (JsonNode) node
+          = ps_problem_to_json (&layer->comparison->before->plan->problem, PS_PROBLEM_JSON_SAVED);
+      g_autofree char *json = json_to_string (node, FALSE);
+      g_autofree char *quoted = g_shell_quote (json);
+
+      g_string_append_printf (text, "printf '%%s\\n' %s > baseline.json\n", quoted);
+    }
+  g_string_append_printf (text, "%s%s -o report%s", command,
+                          layer->comparison != NULL ? " --baseline baseline.json" : "",
+                          ps_report_format_get_ending (layer->export->format));
+
+  document->add_text (document, PS_TEXT_SECTION, _("Reproduce"));
+  ps_document_take_text (document, PS_TEXT_CODE, g_string_free (text, FALSE));
+}
