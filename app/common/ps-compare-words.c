@@ -41,7 +41,7 @@ describe_rule (const PsPlanChange *change)
 
   const char *rule = ps_name_rule (change->before.decision->rule);
 
-  if (after->condition == NULL)
+  if (after->decision == NULL || after->condition == NULL)
     return g_strdup_printf (_("%s: “%s” no longer applies."), place, rule);
 
   g_autofree char *reason = describe_side_condition (after);
