@@ -20,6 +20,7 @@ struct PsCli
   GPtrArray *words; /* ends with NULL */
   PsSourceArgs *sources[PS_CLI_MAX_SOURCES];
   GPtrArray *loaded;         /* of PsLayers */
+  GHashTable *notes;         /* those already printed, while no layer is current */
   const PsCliLayer *current; /* during ps_cli_each_layer() */
 
   GCancellable *cancellable;

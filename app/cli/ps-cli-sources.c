@@ -117,7 +117,8 @@ get_supported (const PsLayers *layers, guint index, gboolean is_only, PsCliLayer
 static void
 warn_of_note (PsCli *cli, const char *note)
 {
-  if (!ps_cli_has (cli, "json"))
+  if (!ps_cli_has (cli, "json")
+      && (cli->current != NULL || g_hash_table_add (cli->notes, g_strdup (note))))
     ps_cli_warn (cli, _("Note: %s"), note);
 }
 
@@ -143,8 +144,8 @@ warn_of_layer_notes (PsCli *cli, const PsLayer *layer)
 static gboolean
 visit (PsCli *cli, const PsCliLayer *layer, PsCliLayerFunc func, gpointer user_data, GError **error)
 {
-  warn_of_layer_notes (cli, layer->layer);
   cli->current = layer;
+  warn_of_layer_notes (cli, layer->layer);
 
   gboolean is_done = func (cli, layer, user_data, error);
 

@@ -115,6 +115,7 @@ cli_clear (PsCli *cli)
   g_array_unref (cli->given);
   g_ptr_array_unref (cli->words);
   g_ptr_array_unref (cli->loaded);
+  g_hash_table_unref (cli->notes);
   g_object_unref (cli->cancellable);
   g_mutex_clear (&cli->progress_lock);
 }
@@ -142,6 +143,7 @@ ps_cli_main (const PsCommand *const *commands, int argc, char **argv)
     .given = g_array_new (FALSE, FALSE, sizeof (PsCliGiven)),
     .words = g_ptr_array_new_null_terminated (1, NULL, TRUE),
     .loaded = g_ptr_array_new_with_free_func ((GDestroyNotify) ps_layers_unref),
+    .notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .cancellable = g_cancellable_new (),
     .has_terminal = isatty (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0,
     .next_progress_time = g_get_monotonic_time () + QUIET_MICROSECONDS,

@@ -28,14 +28,14 @@ row_clear (gpointer row)
   g_free (((Row *) row)->trouble);
 }
 
-/* A reduction's gradient is always a broadcast, so only a convolution in one pass needs both. */
+/* A broadcast only ever follows a reduction, so it goes without saying. */
 static PsWord
 word_methods (const PsPass *passes)
 {
   const PsPass *first = &passes[passes[PS_PASS_FWD].requested ? PS_PASS_FWD : PS_PASS_BWD];
   const PsPass *last = &passes[passes[PS_PASS_BWD].requested ? PS_PASS_BWD : PS_PASS_FWD];
 
-  if ((first->method == PS_METHOD_CONVOLUTION) == (last->method == PS_METHOD_CONVOLUTION))
+  if (first->method == last->method || last->method == PS_METHOD_BROADCAST)
     return ps_word_printf ("%s", ps_name_method (first->method));
 
   return ps_word_printf ("%s / %s", ps_name_method (first->method), ps_name_method (last->method));

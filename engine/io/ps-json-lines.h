@@ -14,5 +14,5 @@ gboolean ps_json_lines_sniff (const char *text, gsize length);
 PsLayers *ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable,
                               GError **error);
 
-/* `problems` is what ps_json_find_members() found. */
+/* `problems` is what a PsJsonOutline holds. */
 PsLayers *ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError **error);

@@ -10,10 +10,11 @@
 #include <math.h>
 
 static gboolean
-check_text (const char *text, gsize length, gsize first_line, GError **error)
+scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError **error)
 {
   const char *invalid = NULL;
 
+  text = ps_text_skip_bom (text, &length);
   if (ps_text_count_space (text, length) == length)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, _("It is empty, so it is not JSON."));
@@ -28,7 +29,7 @@ check_text (const char *text, gsize length, gsize first_line, GError **error)
       return FALSE;
     }
 
-  return TRUE;
+  return ps_json_scan (text, length, first_line, pick, error);
 }
 
 gboolean
@@ -49,12 +50,12 @@ JsonObject *
 ps_json_parse_member (const char *text, gsize length, const char *member, gsize first_line,
                       GError **error)
 {
-  PsJsonExtent part;
+  PsJsonPick pick = { member };
 
-  text = ps_text_skip_bom (text, &length);
-  if (!check_text (text, length, first_line, error)
-      || !ps_json_scan (text, length, member, first_line, &part, NULL, error))
+  if (!scan (text, length, first_line, &pick, error))
     return NULL;
+
+  PsJsonExtent part = pick.found;
 
   if (part.text[ps_text_count_space (part.text, part.length)] != '{')
     {
@@ -80,35 +81,41 @@ ps_json_parse (const char *text, gsize length, GError **error)
   return ps_json_parse_member (text, length, NULL, 1, error);
 }
 
-GArray *
-ps_json_find_members (const char *text, gsize length, const char *member, GError **error)
+gboolean
+ps_json_outline (const char *text, gsize length, const char *member, PsJsonOutline *outline,
+                 GError **error)
 {
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (PsJsonExtent));
-  PsJsonExtent part;
+  g_autoptr (GString) scalars = g_string_new (NULL);
+  PsJsonPick pick = { member, .nested = g_array_new (FALSE, FALSE, sizeof (PsJsonExtent)),
+                      scalars };
 
-  text = ps_text_skip_bom (text, &length);
-  if (!check_text (text, length, 1, error)
-      || !ps_json_scan (text, length, member, 1, &part, found, error))
-    return NULL;
+  outline->held = pick.nested;
+  if (!scan (text, length, 1, &pick, error))
+    return FALSE;
 
-  if (part.text != text)
+  if (pick.found.text + pick.found.length != text + length)
     {
-      g_array_set_size (found, 0);
-      g_array_append_val (found, part);
+      g_array_set_size (outline->held, 0);
+      g_array_append_val (outline->held, pick.found);
     }
 
-  return g_steal_pointer (&found);
+  g_string_append_c (g_string_prepend_c (scalars, '{'), '}');
+  outline->scalars = ps_json_parse (scalars->str, scalars->len, error);
+
+  return outline->scalars != NULL;
+}
+
+void
+ps_json_outline_clear (PsJsonOutline *outline)
+{
+  g_clear_pointer (&outline->held, g_array_unref);
+  g_clear_pointer (&outline->scalars, json_object_unref);
 }
 
 gboolean
 ps_json_is_valid (const char *text, gsize length)
 {
-  PsJsonExtent part;
-
-  text = ps_text_skip_bom (text, &length);
-
-  return check_text (text, length, 1, NULL)
-         && ps_json_scan (text, length, NULL, 1, &part, NULL, NULL);
+  return scan (text, length, 1, &(PsJsonPick){ NULL }, NULL);
 }
 
 gboolean

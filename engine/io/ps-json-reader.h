@@ -28,9 +28,20 @@ gboolean ps_json_check_size (gsize length, GError **error);
 
 gboolean ps_json_is_valid (const char *text, gsize length);
 
-/* The object under the root's `member`; or else those under `member` in each item of the root's
- * lists, of which there may be none. An array of PsJsonExtent. */
-GArray *ps_json_find_members (const char *text, gsize length, const char *member, GError **error);
+/* The parts of a document that may be too large to build. */
+typedef struct
+{
+  /* Of PsJsonExtent: the object under the root's `member`; or else those under `member` in the
+   * items of the root's lists, of which there may be none. */
+  GArray *held;
+  JsonObject *scalars; /* the root's short strings, numbers and booleans */
+} PsJsonOutline;
+
+gboolean ps_json_outline (const char *text, gsize length, const char *member,
+                          PsJsonOutline *outline, GError **error);
+void ps_json_outline_clear (PsJsonOutline *outline);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PsJsonOutline, ps_json_outline_clear)
 
 /* `known` ends with NULL. The error offers the nearest known key. */
 gboolean ps_json_check_keys (JsonObject *object, const char *const *known, GError **error);

@@ -14,6 +14,7 @@
 #define MAX_INTEGER_DIGITS 18 /* always fits 64 bits */
 #define MAX_NUMBER_BYTES 64
 #define QUOTED_BYTES 24
+#define MAX_SCALARS_BYTES 4096
 /* An object with more keys than this is refused by whoever reads it, for its unknown ones. */
 #define KEYS_COMPARED 32
 
@@ -24,9 +25,7 @@ typedef struct
   const char *end;
   gsize first_line;
   PsJsonExtent key; /* the latest, without its quotes */
-  const char *member;
-  PsJsonExtent found;
-  GArray *nested;
+  PsJsonPick *pick;
   GError **error;
 } Scanner;
 
@@ -295,6 +294,25 @@ scan_key (Scanner *scanner, const PsJsonExtent *earlier, guint n_earlier)
   return accept (scanner, ":") || fail_unexpected (scanner, _("a colon"));
 }
 
+static void
+pick_member (PsJsonPick *pick, guint depth, PsJsonExtent key, PsJsonExtent value)
+{
+  gboolean is_object = value.text[0] == '{';
+
+  if (is_object && pick->member != NULL && extent_is (key, pick->member, strlen (pick->member)))
+    {
+      if (depth == 1)
+        pick->found = value;
+      else if (depth == 3 && pick->nested != NULL)
+        g_array_append_val (pick->nested, value);
+    }
+
+  if (depth == 1 && !is_object && value.text[0] != '[' && pick->scalars != NULL
+      && pick->scalars->len + key.length + value.length < MAX_SCALARS_BYTES)
+    g_string_append_printf (pick->scalars, "%s\"%.*s\":%.*s", pick->scalars->len > 0 ? "," : "",
+                            (int) key.length, key.text, (int) value.length, value.text);
+}
+
 static gboolean
 scan_object (Scanner *scanner, guint depth)
 {
@@ -311,20 +329,14 @@ scan_object (Scanner *scanner, guint depth)
 
       skip_space (scanner);
 
+      PsJsonExtent key = scanner->key;
       const char *start = scanner->at;
-      gboolean is_member = scanner->member != NULL && peek (scanner) == '{'
-                           && extent_is (scanner->key, scanner->member, strlen (scanner->member));
 
       if (!scan_value (scanner, depth))
         return FALSE;
 
-      PsJsonExtent value = { start, (gsize) (scanner->at - start) };
-
-      if (is_member && depth == 1)
-        scanner->found = value;
-      else if (is_member && depth == 3 && scanner->nested != NULL)
-        g_array_append_val (scanner->nested, value);
-
+      pick_member (scanner->pick, depth, key,
+                   (PsJsonExtent){ start, (gsize) (scanner->at - start) });
       if (!scan_separator (scanner, "}", &closed))
         return FALSE;
     }
@@ -370,8 +382,7 @@ scan_value (Scanner *scanner, guint depth)
 }
 
 gboolean
-ps_json_scan (const char *text, gsize length, const char *member, gsize first_line,
-              PsJsonExtent *found, GArray *nested, GError **error)
+ps_json_scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError **error)
 {
   Scanner scanner = {
     .text = text,
@@ -379,20 +390,16 @@ ps_json_scan (const char *text, gsize length, const char *member, gsize first_li
     .end = text + length,
     .first_line = first_line,
     .key = { "JSON", strlen ("JSON") },
-    .member = member,
-    .nested = nested,
+    .pick = pick,
     .error = error,
   };
 
+  pick->found = (PsJsonExtent){ text, length };
   skip_space (&scanner);
   if (!scan_value (&scanner, 0))
     return FALSE;
 
   skip_space (&scanner);
-  if (scanner.at != scanner.end)
-    return fail_unexpected (&scanner, _("the end of the text"));
 
-  *found = scanner.found.text != NULL ? scanner.found : (PsJsonExtent){ text, length };
-
-  return TRUE;
+  return scanner.at == scanner.end || fail_unexpected (&scanner, _("the end of the text"));
 }

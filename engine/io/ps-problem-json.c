@@ -57,10 +57,8 @@ static gboolean
 check_format (JsonObject *root, GError **error)
 {
   JsonNode *format_node = get_member (root, "format");
-  JsonNode *version_node = get_member (root, "version");
   const char *format =
       format_node != NULL ? ps_json_read_string (format_node, "format", error) : FORMAT;
-  gint64 version = VERSION;
 
   if (format == NULL)
     return FALSE;
@@ -74,6 +72,15 @@ check_format (JsonObject *root, GError **error)
                       excerpt, FORMAT);
       return FALSE;
     }
+
+  return ps_problem_json_check_version (root, error);
+}
+
+gboolean
+ps_problem_json_check_version (JsonObject *root, GError **error)
+{
+  JsonNode *version_node = get_member (root, "version");
+  gint64 version = VERSION;
 
   if (version_node != NULL
       && !ps_json_read_int (version_node, "version", 1, G_MAXINT32, &version, error))

@@ -17,6 +17,9 @@ typedef enum
 gboolean ps_problem_from_json (const char *text, gsize length, gsize first_line, PsProblem *problem,
                                GError **error);
 
+/* Refuses a file whose `version` is newer than this program's. Results have the same one. */
+gboolean ps_problem_json_check_version (JsonObject *root, GError **error);
+
 JsonNode *ps_problem_to_json (const PsProblem *problem, PsProblemJsonForm form);
 
 /* The contents of a problem file. */

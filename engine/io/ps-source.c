@@ -144,6 +144,40 @@ read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error
 }
 
 static PsLayers *
+read_problem (PsJsonExtent json, PsSourceKind kind, const PsFlags *flags, GError **error)
+{
+  PsProblem problem;
+
+  if (!ps_json_check_size (json.length, error)
+      || !ps_problem_from_json (json.text, json.length, 1, &problem, error))
+    return NULL;
+
+  return list_one (&problem, kind, flags, error);
+}
+
+static PsLayers *
+read_result (const PsJsonOutline *outline, const PsFlags *flags, GCancellable *cancellable,
+             GError **error)
+{
+  if (!ps_problem_json_check_version (outline->scalars, error))
+    return NULL;
+
+  JsonNode *node = json_object_get_member (outline->scalars, "phase");
+  const char *saved_phase = node != NULL ? ps_json_read_string (node, "phase", NULL) : NULL;
+  PsLayers *layers =
+      outline->held->len == 1
+          ? read_problem (g_array_index (outline->held, PsJsonExtent, 0), PS_SOURCE_RESULT, flags,
+                          error)
+          : overridden (ps_json_results_read (outline->held, cancellable, error), flags, error);
+
+  for (PsPhase phase = PS_PHASE_ALL; phase <= PS_PHASE_BWD && layers != NULL; phase++)
+    if (g_strcmp0 (saved_phase, ps_phase_to_string (phase)) == 0)
+      layers->phase = phase;
+
+  return layers;
+}
+
+static PsLayers *
 read_json (PsSourceInput *input, const PsFlags *flags, GError **error)
 {
   if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
@@ -151,26 +185,18 @@ read_json (PsSourceInput *input, const PsFlags *flags, GError **error)
 
   const char *text = input->data->str;
   gsize length = input->data->len;
-  PsProblem problem;
 
   if (ps_json_lines_sniff (text, length))
     return overridden (ps_json_lines_read (text, length, input->cancellable, error), flags, error);
 
-  g_autoptr (GArray) held = ps_json_find_members (text, length, "problem", error);
+  g_auto (PsJsonOutline) outline = { NULL };
 
-  if (held == NULL)
+  if (!ps_json_outline (text, length, "problem", &outline, error))
     return NULL;
-  if (held->len > 1)
-    return overridden (ps_json_results_read (held, input->cancellable, error), flags, error);
+  if (outline.held->len > 0)
+    return read_result (&outline, flags, input->cancellable, error);
 
-  PsJsonExtent json =
-      held->len == 1 ? g_array_index (held, PsJsonExtent, 0) : (PsJsonExtent){ text, length };
-
-  if (!ps_json_check_size (json.length, error)
-      || !ps_problem_from_json (json.text, json.length, 1, &problem, error))
-    return NULL;
-
-  return list_one (&problem, held->len == 1 ? PS_SOURCE_RESULT : PS_SOURCE_PROBLEM, flags, error);
+  return read_problem ((PsJsonExtent){ text, length }, PS_SOURCE_PROBLEM, flags, error);
 }
 
 static PsLayers *

@@ -22,12 +22,14 @@ cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 
 test(
   'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
-  depends: poolscope_cli, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  depends: [poolscope_cli, poolscope_report],
+  env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
 test(
   'manual', find_program('test-manual.py'),
-  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
+  args: poolscope_cli, depends: poolscope_report,
+  env: test_env, suite: 'app', timeout: 300,
 )
 
 test(

@@ -196,6 +196,15 @@ test_result_reopens (void)
 }
 
 static void
+test_report_reopens (void)
+{
+  write_file ("two.jsonl", GOOD "\n" GOOD "\n");
+  assert_same_output ("poolscope-cli plan two.jsonl --single-phase fwd --json",
+                      "poolscope-cli report two.jsonl --single-phase fwd -o two.json >&2 && "
+                      "poolscope-cli plan two.json --json");
+}
+
+static void
 test_bad_line_is_reported_and_the_rest_go_on (void)
 {
   write_file ("some.jsonl", GOOD "\n{\"numChannels\":4}\n" GOOD "\n");
@@ -280,6 +289,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/copied-commands-give-the-same-plan",
                    test_copied_commands_give_the_same_plan);
   g_test_add_func ("/cli/result-reopens", test_result_reopens);
+  g_test_add_func ("/cli/report-reopens", test_report_reopens);
   g_test_add_func ("/cli/bad-line-is-reported-and-the-rest-go-on",
                    test_bad_line_is_reported_and_the_rest_go_on);
   g_test_add_func ("/cli/flags-belong-to-the-source-that-they-follow",

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Iterable, NamedTuple
 
@@ -25,12 +24,12 @@ class Cost(NamedTuple):
 
 
 def measure(cli: str, *words: str) -> Cost:
-    """The peak is at least this script's own, which the child starts out with."""
-    start = time.monotonic()
+    """Time is processor time, so that a busy machine does not count. The peak is at least this
+    script's own, which the child starts out with."""
     with subprocess.Popen([cli, *words], stdout=subprocess.DEVNULL,
                           stderr=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
-    return Cost(os.waitstatus_to_exitcode(status), time.monotonic() - start,
+    return Cost(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime,
                 usage.ru_maxrss * 1024 / MB)
 
 

@@ -59,6 +59,20 @@ test_kind_is_told_from_contents (void)
 }
 
 static void
+test_report_keeps_its_phase_and_version (void)
+{
+  const char *report = "{\"version\":1,\"problem\":" GOOD ",\"phase\":\"bwd\"}";
+  g_autoptr (PsLayers) saved = load (report, NULL, NULL);
+  g_autoptr (PsLayers) overridden = load (report, "--single-phase=fwd", NULL);
+  GError *error = NULL;
+
+  g_assert_cmpint (saved->phase, ==, PS_PHASE_BWD);
+  g_assert_cmpint (overridden->phase, ==, PS_PHASE_FWD);
+  g_assert_null (load ("{\"version\":2,\"problem\":" GOOD "}", NULL, &error));
+  ps_assert_refused (&error, "version is 2");
+}
+
+static void
 test_log_may_begin_late (void)
 {
   g_autofree char *noise = g_strnfill (300000, '.');
@@ -185,6 +199,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/source/kind-is-told-from-contents", test_kind_is_told_from_contents);
+  g_test_add_func ("/source/report-keeps-its-phase-and-version",
+                   test_report_keeps_its_phase_and_version);
   g_test_add_func ("/source/log-may-begin-late", test_log_may_begin_late);
   g_test_add_func ("/source/foreign-files-say-what-they-are-not",
                    test_foreign_files_say_what_they_are_not);
