@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define N_CACHED_PEAKS 65536
-#define N_CACHED_LINES 1024
+#define N_CACHED_LINES 512
 #define HALF_COUNT_LIMIT 2048 /* adding 1 no longer changes a half */
 
 /* Indices `first + i * step` along one axis, for i below `count`. */
@@ -12,7 +12,7 @@ typedef struct
   gint64 of; /* the output whose inputs these are, or the reverse; -1 in an empty cache slot */
   gint64 first;
   gint64 count;
-  gint64 divisor; /* of an output: this axis's factor in what its average is divided by */
+  double divisor; /* of an output: this axis's factor in what its average is divided by */
 } Line;
 
 typedef struct
@@ -24,6 +24,7 @@ typedef struct
   gint64 dilation;
   gint64 pad_lower;
   gint64 pad_upper;
+  gboolean counts_padding;
   gint64 output_step; /* between the outputs that read one input */
   Line windows[N_CACHED_LINES];
   Line readers[N_CACHED_LINES];
@@ -46,21 +47,18 @@ struct PsReference
   Peak peaks[N_CACHED_PEAKS];
 };
 
-typedef struct
-{
-  gint64 plane; /* batch item and channel */
-  gint64 at[PS_MAX_DIMS];
-} Point;
-
 static void
-axis_init (Axis *axis, const PsAxis *given, gboolean ceil_mode)
+axis_init (Axis *axis, const PsAxis *given, const PsProblem *problem)
 {
+  gboolean ceil_mode = problem->ceil_mode;
+
   axis->n_inputs = given->size;
   axis->kernel = given->kernel;
   axis->stride = given->stride;
   axis->dilation = given->dilation;
   axis->pad_lower = given->pad_lower;
   axis->pad_upper = given->pad_upper;
+  axis->counts_padding = problem->count_include_pad;
   axis->output_step = axis->dilation / (gint64) ps_gcd (axis->stride, axis->dilation);
 
   gint64 extent = (axis->kernel - 1) * axis->dilation + 1;
@@ -89,8 +87,7 @@ ps_reference_new (const PsProblem *problem, const PsTensor *input, const PsTenso
   reference->input = input;
   reference->grad_output = grad_output;
   for (guint d = 0; d < PS_MAX_DIMS; d++)
-    axis_init (&reference->axes[d], d < n_added ? &single : &problem->axes[d - n_added],
-               problem->ceil_mode);
+    axis_init (&reference->axes[d], d < n_added ? &single : &problem->axes[d - n_added], problem);
 
   return reference;
 }
@@ -115,58 +112,65 @@ count_before (const Axis *axis, gint64 start, gint64 index)
   return index <= start ? 0 : MIN ((index - start - 1) / axis->dilation + 1, axis->kernel);
 }
 
-static inline Line
-window_of (PsReference *reference, guint d, gint64 output)
+static Line
+find_window (const Axis *axis, gint64 output)
 {
-  Axis *axis = &reference->axes[d];
+  gint64 start = output * axis->stride - axis->pad_lower;
+  gint64 n_before = count_before (axis, start, 0);
+  gint64 count = count_before (axis, start, axis->n_inputs + MIN (axis->pad_upper, 0)) - n_before;
+  gint64 n_declared = count_before (axis, start, axis->n_inputs + axis->pad_upper);
+
+  return (Line){ output, start + n_before * axis->dilation, count,
+                 axis->counts_padding ? n_declared : count };
+}
+
+static Line
+find_readers (const Axis *axis, gint64 input)
+{
+  gint64 padded = input + axis->pad_lower;
+  gint64 reach = (axis->kernel - 1) * axis->dilation;
+  gint64 first = padded <= reach ? 0 : (padded - reach - 1) / axis->stride + 1;
+  gint64 last = is_input (axis, input) ? MIN (padded / axis->stride, axis->n_outputs - 1) : -1;
+
+  while (first <= last && (padded - first * axis->stride) % axis->dilation != 0)
+    first++;
+
+  return (Line){ input, first, first > last ? 0 : (last - first) / axis->output_step + 1 };
+}
+
+/* Valid until the next call for that axis, as is the next. */
+static inline const Line *
+window_of (Axis *axis, gint64 output)
+{
   Line *line = &axis->windows[(guint64) output % N_CACHED_LINES];
 
   if (G_UNLIKELY (line->of != output))
-    {
-      gint64 start = output * axis->stride - axis->pad_lower;
-      gint64 n_before = count_before (axis, start, 0);
-      gint64 n_to_end = count_before (axis, start, axis->n_inputs + MIN (axis->pad_upper, 0));
-      gint64 n_declared = count_before (axis, start, axis->n_inputs + axis->pad_upper);
-      gint64 count = n_to_end - n_before;
-
-      *line = (Line){ output, start + n_before * axis->dilation, count,
-                      reference->problem.count_include_pad ? n_declared : count };
-    }
-
-  return *line;
+    *line = find_window (axis, output);
+  return line;
 }
 
-static inline Line
-readers_of (PsReference *reference, guint d, gint64 input)
+static inline const Line *
+readers_of (Axis *axis, gint64 input)
 {
-  Axis *axis = &reference->axes[d];
   Line *line = &axis->readers[(guint64) input % N_CACHED_LINES];
 
   if (G_UNLIKELY (line->of != input))
-    {
-      gint64 padded = input + axis->pad_lower;
-      gint64 reach = (axis->kernel - 1) * axis->dilation;
-      gint64 first = padded <= reach ? 0 : (padded - reach - 1) / axis->stride + 1;
-      gint64 last = is_input (axis, input) ? MIN (padded / axis->stride, axis->n_outputs - 1) : -1;
-
-      while (first <= last && (padded - first * axis->stride) % axis->dilation != 0)
-        first++;
-      *line = (Line){ input, first, first > last ? 0 : (last - first) / axis->output_step + 1 };
-    }
-
-  return *line;
+    *line = find_readers (axis, input);
+  return line;
 }
 
-static inline Point
-point_of (const PsReference *reference, const PsElement *element)
+static inline gint64
+plane_of (const PsReference *reference, const PsElement *element)
+{
+  return element->batch * reference->problem.channels + element->channel;
+}
+
+static inline gint64
+coordinate_of (const PsReference *reference, const PsElement *element, guint axis)
 {
   guint n_added = PS_MAX_DIMS - reference->problem.n_dims;
-  Point point = { element->batch * reference->problem.channels + element->channel };
 
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    point.at[d] = d < n_added ? 0 : element->field[d - n_added];
-
-  return point;
+  return axis < n_added ? 0 : element->field[axis - n_added];
 }
 
 static inline void
@@ -180,45 +184,46 @@ add_term (PsExpectation *sum, double term)
   sum->n_terms++;
 }
 
-/* A NaN wins, and equals nothing. */
+/* A NaN makes the maximum a NaN, which nothing equals. */
 static inline void
 add_candidate (PsExpectation *peak, double value)
 {
-  double largest = isnan (value) || value > peak->value ? value : peak->value;
-
-  peak->n_ties = peak->n_ties * (peak->value == largest) + (value == largest);
-  peak->value = largest;
+  peak->n_ties = peak->n_ties * (value <= peak->value) + (value >= peak->value);
+  peak->value = value > peak->value ? value : peak->value;
   peak->n_terms++;
+  if (G_UNLIKELY (isnan (value)))
+    peak->value = NAN;
 }
 
-static inline PsExpectation
-walk_window (PsReference *reference, const Point *output, gboolean is_max)
+/* The maximum or the sum of one output's window, with what an average would divide it by. */
+G_ALWAYS_INLINE static inline PsExpectation
+walk_window (PsReference *reference, gint64 plane, const gint64 output[PS_MAX_DIMS],
+             gboolean is_max)
 {
-  const Axis *axes = reference->axes;
-  Line w[PS_MAX_DIMS];
+  Axis *axes = reference->axes;
+  const Line *w[] = { window_of (&axes[0], output[0]), window_of (&axes[1], output[1]),
+                      window_of (&axes[2], output[2]), window_of (&axes[3], output[3]) };
   PsExpectation result = { .divisor = 1 };
 
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    {
-      w[d] = window_of (reference, d, output->at[d]);
-      if (w[d].count == 0)
-        return (PsExpectation){ .divisor = 1 };
-    }
+  if (w[0]->count == 0 || w[1]->count == 0 || w[2]->count == 0 || w[3]->count == 0)
+    return result;
 
-  /* Half saturates, so nothing is below -65504. */
+  /* Half saturates, so no maximum is below -65504. */
   if (is_max)
     result.value = reference->problem.dtype == PS_DTYPE_HALF ? -PS_HALF_MAX : -INFINITY;
+  else if (reference->problem.type == PS_POOL_AVG)
+    result.divisor = w[0]->divisor * w[1]->divisor * w[2]->divisor * w[3]->divisor;
 
-  for (gint64 a = 0; a < w[0].count; a++)
-    for (gint64 b = 0; b < w[1].count; b++)
-      for (gint64 c = 0; c < w[2].count; c++)
+  for (gint64 a = 0; a < w[0]->count; a++)
+    for (gint64 b = 0; b < w[1]->count; b++)
+      for (gint64 c = 0; c < w[2]->count; c++)
         {
-          gint64 index = output->plane * axes[0].n_inputs + w[0].first + a * axes[0].dilation;
+          gint64 index = plane * axes[0].n_inputs + w[0]->first + a * axes[0].dilation;
 
-          index = index * axes[1].n_inputs + w[1].first + b * axes[1].dilation;
-          index = index * axes[2].n_inputs + w[2].first + c * axes[2].dilation;
-          index = index * axes[3].n_inputs + w[3].first;
-          for (gint64 d = 0; d < w[3].count; d++)
+          index = index * axes[1].n_inputs + w[1]->first + b * axes[1].dilation;
+          index = index * axes[2].n_inputs + w[2]->first + c * axes[2].dilation;
+          index = index * axes[3].n_inputs + w[3]->first;
+          for (gint64 d = 0; d < w[3]->count; d++)
             {
               double value = ps_tensor_get (reference->input, index + d * axes[3].dilation);
 
@@ -232,50 +237,47 @@ walk_window (PsReference *reference, const Point *output, gboolean is_max)
   return result;
 }
 
-static double
-divisor_of (PsReference *reference, const Point *output)
-{
-  double divisor = 1;
-
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    divisor *= (double) window_of (reference, d, output->at[d]).divisor;
-
-  return divisor;
-}
-
 PsExpectation
 ps_reference_output (PsReference *reference, const PsElement *element)
 {
-  Point output = point_of (reference, element);
+  gint64 plane = plane_of (reference, element);
+  gint64 output[] = { coordinate_of (reference, element, 0), coordinate_of (reference, element, 1),
+                      coordinate_of (reference, element, 2),
+                      coordinate_of (reference, element, 3) };
 
   if (reference->problem.type == PS_POOL_MAX)
-    return walk_window (reference, &output, TRUE);
+    return walk_window (reference, plane, output, TRUE);
 
-  PsExpectation sum = walk_window (reference, &output, FALSE);
+  PsExpectation sum = walk_window (reference, plane, output, FALSE);
 
   sum.unscaled = sum.positive + sum.negative;
-  if (reference->problem.type == PS_POOL_AVG && sum.n_terms > 0)
-    {
-      sum.divisor = divisor_of (reference, &output);
-      sum.value /= sum.divisor;
-      sum.positive /= sum.divisor;
-      sum.negative /= sum.divisor;
-    }
+  sum.value /= sum.divisor;
+  sum.positive /= sum.divisor;
+  sum.negative /= sum.divisor;
 
   return sum;
 }
 
-static const Peak *
-peak_of (PsReference *reference, const Point *output, guint64 index)
+/* One of the outputs that read an input. */
+typedef struct
+{
+  gint64 plane;
+  gint64 at[PS_MAX_DIMS];
+  guint64 index;
+} Reader;
+
+static inline const Peak *
+peak_of (PsReference *reference, const Reader *reader)
 {
   /* The second term keeps planes of a power-of-two size from sharing slots. */
-  Peak *peak = &reference->peaks[(index + index / N_CACHED_PEAKS * 4099) % N_CACHED_PEAKS];
+  guint64 slot = (reader->index + reader->index / N_CACHED_PEAKS * 4099) % N_CACHED_PEAKS;
+  Peak *peak = &reference->peaks[slot];
 
-  if (peak->output_plus_1 != index + 1)
+  if (peak->output_plus_1 != reader->index + 1)
     {
-      PsExpectation window = walk_window (reference, output, TRUE);
+      PsExpectation window = walk_window (reference, reader->plane, reader->at, TRUE);
 
-      *peak = (Peak){ index + 1, (float) window.value, window.n_ties };
+      *peak = (Peak){ reader->index + 1, (float) window.value, window.n_ties };
     }
 
   return peak;
@@ -283,20 +285,20 @@ peak_of (PsReference *reference, const Point *output, guint64 index)
 
 /* Adds what one output passes back to an input that it reads. */
 static inline void
-add_gradient (PsReference *reference, const Point *output, float activation, PsExpectation *sum)
+add_gradient (PsReference *reference, const Reader *reader, float activation, PsExpectation *sum)
 {
   const PsProblem *problem = &reference->problem;
-  gint64 index = output->plane;
+  Axis *axes = reference->axes;
   double divisor = 1;
 
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    index = index * reference->axes[d].n_outputs + output->at[d];
-
   if (problem->type == PS_POOL_AVG)
-    divisor = divisor_of (reference, output);
+    divisor = window_of (&axes[0], reader->at[0])->divisor
+              * window_of (&axes[1], reader->at[1])->divisor
+              * window_of (&axes[2], reader->at[2])->divisor
+              * window_of (&axes[3], reader->at[3])->divisor;
   else if (problem->type == PS_POOL_MAX)
     {
-      const Peak *peak = peak_of (reference, output, index);
+      const Peak *peak = peak_of (reference, reader);
 
       if (activation != peak->value)
         return;
@@ -304,7 +306,7 @@ add_gradient (PsReference *reference, const Point *output, float activation, PsE
         divisor = peak->n_ties;
     }
 
-  double gradient = ps_tensor_get (reference->grad_output, index);
+  double gradient = ps_tensor_get (reference->grad_output, reader->index);
 
   add_term (sum, gradient / divisor);
   sum->unscaled += fabs (gradient);
@@ -315,32 +317,34 @@ add_gradient (PsReference *reference, const Point *output, float activation, PsE
 PsExpectation
 ps_reference_grad_input (PsReference *reference, const PsElement *element)
 {
-  const Axis *axes = reference->axes;
-  Point input = point_of (reference, element);
+  Axis *axes = reference->axes;
+  gint64 plane = plane_of (reference, element);
+  const Line *r[] = { readers_of (&axes[0], coordinate_of (reference, element, 0)),
+                      readers_of (&axes[1], coordinate_of (reference, element, 1)),
+                      readers_of (&axes[2], coordinate_of (reference, element, 2)),
+                      readers_of (&axes[3], coordinate_of (reference, element, 3)) };
+  gint64 row =
+      ((plane * axes[0].n_inputs + r[0]->of) * axes[1].n_inputs + r[1]->of) * axes[2].n_inputs
+      + r[2]->of;
+  float activation = ps_tensor_get (reference->input, row * axes[3].n_inputs + r[3]->of);
   PsExpectation sum = { .divisor = 1 };
-  gint64 index = input.plane;
-  Line r[PS_MAX_DIMS];
 
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    {
-      r[d] = readers_of (reference, d, input.at[d]);
-      index = index * axes[d].n_inputs + input.at[d];
-    }
-
-  float activation = ps_tensor_get (reference->input, index);
-
-  for (gint64 a = 0; a < r[0].count; a++)
-    for (gint64 b = 0; b < r[1].count; b++)
-      for (gint64 c = 0; c < r[2].count; c++)
-        for (gint64 d = 0; d < r[3].count; d++)
+  for (gint64 a = 0; a < r[0]->count; a++)
+    for (gint64 b = 0; b < r[1]->count; b++)
+      for (gint64 c = 0; c < r[2]->count; c++)
+        for (gint64 d = 0; d < r[3]->count; d++)
           {
-            Point output = {
-              input.plane,
-              { r[0].first + a * axes[0].output_step, r[1].first + b * axes[1].output_step,
-                r[2].first + c * axes[2].output_step, r[3].first + d * axes[3].output_step },
+            Reader reader = {
+              plane,
+              { r[0]->first + a * axes[0].output_step, r[1]->first + b * axes[1].output_step,
+                r[2]->first + c * axes[2].output_step, r[3]->first + d * axes[3].output_step },
             };
 
-            add_gradient (reference, &output, activation, &sum);
+            reader.index =
+                (plane * axes[0].n_outputs + reader.at[0]) * axes[1].n_outputs + reader.at[1];
+            reader.index = (reader.index * axes[2].n_outputs + reader.at[2]) * axes[3].n_outputs
+                           + reader.at[3];
+            add_gradient (reference, &reader, activation, &sum);
           }
 
   return sum;

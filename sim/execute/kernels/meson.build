@@ -16,14 +16,21 @@ kernel_sources = files(
   'ps-zero.c',
 )
 
+# GCC cannot honour always_inline through a function pointer at -Og.
+kernel_args = get_option('optimization') == 'g' ? ['-O2'] : []
+
 # The kernels are compiled once for any processor and once for AVX2; the machine picks at run time.
-kernel_libs = [static_library('poolscope-kernels', kernel_sources, dependencies: engine_dep)]
+kernel_libs = [
+  static_library(
+    'poolscope-kernels', kernel_sources, c_args: kernel_args, dependencies: engine_dep,
+  ),
+]
 sim_args = []
 
 if host_machine.cpu_family() == 'x86_64'
   kernel_libs += static_library(
     'poolscope-kernels-avx2', kernel_sources,
-    c_args: ['-DPS_KERNELS_AVX2', '-mavx2', '-mf16c'],
+    c_args: kernel_args + ['-DPS_KERNELS_AVX2', '-mavx2', '-mf16c'],
     dependencies: engine_dep,
   )
   sim_args += '-DPS_HAVE_AVX2'
