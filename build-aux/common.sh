@@ -8,7 +8,7 @@ build_dir=$source_dir/build
 
 build_packages=(gcc libc6-dev meson ninja-build pkgconf gettext libgtk-4-dev libadwaita-1-dev
   libjson-glib-dev libprotobuf-c-dev protobuf-c-compiler libxml2-utils librsvg2-common)
-test_packages=(xvfb xauth locales fonts-noto-cjk)
+test_packages=(xvfb xauth locales fonts-noto-cjk poppler-utils python3-jsonschema)
 lint_packages=(git clang-format clang-tidy shellcheck desktop-file-utils appstream)
 
 # install_packages PACKAGE...: installs the Debian packages that are missing.

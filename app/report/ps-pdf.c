@@ -103,8 +103,8 @@ height_of (PangoLayout *layout)
 static void
 set_color (const Pdf *self, PsColor color)
 {
-  cairo_set_source_rgb (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                        (color & 0xff) / 255.0);
+  cairo_set_source_rgba (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                        (color & 0xff) / 255.0, (color >> 24) / 255.0);
 }
 
 static void
@@ -309,7 +309,7 @@ static void
 add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
 {
   Pdf *self = (Pdf *) document;
-  g_autoptr (PangoLayout) title = lay_out (self, ps_chart_get_title (chart), &label_style, TEXT_WIDTH);
+  g_autoptr (PangoLayout) title = lay_out (self, ps_chart_get_title (chart), &styles[PS_TEXT_SUBSECTION], TEXT_WIDTH);
   PsChartTheme theme = ps_chart_theme_default ();
   double minimum = 0;
   double natural = 0;

@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "app/common/ps-diagnostic-words.h"
+#include "app/common/ps-presets.h"
 #include "app/common/ps-timing-words.h"
 #include "app/common/ps-verdict-words.h"
 #include "app/common/ps-wording.h"
@@ -227,11 +228,25 @@ ps_section_findings (PsDocument *document, const PsExportLayer *layer)
   add_verification (document, layer);
 }
 
+static char *
+format_command (const PsPlan *plan)
+{
+  for (guint i = 0; plan->phase == PS_PHASE_ALL && i < ps_presets_count (); i++)
+    {
+      const PsProblem preset = ps_preset_get_problem (ps_presets_get (i));
+
+      if (ps_problem_equal (&preset, &plan->problem))
+        return g_strconcat ("poolscope-cli report --preset ", ps_preset_get_id (ps_presets_get (i)), NULL);
+    }
+
+  return ps_command_line_format_named (&plan->problem, plan->phase, "report");
+}
+
 void
 ps_section_command (PsDocument *document, const PsExportLayer *layer)
 {
   const PsPlan *plan = layer->timing->plan;
-  g_autofree char *command = ps_command_line_format_named (&plan->problem, plan->phase, "report");
+  g_autofree char *command = format_command (plan);
   GString *text = g_string_new (NULL);
 
   if (layer->comparison != NULL)

@@ -17,7 +17,6 @@ add_rules (PsDocumentTable *table, const PsDecisions *decisions)
       const PsDecision *decision = &decisions->items[i];
 
       ps_document_table_add (table, ps_name_rule (decision->rule));
-      ps_document_table_add (table, decision->applied ? _("Yes") : _("No"));
       ps_document_table_take (table, ps_describe_decision (decision));
     }
 }
@@ -38,7 +37,6 @@ static void
 add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboolean is_brief)
 {
   document->add_text (document, PS_TEXT_SUBSECTION, _("Lowering"));
-  document->add_text (document, PS_TEXT_BODY, ps_purpose_method (pass->method));
 
   /* The pass's own rules share a table with those of its first stage. */
   for (guint i = 0; i < MAX (pass->n_stages, 1); i++)
@@ -46,7 +44,7 @@ add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboo
       const char *heading = i < pass->n_stages && pass->n_stages > 1
                                 ? ps_name_role (pass->stages[i].role)
                                 : _("Rule");
-      PsDocumentTable *table = ps_document_table_new ("llw", heading, _("Applied"), _("Why"), NULL);
+      PsDocumentTable *table = ps_document_table_new ("lw", heading, _("What happened"), NULL);
 
       if (i == 0)
         add_rules (table, &pass->decisions);
@@ -65,7 +63,6 @@ add_tiles (PsDocument *document, const PsExportLayer *layer, const PsPass *pass,
   const PsPlan *plan = layer->timing->plan;
   const PsSlice slice = ps_slice_default (plan, ps_pass_result_tensor (pass->id));
 
-  document->add_text (document, PS_TEXT_SUBSECTION, _("Tiles"));
   ps_document_take_chart (document, TRUE,
                           ps_heatmap_new (layer->timing, (PsScope){ pass->id, PS_NONE }, PS_METRIC_CYCLES));
   if (!is_brief)
@@ -77,7 +74,6 @@ add_cycles (PsDocument *document, const PsTiming *timing, PsPassId id, gboolean 
 {
   const PsBreakdown breakdown = ps_breakdown (timing, id);
 
-  document->add_text (document, PS_TEXT_SUBSECTION, _("Where the cycles go"));
   ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (timing, id));
   if (is_brief)
     return;
@@ -128,12 +124,12 @@ add_candidates (PsDocument *document, const PsStage *stage, const GArray *rankin
       ps_document_table_add (table, ps_word_count (candidate->cycles).str);
     }
 
-  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
   ps_document_take_table (document, table);
   document->add_text (document, PS_TEXT_NOTE,
                       stage->choice.pinned
                           ? _("All are planner estimates, in cycles. “÷” gives the number of parts. The row in bold is pinned.")
                           : _("All are planner estimates, in cycles. “÷” gives the number of parts. The row in bold was chosen."));
+  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
 }
 
 gboolean

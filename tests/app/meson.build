@@ -36,6 +36,18 @@ test(
   'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
   env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
+
+test(
+  'report', executable('test-report', 'test-report.c', dependencies: [report_dep, support_dep]),
+  env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)
+
+test(
+  'report-formats', find_program('test-report-formats.py'),
+  args: [poolscope_cli, report_schema],
+  depends: poolscope_report, env: test_env, suite: 'app', timeout: 300,
+)
+
 # Tests that drive the real window.
 window_tests = [
   'accessibility',
