@@ -60,9 +60,14 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
 
   if (ps_span_length (picked) == 1 && !is_listed)
     {
-      if (!ps_cli_get_layer (cli, 0, &layer, error))
-        return FALSE;
-      request->problem = &layer.layer->problem;
+      const PsLayer *only = ps_layers_get (request->layers, (guint) picked.begin);
+
+      if (only->unsupported != NULL)
+        {
+          g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED, only->unsupported);
+          return FALSE;
+        }
+      request->problem = &only->problem;
     }
 
   if (ps_cli_has (cli, "baseline"))

@@ -76,7 +76,7 @@ class Formats(unittest.TestCase):
         self.assertEqual(len(page.ids), len(set(page.ids)))
         self.assertEqual({link for link in page.links if link[1:] not in page.ids}, {"data:,"})
         self.assertNotIn("script", page.tags)
-        tiles = [text for text in page.texts["title"] if re.match(r"Tile [\d,]+\n", text)]
+        tiles = [text for text in page.texts["title"] if re.match(r"Tile [\d,]+(, idle)?\n", text)]
         self.assertEqual(len(tiles), 2 * 1472)
 
     def test_documents_hold_the_plans_figures(self):
