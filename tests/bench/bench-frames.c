@@ -1,0 +1,134 @@
+/* What a frame costs while the pointer moves, the selection changes or the timeline zooms, on the
+ * default problem with the inspector open. A frame's cost is handling the event plus GTK's layout
+ * and painting; waiting for the frame clock is left out. */
+
+#include "tests/app/ps-test-views.h"
+
+#define N_FRAMES 200
+#define TARGET_MS 16.0
+
+typedef struct
+{
+  const char *name;
+  const char *view;
+  const char *chart;
+  const char *inspector_page;
+  void (*act) (PsChartArea *area, guint frame);
+} Scene;
+
+static gint64 frame_us;
+
+static void
+on_before_paint (void)
+{
+  frame_us -= g_get_monotonic_time ();
+}
+
+static void
+on_after_paint (void)
+{
+  frame_us += g_get_monotonic_time ();
+}
+
+/* The next of a scatter of points that lie on items. */
+static PsChartItem
+next_point (PsChartArea *area, graphene_point_t *point)
+{
+  PsChart *chart = ps_chart_area_get_chart (area);
+  PsChartItem item = PS_CHART_NO_ITEM;
+
+  while (item == PS_CHART_NO_ITEM || ps_chart_get_target (chart, item).kind == PS_CHART_TARGET_NONE)
+    {
+      point->x = g_random_int_range (0, gtk_widget_get_width (GTK_WIDGET (area)));
+      point->y = g_random_int_range (0, gtk_widget_get_height (GTK_WIDGET (area)));
+      item = ps_chart_pick (chart, point->x, point->y);
+    }
+
+  return item;
+}
+
+static void
+hover (PsChartArea *area, guint frame)
+{
+  graphene_point_t point;
+
+  next_point (area, &point);
+  ps_chart_area_point_at (area, point.x, point.y);
+}
+
+static void
+click (PsChartArea *area, guint frame)
+{
+  graphene_point_t point;
+
+  g_signal_emit_by_name (area, "activated", next_point (area, &point));
+}
+
+/* Twenty steps in and twenty out, from all tiles to a few. */
+static void
+zoom (PsChartArea *area, guint frame)
+{
+  ps_chart_area_zoom (area, frame / 20 % 2 == 0 ? 1.25 : 0.8);
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static void
+measure (PsWindow *window, const Scene *scene)
+{
+  double times_ms[N_FRAMES];
+
+  ps_test_show_view (window, scene->view);
+  ps_test_show_page (window, "inspector-pages", scene->inspector_page);
+
+  PsChartArea *area = ps_test_get_area (window, scene->chart);
+
+  for (guint frame = 0; frame < N_FRAMES; frame++)
+    {
+      frame_us = -g_get_monotonic_time ();
+      scene->act (area, frame);
+      frame_us += g_get_monotonic_time ();
+      ps_test_window_wait_for_frame (window);
+      times_ms[frame] = frame_us / 1000.0;
+    }
+
+  qsort (times_ms, N_FRAMES, sizeof *times_ms, compare_times);
+  g_print ("%-20s median %5.1f ms, 95th percentile %5.1f ms (target %.0f ms)\n", scene->name,
+           times_ms[N_FRAMES / 2], times_ms[N_FRAMES * 95 / 100], TARGET_MS);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const Scene scenes[] = {
+    { "hover, heatmap", "tiles", "tiles-heatmap", "tile", hover },
+    { "hover, tensor", "tiles", "tiles-tensor", "tile", hover },
+    { "hover, timeline", "cycles", "cycles-timeline", "tile", hover },
+    { "select a tile", "tiles", "tiles-heatmap", "tile", click },
+    { "select an element", "tiles", "tiles-tensor", "worklists", click },
+    { "zoom the timeline", "cycles", "cycles-timeline", "tile", zoom },
+  };
+
+  ps_test_window_init (&argc, &argv);
+  g_random_set_seed (1);
+
+  PsWindow *window = ps_test_window_new ();
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+
+  ps_test_window_wait_for_run (window);
+  ps_test_select_result (window, 0);
+  ps_test_show_view (window, "inspector");
+  g_signal_connect (clock, "before-paint", on_before_paint, NULL);
+  g_signal_connect (clock, "after-paint", on_after_paint, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (scenes); i++)
+    if (argc < 2 || strstr (scenes[i].name, argv[1]) != NULL)
+      measure (window, &scenes[i]);
+
+  ps_test_window_close (window);
+  return 0;
+}
