@@ -28,6 +28,20 @@ struct _PsCyclesView
 G_DEFINE_FINAL_TYPE (PsCyclesView, ps_cycles_view, PS_TYPE_VIEW)
 
 static void
+explain_gap (PsCyclesView *self, PsEstimateGap gap)
+{
+  g_autofree char *text = g_strdup_printf (
+      _("The planner estimates %s and the slowest vertex takes %s. The estimate includes exchange "
+        "(%s) and counts entries for the holes that stride or padding leave (%s); the rest is "
+        "%s."),
+      ps_word_count (gap.planner_cycles).str, ps_word_count (gap.vertex_cycles).str,
+      ps_word_change (gap.parts[PS_GAP_EXCHANGE]).str, ps_word_change (gap.parts[PS_GAP_HOLES]).str,
+      ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);
+
+  gtk_label_set_text (self->gap_sum, text);
+}
+
+static void
 ps_cycles_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
   PsCyclesView *self = PS_CYCLES_VIEW (view);
@@ -46,8 +60,7 @@ ps_cycles_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   ps_label_show_text (self->caveat, ps_uncalibrated_describe (timing->passes[pass].uncalibrated));
 
   if (stage != NULL)
-    ps_label_show_text (self->gap_sum, ps_chart_get_description (ps_chart_area_get_chart (
-                                           ps_chart_view_get_area (self->gap))));
+    explain_gap (self, ps_estimate_gap (timing->plan, stage));
 }
 
 static void

@@ -30,11 +30,9 @@ struct _PsLoweringView
 {
   PsView parent_instance;
 
-  GtkScrolledWindow *rules_scroll;
   GtkListBox *rules;
   GtkLabel *title;
   GtkLabel *purpose;
-  GtkLabel *outcome;
   GtkBox *conditions;
   PsChartView *chart;
   PsFacts *steps;
@@ -203,12 +201,12 @@ list_rules (PsLoweringView *self, PsSession *session)
 static void
 show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
 {
-  g_autofree char *outcome = ps_describe_decision (decision);
+  g_autofree char *title = g_strdup_printf (decision->applied ? _("%s: applied") : _("%s: not applied"), ps_name_rule (decision->rule));
 
-  gtk_label_set_text (self->title, ps_name_rule (decision->rule));
+  gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->purpose, ps_purpose_rule (decision->rule));
-  ps_label_show_text (self->outcome, outcome);
   ps_chart_view_take_chart (self->chart, ps_rule_chart_new (plan, decision));
+  ps_chart_view_set_title (self->chart, decision->applied ? _("Before and after") : _("The tensor stays as it is"));
 
   for (guint i = 0; i < decision->n_conditions; i++)
     {
@@ -232,7 +230,6 @@ show_program (PsLoweringView *self, const PsTiming *timing, const PsPass *pass)
 
   gtk_label_set_text (self->title, ps_name_method (pass->method));
   gtk_label_set_text (self->purpose, ps_purpose_method (pass->method));
-  ps_label_show_text (self->outcome, NULL);
   ps_chart_view_take_chart (self->chart, ps_partition_chart_new (plan, pass->main_step, &slice));
 
   ps_facts_add_row (self->steps,
@@ -283,11 +280,9 @@ ps_lowering_view_class_init (PsLoweringViewClass *klass)
   PS_VIEW_CLASS (klass)->refresh = ps_lowering_view_refresh;
 
   ps_view_class_set_template (klass, "ps-lowering-view");
-  gtk_widget_class_bind_template_child (widget_class, PsLoweringView, rules_scroll);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, rules);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, title);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, purpose);
-  gtk_widget_class_bind_template_child (widget_class, PsLoweringView, outcome);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, conditions);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, chart);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, steps);

@@ -4,6 +4,7 @@
 
 #include "app/ui/views/verify/ps-data-bar.h"
 
+#include "app/ui/ps-file-chooser.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
 #include "sim/execute/ps-npy.h"
@@ -31,7 +32,8 @@ struct _PsDataBar
   PsJobBar *bar;
   GtkLabel *problem;
 
-  PsTensorId wanted; /* by the chooser that is open, or the job */
+  PsTensorId choosing; /* what the open chooser is for */
+  PsTensorId wanted; /* what the job is for */
   char *wanted_name;
   char *names[PS_N_TENSORS]; /* of the files that the session's tensors came from */
   PsJob *job;
@@ -155,9 +157,19 @@ get_tensor (GVariant *is_gradient)
 }
 
 static void
+on_chosen (gpointer widget, const char *path)
+{
+  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
+
+  if (file != NULL)
+    ps_data_bar_load (widget, PS_DATA_BAR (widget)->choosing, file);
+}
+
+static void
 on_open (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  /*OPEN*/
+  PS_DATA_BAR (widget)->choosing = get_tensor (parameter);
+  ps_choose_file (widget, _("Open a NumPy File"), NULL, on_chosen);
 }
 
 static void

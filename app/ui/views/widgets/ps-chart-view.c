@@ -4,6 +4,11 @@
 
 #include "app/ui/views/widgets/ps-chart-view.h"
 
+#include "app/common/ps-wording.h"
+#include "app/report/ps-picture.h"
+#include "app/ui/ps-file-chooser.h"
+#include "app/ui/ps-ui.h"
+
 #include <glib/gi18n.h>
 
 #define ZOOM_STEP 1.6
@@ -40,6 +45,12 @@ ps_chart_view_take_chart (PsChartView *self, PsChart *chart)
 {
   self->shares_tile_only = FALSE;
   show_chart (self, chart, NULL);
+}
+
+void
+ps_chart_view_set_title (PsChartView *self, const char *title)
+{
+  gtk_label_set_text (self->title, title);
 }
 
 void
@@ -103,6 +114,7 @@ on_zoomed (PsChartView *self)
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-in",
                                  chart != NULL && ps_chart_can_zoom (chart));
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.copy", chart != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-out", is_zoomed);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-reset", is_zoomed);
 }
@@ -116,6 +128,59 @@ on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
     ps_chart_area_reset_zoom (area);
   else
     ps_chart_area_zoom (area, g_str_equal (action, "chart.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+}
+
+/* Readies the chart to stand alone, in the window's colours. A map of another plan is captioned
+ * with which plan it is, and anything else with the layer. */
+static PsPictureStyle
+prepare_picture (PsChartView *self)
+{
+  const PsProblem *problem = &ps_session_get_plan (ps_view_get_session (self))->problem;
+  PsWord words = ps_word_problem (problem);
+  g_autofree char *layer
+      = g_strjoin (" · ", *problem->name != '\0' ? problem->name : words.str,
+                   *problem->name != '\0' ? words.str : NULL, NULL);
+
+  ps_chart_set_caption (ps_chart_area_get_chart (self->area),
+                        self->shares_tile_only ? gtk_label_get_text (self->title) : layer);
+  ps_chart_area_restore (self->area);
+  return (PsPictureStyle){ .dark = ps_chart_area_get_theme (self->area).dark };
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  PsChartView *self = PS_CHART_VIEW (widget);
+  PsChart *chart = ps_chart_area_get_chart (self->area);
+  g_autoptr (GBytes) png = ps_picture_to_png (chart, prepare_picture (self));
+  g_autoptr (GdkContentProvider) content = gdk_content_provider_new_for_bytes ("image/png", png);
+
+  gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
+  ps_session_request_toast (ps_view_get_session (self), _("Chart copied"));
+}
+
+void
+ps_chart_view_save (PsChartView *self, const char *path)
+{
+  PsChart *chart = ps_chart_area_get_chart (self->area);
+  g_autoptr (GError) error = NULL;
+
+  if (path == NULL || chart == NULL)
+    return;
+
+  if (ps_picture_write (chart, prepare_picture (self), path, NULL, &error))
+    ps_session_request_toast (ps_view_get_session (self), _("Chart saved"));
+  else
+    ps_ui_show_error (self, _("Could Not Save the Chart"), error->message);
+}
+
+static void
+on_save (GtkWidget *widget, const char *action, GVariant *ending)
+{
+  g_autofree char *name = ps_suggest_file_name (gtk_label_get_text (PS_CHART_VIEW (widget)->title),
+                                                g_variant_get_string (ending, NULL));
+
+  ps_choose_file (widget, _("Save Chart"), name, (PsPathFunc) ps_chart_view_save);
 }
 
 static void
@@ -173,6 +238,8 @@ ps_chart_view_class_init (PsChartViewClass *klass)
   gtk_widget_class_install_action (widget_class, "chart.zoom-out", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "chart.zoom-reset", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "chart.menu", NULL, on_menu);
+  gtk_widget_class_install_action (widget_class, "chart.copy", NULL, on_copy);
+  gtk_widget_class_install_action (widget_class, "chart.save", "s", on_save);
   for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     gtk_widget_class_add_binding_action (widget_class, shortcuts[i].key, shortcuts[i].modifiers,
                                          shortcuts[i].action, NULL);

@@ -18,4 +18,10 @@ void ps_chart_view_take_chart (PsChartView *self, PsChart *chart);
  * which plan it is. */
 void ps_chart_view_take_map (PsChartView *self, PsChart *chart, const char *title);
 
+/* In place of the chart's own, until the next chart. */
+void ps_chart_view_set_title (PsChartView *self, const char *title);
+
+/* As SVG or PNG, by the ending; a dialog says why not. A NULL path does nothing. */
+void ps_chart_view_save (PsChartView *self, const char *path);
+
 PsChartArea *ps_chart_view_get_area (PsChartView *self);
