@@ -2,11 +2,10 @@
 
 #pragma once
 
+#include "app/ui/files/ps-dialogs.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/ps-window.h"
 #include "app/ui/summary/ps-status-bar.h"
-
-typedef void (*PsWindowPathFunc) (PsWindow *self, const char *path);
 
 struct _PsWindow
 {
@@ -42,8 +41,6 @@ struct _PsWindow
   PsJob *task; /* opening or exporting: one at a time */
   char *task_label;
   PsSourceArgs *source; /* from which the session's layers came, if from a file */
-  GtkNativeDialog *chooser;
-  PsWindowPathFunc on_chosen;
 
   GtkWindow *question; /* weak */
   struct
@@ -63,17 +60,7 @@ void ps_window_add_layer_actions (PsWindow *self);
 void ps_window_show_view (PsWindow *self, const char *id);
 void ps_window_show_toast (PsWindow *self, const char *plain_text);
 
-/* In ps-window-dialogs.c. */
-
-void ps_window_show_error (PsWindow *self, const char *heading, const char *message);
-
-/* `on_chosen` gets NULL if the user cancels. `name` is the one to suggest for saving, or NULL to
- * open a file. Files of any name can be opened, because their kind is told from their contents. */
-void ps_window_choose_file (PsWindow *self, const char *title, const char *name,
-                            PsWindowPathFunc on_chosen);
-
-/* A file's name for the problem, with that ending. */
-char *ps_window_suggest_name (PsWindow *self, const char *ending);
+/* In ps-window-task.c. */
 
 /* Runs a job whose owner is the window, in place of any other, and takes `label`. The job's
  * `progress` is ps_window_show_progress(), and its `done` calls ps_window_end_task(). */

@@ -216,7 +216,6 @@ ps_window_dispose (GObject *object)
   g_clear_handle_id (&self->waiting_source, g_source_remove);
   g_clear_weak_pointer (&self->pointed_at);
   g_clear_weak_pointer (&self->question);
-  g_clear_object (&self->chooser);
   if (self->session != NULL)
     g_signal_handlers_disconnect_by_data (self->session, self);
 

@@ -108,7 +108,7 @@ on_loaded (gpointer window, gpointer result, const GError *error)
 
   ps_window_end_task (window);
   if (opening == NULL)
-    ps_window_show_error (window, _("Could Not Open"), error->message);
+    ps_show_error (window, _("Could Not Open"), error->message);
   else if (opening->index == PS_NONE)
     show_opened (window, opening);
   else
@@ -192,7 +192,7 @@ on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
 static void
 choose_and_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ps_window_choose_file (window, _("Open a Problem, Model or Log"), NULL, open_path);
+  ps_choose_file (window, _("Open a Problem, Model or Log"), NULL, (PsPathFunc) open_path);
 }
 
 static void

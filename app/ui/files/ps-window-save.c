@@ -33,7 +33,7 @@ check_fields (PsWindow *self)
   if (!ps_session_get_error_field (self->session, &field))
     return TRUE;
 
-  ps_window_show_error (self, _("Correct the Marked Field First"),
+  ps_show_error (self, _("Correct the Marked Field First"),
                                  ps_session_get_error (self->session)->message);
   return FALSE;
 }
@@ -54,7 +54,7 @@ ps_window_save_to (PsWindow *self, const char *path)
       g_autofree char *message =
           g_strdup_printf (_("%s\n\nYour edit is still here."), error->message);
 
-      ps_window_show_error (self, _("Could Not Save"), message);
+      ps_show_error (self, _("Could Not Save"), message);
       return FALSE;
     }
 
@@ -75,10 +75,10 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer window)
   PsWindow *self = window;
   const char *path = ps_session_get_path (self->session);
   g_autofree char *name = path != NULL ? g_filename_display_basename (path)
-                                       : ps_window_suggest_name (self, "pool.json");
+                                       : ps_suggest_file_name (ps_session_get_problem (self->session)->name, "pool.json");
 
   if (check_fields (self))
-    ps_window_choose_file (self, _("Save Problem"), name, save_and_go_on);
+    ps_choose_file (self, _("Save Problem"), name, (PsPathFunc) save_and_go_on);
   else
     ps_window_settle_pending (self, FALSE);
 }

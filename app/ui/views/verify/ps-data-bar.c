@@ -4,7 +4,7 @@
 
 #include "app/ui/views/verify/ps-data-bar.h"
 
-#include "app/ui/ps-file-chooser.h"
+#include "app/ui/files/ps-dialogs.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
 #include "sim/execute/ps-npy.h"

@@ -6,8 +6,7 @@
 
 #include "app/common/ps-wording.h"
 #include "app/report/ps-picture.h"
-#include "app/ui/ps-file-chooser.h"
-#include "app/ui/ps-ui.h"
+#include "app/ui/files/ps-dialogs.h"
 
 #include <glib/gi18n.h>
 
@@ -171,7 +170,7 @@ ps_chart_view_save (PsChartView *self, const char *path)
   if (ps_picture_write (chart, prepare_picture (self), path, NULL, &error))
     ps_session_request_toast (ps_view_get_session (self), _("Chart saved"));
   else
-    ps_ui_show_error (self, _("Could Not Save the Chart"), error->message);
+    ps_show_error (self, _("Could Not Save the Chart"), error->message);
 }
 
 static void
