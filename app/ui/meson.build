@@ -37,7 +37,7 @@ ui_sources += gnome.compile_resources(
 
 subdir('views')
 
-ui_deps = [charts_dep, adwaita_dep]
+ui_deps = [report_dep, adwaita_dep]
 
 # Linked whole, because nothing refers to the constructors that register resources.
 ui_dep = declare_dependency(

@@ -54,10 +54,12 @@ window_tests = [
   'editor',
   'files',
   'stress',
+  'view-questions',
+  'views',
 ]
 
 window_test_dep = declare_dependency(
-  sources: files('ps-test-window.c'),
+  sources: files('ps-test-views.c', 'ps-test-window.c'),
   dependencies: [ui_dep, support_dep],
 )
 

@@ -15,7 +15,8 @@ test_four_thirds (void)
                                "--fwd-chans-per-group 8 --bwd-chans-per-group 8");
   ps_test_show_view (window, "search");
 
-  guint64 cheaper = ps_session_get_stage (ps_window_get_session (window))->choice.narrow.best.cycles;
+  guint64 cheaper =
+      ps_session_get_stage (ps_window_get_session (window))->choice.narrow.best.cycles;
 
   g_assert_cmpuint (cheaper, <, 6005);
   ps_assert_shows (window, "search-four-thirds", "6,005");
@@ -39,7 +40,8 @@ test_estimate_gap (void)
   ps_session_set_pass (session, PS_PASS_BWD);
   ps_test_show_view (window, "cycles");
 
-  PsEstimateGap gap = ps_estimate_gap (ps_session_get_plan (session), ps_session_get_stage (session));
+  PsEstimateGap gap =
+      ps_estimate_gap (ps_session_get_plan (session), ps_session_get_stage (session));
 
   ps_assert_shows (window, "cycles-gap-sum", "8,737");
   ps_assert_shows (window, "cycles-gap-sum", "4,843");
@@ -79,7 +81,8 @@ test_follow_element (void)
                    ps_word_printf ("tile %u, worker %u", selection->tile, selection->worker).str);
 
   ps_test_show_page (window, "inspector-pages", "worklists");
-  ps_assert_shows (window, "inspector-worklist", ps_word_printf ("Entry %u:", selection->entry).str);
+  ps_assert_shows (window, "inspector-worklist",
+                   ps_word_printf ("Entry %u:", selection->entry).str);
 
   PsWord value = ps_word_value (ps_tensor_get (run->tensors[PS_TENSOR_OUTPUT], index));
 
@@ -129,7 +132,8 @@ test_load_sweep_point (void)
 
   PsChart *chart = ps_chart_area_get_chart (ps_test_get_area (window, "sweep-chart"));
 
-  ps_test_click_item (window, "sweep-chart", ps_chart_move (chart, PS_CHART_NO_ITEM, PS_CHART_LAST));
+  ps_test_click_item (window, "sweep-chart",
+                      ps_chart_move (chart, PS_CHART_NO_ITEM, PS_CHART_LAST));
   g_assert_cmpuint (ps_session_get_plan (session)->problem.channels, ==, 256);
 
   gtk_editable_set_text (
@@ -166,8 +170,8 @@ test_first_overflow (void)
   ps_test_press (window, "sweep-fullest");
 
   guint64 batch = ps_session_get_plan (session)->problem.batch;
-  const PsMemory *memory
-      = &ps_session_get_timing (session)->passes[ps_session_get_pass (session)].memory;
+  const PsMemory *memory =
+      &ps_session_get_timing (session)->passes[ps_session_get_pass (session)].memory;
 
   g_assert_cmpuint (count_overfull_tiles (session, batch - 1), ==, 0);
   g_assert_cmpuint (memory->n_overfull_tiles, >, 0);

@@ -71,8 +71,8 @@ visit_search (const PsStage *stage)
 static void
 visit_inspector (PsSession *session)
 {
-  const PsVertex *vertex
-      = ps_selection_get_vertex (ps_session_get_selection (session), ps_session_get_plan (session));
+  const PsVertex *vertex =
+      ps_selection_get_vertex (ps_session_get_selection (session), ps_session_get_plan (session));
 
   g_assert_nonnull (vertex);
   ps_test_show_page (window, "inspector-pages", "worklists");

@@ -22,7 +22,8 @@ typedef struct
 void
 ps_show_error (gpointer widget, const char *heading, const char *message)
 {
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, message);
+  GtkWidget *dialog =
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, message);
 
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
@@ -49,12 +50,14 @@ on_response (GtkFileChooser *chooser, int response, Choice *choice)
 {
   GtkWidget *widget = choice->widget;
   PsPathFunc on_chosen = choice->on_chosen;
-  g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
+  g_autoptr (GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
   g_autofree char *path = file != NULL ? g_file_get_path (file) : NULL;
 
   drop_choice (widget);
   if (file != NULL && path == NULL)
-    ps_show_error (widget, _("Not a Local File"), _("Choose a file on this computer, or in a mounted folder."));
+    ps_show_error (widget, _("Not a Local File"),
+                              _("Choose a file on this computer, or in a mounted folder."));
   on_chosen (widget, path);
 }
 

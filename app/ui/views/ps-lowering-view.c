@@ -201,12 +201,14 @@ list_rules (PsLoweringView *self, PsSession *session)
 static void
 show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
 {
-  g_autofree char *title = g_strdup_printf (decision->applied ? _("%s: applied") : _("%s: not applied"), ps_name_rule (decision->rule));
+  g_autofree char *title = g_strdup_printf (
+      decision->applied ? _("%s: applied") : _("%s: not applied"), ps_name_rule (decision->rule));
 
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->purpose, ps_purpose_rule (decision->rule));
   ps_chart_view_take_chart (self->chart, ps_rule_chart_new (plan, decision));
-  ps_chart_view_set_title (self->chart, decision->applied ? _("Before and after") : _("The tensor stays as it is"));
+  ps_chart_view_set_title (self->chart, decision->applied ? _("Before and after")
+                                                          : _("The tensor stays as it is"));
 
   for (guint i = 0; i < decision->n_conditions; i++)
     {

@@ -33,7 +33,7 @@ struct _PsDataBar
   GtkLabel *problem;
 
   PsTensorId choosing; /* what the open chooser is for */
-  PsTensorId wanted; /* what the job is for */
+  PsTensorId wanted;   /* what the job is for */
   char *wanted_name;
   char *names[PS_N_TENSORS]; /* of the files that the session's tensors came from */
   PsJob *job;

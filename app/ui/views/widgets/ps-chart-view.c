@@ -136,9 +136,8 @@ prepare_picture (PsChartView *self)
 {
   const PsProblem *problem = &ps_session_get_plan (ps_view_get_session (self))->problem;
   PsWord words = ps_word_problem (problem);
-  g_autofree char *layer
-      = g_strjoin (" · ", *problem->name != '\0' ? problem->name : words.str,
-                   *problem->name != '\0' ? words.str : NULL, NULL);
+  g_autofree char *layer = g_strjoin (" · ", *problem->name != '\0' ? problem->name : words.str,
+                                      *problem->name != '\0' ? words.str : NULL, NULL);
 
   ps_chart_set_caption (ps_chart_area_get_chart (self->area),
                         self->shares_tile_only ? gtk_label_get_text (self->title) : layer);
