@@ -307,6 +307,10 @@ ps_bars_stack (PsBars *bars, PsBar *row, double length, PsHue hue)
 PsChart *
 ps_bars_finish (PsBars *bars, char *title)
 {
+  bars->chart.title = title;
+  if (bars->chart.description != NULL)
+    return &bars->chart;
+
   GString *text = g_string_new (title);
 
   for (guint r = 0; r < bars->rows->len; r++)
@@ -314,7 +318,6 @@ ps_bars_finish (PsBars *bars, char *title)
   if (bars->note != NULL)
     g_string_append_printf (text, "\n%s", bars->note);
 
-  bars->chart.title = title;
   bars->chart.description = g_string_free (text, FALSE);
 
   return &bars->chart;

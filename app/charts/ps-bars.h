@@ -45,5 +45,5 @@ void ps_bars_add_segment (PsBars *bars, PsBar *row, double from, double length, 
 /* Adds a segment after the row's last. */
 void ps_bars_stack (PsBars *bars, PsBar *row, double length, PsHue hue);
 
-/* Takes `title`, and describes the chart by listing its rows. */
+/* Takes `title`, and unless the chart has a description, lists its rows as one. */
 PsChart *ps_bars_finish (PsBars *bars, char *title);

@@ -52,9 +52,10 @@ premultiply (PsColor color)
 static void
 write_pixels (PsBoxes *boxes, PsRect rect, PsColor color)
 {
-  /* With half a pixel added, truncation rounds. */
-  double x = (rect.x - (int) boxes->frame.x) * boxes->scale + 0.5;
-  double y = (rect.y - (int) boxes->frame.y) * boxes->scale + 0.5;
+  /* With half a pixel added, truncation rounds. The extra keeps two boxes that meet in the middle
+   * of a pixel from rounding apart. */
+  double x = (rect.x - (int) boxes->frame.x) * boxes->scale + 0.5001;
+  double y = (rect.y - (int) boxes->frame.y) * boxes->scale + 0.5001;
   int right = MIN ((int) (x + rect.width * boxes->scale), boxes->width);
   int bottom = MIN ((int) (y + rect.height * boxes->scale), boxes->height);
   guint32 pixel = premultiply (color);

@@ -89,8 +89,15 @@ ps_gap_chart_new (const PsPlan *plan, const PsStage *stage)
   add_total (bars, ps_name_figure_kind (PS_FIGURE_PLANNER), PS_GLOSSARY_PLANNER_ESTIMATE,
              gap.planner_cycles, ps_hue_for_figure_kind (PS_FIGURE_PLANNER));
 
-  return ps_bars_finish (bars, ps_chart_title_in (ps_name_role (stage->role),
-                                                  _("From the slowest vertex to the estimate")));
+  bars->chart.description = g_strdup_printf (
+      _("The planner estimates %s, and the slowest vertex takes %s. Exchange adds %s, holes add %s, and the remainder is %s."),
+         ps_word_cycles (gap.planner_cycles).str, ps_word_count (gap.vertex_cycles).str,
+         ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_EXCHANGE]).str,
+         ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_HOLES]).str,
+         ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);
+
+  return ps_bars_finish (
+      bars, ps_chart_title_in (ps_name_role (stage->role), _("Vertex against estimate")));
 }
 
 static void

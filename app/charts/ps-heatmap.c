@@ -403,7 +403,7 @@ heatmap_new (const PsTiming *timing, PsScope scope, PsMetric metric, const PsTar
 
 /* Once the cells and the range are final. Takes `label`. */
 static void
-finish_scale (Heatmap *self, char *label)
+finish_scale (Heatmap *self, const char *scope, char *label)
 {
   PsFigureKind kind;
 
@@ -414,6 +414,7 @@ finish_scale (Heatmap *self, char *label)
         ps_scale_count (&self->scale, self->cells[tile].value);
     }
 
+  self->chart.title = ps_chart_title_in (scope, label);
   self->scale_label = label;
   if (ps_metric_get_figure_kind (self->metric, self->chart.plan, self->scope, &kind))
     {
@@ -432,14 +433,14 @@ finish_heatmap (Heatmap *self)
   guint highest = 0;
 
   /* Translators: %s is a metric, such as "Bytes sent". */
-  finish_scale (self, g_strdup_printf (_("%s per tile"), ps_metric_get_label (self->metric)));
+  finish_scale (self, scope,
+                g_strdup_printf (_("%s per tile"), ps_metric_get_label (self->metric)));
   for (guint tile = 0; tile < self->chart.n_items; tile++)
     if (self->cells[tile].value > self->cells[highest].value)
       highest = tile;
 
   g_autofree char *figure = ps_metric_format (self->metric, self->cells[highest].value);
 
-  self->chart.title = ps_chart_title_in (scope, self->scale_label);
   self->chart.description = g_strdup_printf (
       _("A map of the tiles in logical order, coloured by: %s. Tiles in use: %s of %s. "
         "The highest is tile %s, with %s."),
@@ -495,9 +496,9 @@ ps_difference_map_new (const PsTiming *baseline, const PsTiming *timing, PsPassI
   self->scale.range.min = -largest;
   self->scale.range.max = largest;
   /* Translators: %s is a metric, such as "Bytes sent". */
-  finish_scale (self, g_strdup_printf (_("%s, less the baseline"), ps_metric_get_label (metric)));
+  finish_scale (self, ps_name_pass (pass),
+                g_strdup_printf (_("%s, less the baseline"), ps_metric_get_label (metric)));
 
-  self->chart.title = ps_chart_title_in (ps_name_pass (pass), self->scale_label);
   self->chart.description = g_strdup_printf (
       _("A map of the tiles in logical order, coloured by: %s. Tiles above the baseline: %s. "
         "Tiles below it: %s."),

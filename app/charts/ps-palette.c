@@ -119,5 +119,5 @@ ps_color_ink_on (PsColor ground)
   double luma =
       0.299 * (ground >> 16 & 0xff) + 0.587 * (ground >> 8 & 0xff) + 0.114 * (ground & 0xff);
 
-  return luma > 125 ? 0xff16141c : 0xffffffff;
+  return luma > 112 ? 0xff16141c : 0xffffffff;
 }

@@ -200,39 +200,72 @@ color_of (const PartitionChart *self, const PsPalette *palette, const PsPlane *p
   return sample->is_halo && !is_thinned (plane) ? halo_color (tint) : tint;
 }
 
+static gboolean
+ends_patch_below (const PsPlane *plane, const Sample *sample, guint row)
+{
+  return row + 1 < plane->rows.n_bands && sample[plane->columns.n_bands].tile != sample->tile;
+}
+
+/* Cells that look alike go as one box, unless a gap parts them. A wider gap parts the tiles, so
+ * that telling them apart does not rest on colour. */
+static void
+add_row (PartitionChart *self, PsBoxes *boxes, guint index, guint r)
+{
+  const PsPlane *plane = &self->base.planes[index];
+  guint n_columns = plane->columns.n_bands;
+  const Sample *row = self->samples[index] + (gsize) r * n_columns;
+  double gap = ps_plane_get_gap (plane, boxes->canvas);
+  double hairline = ps_canvas_hairline (boxes->canvas);
+  double border = MIN (plane->rows.pitch, plane->columns.pitch) >= 2.5 * hairline ? hairline : 0;
+
+  for (guint c = 0; c < n_columns;)
+    {
+      const Sample *sample = &row[c];
+      gboolean ends_below = ends_patch_below (plane, sample, r);
+      PsRect rect = ps_plane_get_band_cell (plane, r, c);
+
+      for (c++; gap == 0 && c < n_columns && row[c].tile == sample->tile
+                && row[c].is_halo == sample->is_halo
+                && ends_patch_below (plane, &row[c], r) == ends_below;
+           c++)
+        rect.width += plane->columns.bands[c].length;
+
+      rect.width -= gap + (c < n_columns && row[c].tile != sample->tile ? border : 0);
+      rect.height -= gap + (ends_below ? border : 0);
+      ps_boxes_add (boxes, rect, color_of (self, &boxes->canvas->palette, plane, sample));
+    }
+}
+
 static void
 draw_cells (PartitionChart *self, PsCanvas *canvas, guint index)
 {
   const PsPlane *plane = &self->base.planes[index];
-  guint n_columns = plane->columns.n_bands;
-  double gap = ps_plane_get_gap (plane, canvas);
   PsBoxes boxes;
 
   ps_boxes_begin (&boxes, canvas, plane->frame);
-  add_padding (&boxes, plane, ps_chart_get_content (&self->base.chart, index), gap,
-               canvas->palette.faint);
-
+  add_padding (&boxes, plane, ps_chart_get_content (&self->base.chart, index),
+               ps_plane_get_gap (plane, canvas), canvas->palette.faint);
   for (guint r = 0; r < plane->rows.n_bands; r++)
-    {
-      const Sample *row = self->samples[index] + (gsize) r * n_columns;
-
-      for (guint c = 0; c < n_columns;)
-        {
-          const Sample *sample = &row[c];
-          PsRect rect = ps_plane_get_band_cell (plane, r, c);
-
-          for (c++; gap == 0 && c < n_columns && row[c].tile == sample->tile
-                    && row[c].is_halo == sample->is_halo;
-               c++)
-            rect.width += plane->columns.bands[c].length;
-
-          rect.width -= gap;
-          rect.height -= gap;
-          ps_boxes_add (&boxes, rect, color_of (self, &canvas->palette, plane, sample));
-        }
-    }
-
+    add_row (self, &boxes, index, r);
   ps_boxes_end (&boxes);
+}
+
+/* On a plate of its own colour, which hides the gaps between the cells under it. */
+static void
+draw_tile_number (PsCanvas *canvas, PsRect patch, guint32 tile, PsColor color)
+{
+  /* Translators: a tile's number, marked so that it is not taken for a value. Keep it short. */
+  g_autofree char *number = g_strdup_printf (C_("tile number", "#%u"), tile);
+  PsTextStyle style = { PS_SMALL_TEXT, .color = ps_color_ink_on (color) };
+  PsRect plate = ps_canvas_measure (canvas, number, style);
+
+  plate.x = patch.x + (patch.width - plate.width - 1) / 2;
+  plate.y = patch.y + (patch.height - plate.height - 1) / 2;
+  if (!ps_rect_encloses (ps_rect_inset (patch, 1), plate))
+    return;
+
+  ps_canvas_fill (canvas, plate, color);
+  ps_canvas_text (canvas, plate.x, plate.y, number, style);
 }
 
 /* The patch of one tile whose top left sample this is, or its first cell if that holds a number. */
@@ -274,8 +307,8 @@ draw_tile_numbers (PartitionChart *self, PsCanvas *canvas, guint index)
 
         if (ps_rect_clip (&patch, plane->frame) && patch.height >= 1.3 * canvas->em
             && patch.width >= widest * canvas->em)
-          ps_canvas_cell_text (canvas, patch, ps_word_count (sample->tile).str, PS_SMALL_TEXT,
-                               canvas->palette.tints[0]);
+          draw_tile_number (canvas, patch, sample->tile,
+                            canvas->palette.tints[tint_of (self, sample) - 1]);
       }
 }
 
@@ -457,7 +490,7 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
 
   chart->title = ps_chart_title_in (is_main ? ps_name_pass (info->pass)
                                             : ps_step_get_label (&plan->program, step),
-                                    _("The partition on the tensors"));
+                                    _("Elements by tile"));
   chart->description = g_strdup_printf (
       _("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
         "%s %s. The whole tensors are shared among %s."),

@@ -191,7 +191,8 @@ draw_indices (PsCanvas *canvas, const PsPlaneAxis *axis, gboolean vertical, PsRe
   double extent = vertical ? widest.height : widest.width;
   double start = vertical ? frame.y : frame.x;
   double end = vertical ? ps_rect_bottom (frame) : ps_rect_right (frame);
-  double spacing = axis->pitch >= extent + 0.3 * canvas->em ? 0 : extent + 1.4 * canvas->em;
+  double spacing =
+      axis->pitch >= extent + (vertical ? 0.2 : 0.6) * canvas->em ? 0 : extent + 1.4 * canvas->em;
   guint64 step = ps_ruler_round_step (spacing / axis->pitch);
   double free_from = start;
 

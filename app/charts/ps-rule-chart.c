@@ -194,7 +194,7 @@ static double
 fit_scale (const RuleChart *self, const PsCanvas *canvas, PsRect half, gboolean named,
            double *tallest)
 {
-  double scale = 3 * canvas->em;
+  double scale = 4 * canvas->em;
 
   *tallest = 0;
   for (guint i = 0; i < self->n_solids; i++)

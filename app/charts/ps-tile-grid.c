@@ -26,11 +26,28 @@ size_grid (const PsCanvas *canvas, PsTileGrid *grid, double width, double height
       (PsRect){ 0, 0, n_columns * grid->pitch + gutters, n_rows * grid->pitch + headings };
 }
 
-/* Full rows and panels that are not too oblong are worth slightly smaller tiles. */
-static double
-score_grid (const PsTileGrid *grid)
+/* A little wider than tall, in full rows if the count allows: 46 for 1,472 tiles. */
+static guint
+usual_columns (guint n_tiles)
 {
-  double fullness = grid->tiles_per_ipu % grid->n_columns == 0 ? 1.15 : 1;
+  double side = sqrt (n_tiles);
+
+  for (guint n_columns = (guint) ceil (side); n_columns <= 1.5 * side; n_columns++)
+    if (n_tiles % n_columns == 0)
+      return n_columns;
+
+  return (guint) ceil (side);
+}
+
+/* Full rows and panels that are not too oblong are worth slightly smaller tiles. The usual shape is
+ * worth much smaller ones, so that tiles keep their places when the chart is resized. */
+static double
+score_grid (const PsTileGrid *grid, guint n_usual_columns)
+{
+  double familiarity = grid->n_ipus == 1 ? 1.8 : 1.35;
+  double fullness = grid->n_columns == n_usual_columns           ? familiarity
+                    : grid->tiles_per_ipu % grid->n_columns == 0 ? 1.15
+                                                                 : 1;
   double oblong = fabs (log (grid->n_columns / (1.2 * grid->n_rows)));
   double empty_panels = grid->n_panel_columns * grid->n_panel_rows - grid->n_ipus;
 
@@ -43,6 +60,7 @@ ps_tile_grid_fit (const PsCanvas *canvas, guint n_ipus, guint tiles_per_ipu, dou
 {
   PsTileGrid grid = { n_ipus, tiles_per_ipu };
   PsTileGrid best = { 0 };
+  guint usual = usual_columns (tiles_per_ipu);
   guint max_columns = MIN (tiles_per_ipu, 3 * (guint) ceil (sqrt (tiles_per_ipu)));
   guint max_panel_columns = MIN (n_ipus, 3 * (guint) ceil (sqrt (n_ipus)));
 
@@ -60,7 +78,7 @@ ps_tile_grid_fit (const PsCanvas *canvas, guint n_ipus, guint tiles_per_ipu, dou
         grid.n_panel_rows = ps_ceil_div (n_ipus, grid.n_panel_columns);
         grid.n_rows = ps_ceil_div (tiles_per_ipu, grid.n_columns);
         size_grid (canvas, &grid, width, height);
-        if (best.n_columns == 0 || score_grid (&grid) > score_grid (&best))
+        if (best.n_columns == 0 || score_grid (&grid, usual) > score_grid (&best, usual))
           best = grid;
       }
 

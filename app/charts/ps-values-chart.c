@@ -271,7 +271,7 @@ ps_error_map_new (const PsRun *run, PsPassId pass, const PsSlice *slice)
   self->scale.range.min = 0;
   self->has_flaws = self->verdict->n_mismatches > 0;
 
-  chart->title = ps_chart_title_in (ps_name_pass (pass), _("Error against the reference"));
+  chart->title = ps_chart_title_in (ps_name_pass (pass), _("Error map"));
   chart->description = g_strdup_printf (
       _("The slice %s %s, coloured by its distance from the reference. In the whole tensor, the "
         "largest error is %s and the number of mismatches is %s."),

@@ -408,6 +408,61 @@ test_partition_pixels_match_owners (void)
 }
 
 static void
+test_error_map_shows_a_mismatch (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 12, 2, 2, 0, 4);
+  g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
+  g_autoptr (PsRun) run = ps_run_new (plan, NULL, NULL, NULL, NULL);
+  PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
+  PsChartTheme theme = ps_chart_theme_default ();
+
+  ps_tensor_set (run->tensors[PS_TENSOR_OUTPUT], 14, 99);
+
+  g_autoptr (PsChart) chart = ps_error_map_new (run, PS_PASS_FWD, &slice);
+  g_autofree char *tooltip = ps_chart_describe_item (chart, 14);
+
+  ps_chart_allocate (chart, &theme, 400, 400);
+
+  cairo_surface_t *surface = render (chart, 400, 400, NULL, PS_CHART_NO_ITEM);
+
+  for (PsChartItem item = 1; item < 36; item++)
+    g_assert_cmpint (pixel_of (surface, chart, item, 0.15) != pixel_of (surface, chart, 0, 0.15),
+                     ==, item == 14);
+  g_assert_nonnull (strstr (tooltip, "Simulated: 99"));
+  cairo_surface_destroy (surface);
+}
+
+static void
+test_largest_and_smallest_draw (void)
+{
+  PsProblem huge = ps_test_problem (PS_POOL_MAX, 16, 8192, 3, 2, 1, 1472);
+  PsProblem tiny = ps_test_problem (PS_POOL_MAX, 1, 1, 1, 1, 0, 1);
+  PsChartTheme theme = ps_chart_theme_default ();
+
+  huge.target.n_ipus = 20;
+
+  g_autoptr (PsTiming) timing = ps_timing_new_for_problem (&huge, PS_PHASE_FWD, NULL, NULL);
+  g_autoptr (GPtrArray) charts = make_pass_charts (&tiny, PS_PASS_FWD);
+  PsSlice slice = ps_slice_default (timing->plan, PS_TENSOR_OUTPUT);
+
+  g_ptr_array_add (charts,
+                   ps_heatmap_new (timing, (PsScope){ PS_PASS_FWD, PS_NONE }, PS_METRIC_BALANCE));
+  g_ptr_array_add (charts, ps_partition_chart_new (
+                               timing->plan, timing->plan->passes[PS_PASS_FWD].main_step, &slice));
+  g_ptr_array_add (charts, ps_timeline_new (timing, PS_PASS_FWD));
+  g_ptr_array_add (charts, ps_memory_chart_new (timing, PS_PASS_FWD));
+
+  for (guint i = 0; i < charts->len; i++)
+    {
+      check_chart (charts->pdata[i], PS_PASS_FWD);
+
+      /* A window may squeeze a chart to nothing. */
+      ps_chart_allocate (charts->pdata[i], &theme, 1, 1);
+      cairo_surface_destroy (render (charts->pdata[i], 1, 1, NULL, 0));
+    }
+}
+
+static void
 test_zoom_keeps_the_point (void)
 {
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 64, 112, 3, 2, 1, 1472);
@@ -482,6 +537,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/charts/heatmap-shapes-match-tiles", GINT_TO_POINTER (TRUE),
                         test_heatmap_pixels_match_tiles);
   g_test_add_func ("/charts/partition-pixels-match-owners", test_partition_pixels_match_owners);
+  g_test_add_func ("/charts/error-map-shows-a-mismatch", test_error_map_shows_a_mismatch);
+  g_test_add_func ("/charts/largest-and-smallest-draw", test_largest_and_smallest_draw);
   g_test_add_func ("/charts/zoom-keeps-the-point", test_zoom_keeps_the_point);
   g_test_add_func ("/charts/slice-follows-a-tile", test_slice_follows_a_tile);
 
