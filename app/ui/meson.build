@@ -35,6 +35,7 @@ ui_sources += gnome.compile_resources(
   c_name: 'ps',
 )
 
+subdir('lessons')
 subdir('views')
 
 ui_deps = [report_dep, adwaita_dep]

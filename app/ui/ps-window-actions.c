@@ -4,6 +4,7 @@
 
 #include "app/ui/ps-window-private.h"
 
+#include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/ps-ui.h"
 #include "engine/io/ps-command-line.h"
 
@@ -130,6 +131,12 @@ update_states (PsWindow *self)
 }
 
 static void
+show_glossary (GSimpleAction *action, GVariant *parameter, gpointer user_data)
+{
+  ps_glossary_dialog_present (user_data);
+}
+
+static void
 add_toggle (PsWindow *self, const char *name, gpointer object, const char *property)
 {
   g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
@@ -144,6 +151,7 @@ ps_window_add_actions (PsWindow *self)
     { "undo", undo },
     { "redo", redo },
     { "copy-command", copy_command },
+    { "glossary", show_glossary },
     { "view", show_view, "s" },
     { "nth-view", show_nth_view, "u" },
     { "show-inspector", show_inspector },

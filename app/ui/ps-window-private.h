@@ -14,7 +14,6 @@ struct _PsWindow
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
   GtkMenuButton *presets_button;
-  GtkWidget *lessons_button;
   GtkWidget *end_presentation_button;
   AdwToastOverlay *toasts;
   AdwBin *lessons_bin;

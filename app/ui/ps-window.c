@@ -9,6 +9,7 @@
 #include "app/ui/editor/ps-editor.h"
 #include "app/ui/files/ps-presets-popover.h"
 #include "app/ui/layers/ps-layers-view.h"
+#include "app/ui/lessons/ps-lesson-panel.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/summary/ps-diagnostics-bar.h"
 #include "app/ui/summary/ps-stage-chooser.h"
@@ -46,13 +47,6 @@ ps_window_show_toast (PsWindow *self, const char *plain_text)
   adw_toast_set_timeout (toast, 3);
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
   adw_toast_overlay_add_toast (self->toasts, toast);
-}
-
-void
-ps_window_set_lessons_panel (PsWindow *self, GtkWidget *panel)
-{
-  adw_bin_set_child (self->lessons_bin, panel);
-  gtk_widget_show (self->lessons_button);
 }
 
 gboolean
@@ -161,6 +155,7 @@ add_parts (PsWindow *self)
 
   self->status_bar = PS_STATUS_BAR (ps_status_bar_new (session));
   adw_bin_set_child (self->status_bin, GTK_WIDGET (self->status_bar));
+  adw_bin_set_child (self->lessons_bin, ps_lesson_panel_new (session));
   adw_bin_set_child (self->editor_bin, ps_editor_new (session));
   adw_bin_set_child (self->summary_bin, ps_summary_new (session));
   adw_bin_set_child (self->stage_bin, ps_stage_chooser_new (session));
@@ -257,7 +252,6 @@ ps_window_class_init (PsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsWindow, title);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, presets_button);
-  gtk_widget_class_bind_template_child (widget_class, PsWindow, lessons_button);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, end_presentation_button);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, lessons_bin);

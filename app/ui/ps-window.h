@@ -2,7 +2,7 @@
  *
  *   view (s), pass (s), other-pass, nth-view (u), show-inspector, toast (s)
  *   editor, inspector, presentation, baseline, lessons       toggles
- *   undo, redo, copy-command
+ *   undo, redo, copy-command, glossary
  *   open, open-path (ay), presets, preset (s), paste, cancel
  *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log
  *   save, save-as, export (s) */
@@ -31,9 +31,6 @@ typedef void (*PsWindowFunc) (PsWindow *self, gpointer user_data);
  * discarded it, or never. `destroy`, which may be NULL, is called in each case. */
 void ps_window_confirm_discard (PsWindow *self, PsWindowFunc func, gpointer user_data,
                                 GDestroyNotify destroy);
-
-/* Puts a panel at the window's start side, which `win.lessons` shows and hides. */
-void ps_window_set_lessons_panel (PsWindow *self, GtkWidget *panel);
 
 /* Brings the widget of that name into view and outlines it, until the next call; NULL points at
  * nothing. Fields are named by their JSON keys. FALSE if there is no such widget. */

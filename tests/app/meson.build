@@ -53,6 +53,7 @@ window_tests = [
   'accessibility',
   'editor',
   'files',
+  'lesson-window',
   'stress',
   'view-questions',
   'views',

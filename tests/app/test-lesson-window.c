@@ -2,7 +2,7 @@
  * right. Changes are typed into the editor wherever it has an entry for them. */
 
 #include "app/common/ps-lesson-attempt.h"
-#include "app/ui/lessons/ps-glossary-window.h"
+#include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/ps-ui.h"
 #include "tests/app/ps-test-window.h"
 
@@ -244,7 +244,7 @@ test_glossary_is_searchable (void)
 
   ps_test_window_activate (window, "win.glossary");
 
-  GtkWidget *glossary = GTK_WIDGET (ps_glossary_window_present (GTK_WINDOW (window)));
+  GtkWidget *glossary = GTK_WIDGET (ps_glossary_dialog_present (GTK_WINDOW (window)));
 
   ps_test_window_settle (window);
   g_assert_true (ps_test_shows_text (glossary, "Flatten"));

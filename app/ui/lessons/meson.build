@@ -1,5 +1,5 @@
 ui_sources += files(
-  'ps-glossary-window.c',
+  'ps-glossary-dialog.c',
   'ps-lesson-page.c',
   'ps-lesson-panel.c',
 )

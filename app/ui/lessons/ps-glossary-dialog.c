@@ -1,9 +1,9 @@
-#include "app/ui/lessons/ps-glossary-window.h"
+#include "app/ui/lessons/ps-glossary-dialog.h"
 
 #include "app/common/ps-glossary.h"
 #include "app/ui/ps-ui.h"
 
-struct _PsGlossaryWindow
+struct _PsGlossaryDialog
 {
   AdwWindow parent_instance;
 
@@ -11,12 +11,12 @@ struct _PsGlossaryWindow
   GtkListBox *terms;
 };
 
-G_DEFINE_FINAL_TYPE (PsGlossaryWindow, ps_glossary_window, ADW_TYPE_WINDOW)
+G_DEFINE_FINAL_TYPE (PsGlossaryDialog, ps_glossary_dialog, ADW_TYPE_WINDOW)
 
 static gboolean
 matches_search (GtkListBoxRow *row, gpointer user_data)
 {
-  PsGlossaryWindow *self = user_data;
+  PsGlossaryDialog *self = user_data;
   g_autofree char *text = g_strjoin (" ", adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)),
                                      adw_action_row_get_subtitle (ADW_ACTION_ROW (row)), NULL);
 
@@ -31,21 +31,21 @@ compare_terms (GtkListBoxRow *a, GtkListBoxRow *b, gpointer user_data)
 }
 
 static void
-ps_glossary_window_class_init (PsGlossaryWindowClass *klass)
+ps_glossary_dialog_class_init (PsGlossaryDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               PS_RESOURCE_PATH "/ps-glossary-window.ui");
-  gtk_widget_class_bind_template_child (widget_class, PsGlossaryWindow, search);
-  gtk_widget_class_bind_template_child (widget_class, PsGlossaryWindow, terms);
+                                               PS_RESOURCE_PATH "/ps-glossary-dialog.ui");
+  gtk_widget_class_bind_template_child (widget_class, PsGlossaryDialog, search);
+  gtk_widget_class_bind_template_child (widget_class, PsGlossaryDialog, terms);
   gtk_widget_class_bind_template_callback (widget_class, gtk_list_box_invalidate_filter);
   gtk_widget_class_bind_template_callback (widget_class, gtk_window_close);
 }
 
 static void
-ps_glossary_window_init (PsGlossaryWindow *self)
+ps_glossary_dialog_init (PsGlossaryDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_list_box_set_filter_func (self->terms, matches_search, self, NULL);
@@ -61,25 +61,25 @@ ps_glossary_window_init (PsGlossaryWindow *self)
     }
 }
 
-static PsGlossaryWindow *
+static PsGlossaryDialog *
 find_open (GtkWindow *parent)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (GList *link = windows; link != NULL; link = link->next)
-    if (PS_IS_GLOSSARY_WINDOW (link->data) && gtk_window_get_transient_for (link->data) == parent)
+    if (PS_IS_GLOSSARY_DIALOG (link->data) && gtk_window_get_transient_for (link->data) == parent)
       return link->data;
 
   return NULL;
 }
 
-PsGlossaryWindow *
-ps_glossary_window_present (GtkWindow *parent)
+PsGlossaryDialog *
+ps_glossary_dialog_present (GtkWindow *parent)
 {
-  PsGlossaryWindow *self = find_open (parent);
+  PsGlossaryDialog *self = find_open (parent);
 
   if (self == NULL)
-    self = g_object_new (PS_TYPE_GLOSSARY_WINDOW, "transient-for", parent, NULL);
+    self = g_object_new (PS_TYPE_GLOSSARY_DIALOG, "transient-for", parent, NULL);
   gtk_window_present (GTK_WINDOW (self));
 
   return self;
