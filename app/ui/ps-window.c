@@ -65,8 +65,8 @@ ps_window_point_at (PsWindow *self, const char *name)
       adw_flap_set_reveal_flap (self->editor_flap, TRUE);
     else if (part == GTK_WIDGET (self->inspector_bin))
       adw_flap_set_reveal_flap (self->inspector_flap, TRUE);
-    else if (gtk_widget_get_parent (part) == GTK_WIDGET (self->views))
-      gtk_stack_set_visible_child (self->views, part);
+    else if (GTK_IS_STACK (gtk_widget_get_parent (part)))
+      gtk_stack_set_visible_child (GTK_STACK (gtk_widget_get_parent (part)), part);
 
   gtk_widget_add_css_class (widget, "pointed-at");
   ps_ui_reveal (widget);
