@@ -2,6 +2,8 @@
 
 #include "app/charts/ps-canvas.h"
 
+#include "app/common/ps-wording.h"
+
 #include <math.h>
 
 void
@@ -136,6 +138,33 @@ ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double sca
   ps_canvas_text (canvas, cell.x + cell.width / 2, cell.y + cell.height / 2, text, style);
 
   return TRUE;
+}
+
+void
+ps_canvas_cell_value (PsCanvas *canvas, PsRect cell, double value, PsColor ground)
+{
+  double scale = cell.width >= 2.8 * canvas->em ? PS_SMALL_TEXT : 0.72;
+  gboolean is_plain = !isfinite (value) || value == floor (value);
+
+  if ((is_plain || cell.width >= 4 * canvas->em)
+      && ps_canvas_cell_text (canvas, cell, ps_word_value (value).str, scale, ground))
+    return;
+
+  for (guint n_places = fabs (value) < 0.01 ? 3 : 2; !is_plain && n_places > 0; n_places--)
+    {
+      gboolean vanishes = fabs (value) < 0.5 * pow (10, -(double) n_places);
+
+      if (ps_canvas_cell_text (
+              canvas, cell, vanishes ? "≈0" : ps_word_decimal (value, n_places).str, scale, ground))
+        return;
+    }
+
+  if (!is_plain)
+    {
+      g_autofree char *rounded = g_strconcat ("≈", ps_word_value (round (value)).str, NULL);
+
+      ps_canvas_cell_text (canvas, cell, rounded, scale, ground);
+    }
 }
 
 void

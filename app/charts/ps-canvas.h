@@ -48,6 +48,10 @@ double ps_canvas_note (PsCanvas *canvas, double x, double y, double width, const
 gboolean ps_canvas_cell_text (PsCanvas *canvas, PsRect cell, const char *text, double scale,
                               PsColor ground);
 
+/* Likewise for a tensor's value, with as many digits as fit. One that is not whole never looks it.
+ */
+void ps_canvas_cell_value (PsCanvas *canvas, PsRect cell, double value, PsColor ground);
+
 /* These two are for a canvas that is not dry. The second adds to the context's path. */
 void ps_canvas_set_color (PsCanvas *canvas, PsColor color);
 void ps_canvas_trace (PsCanvas *canvas, PsRect rect);

@@ -111,7 +111,7 @@ ps_ruler_width (const PsCanvas *canvas, PsRuler ruler)
 void
 ps_ruler_draw_below (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean grid)
 {
-  double ticks[MAX_TICKS];
+  double ticks[MAX_TICKS] = { 0 };
   double spacing = MAX (widest_label (canvas, ruler) + canvas->em, 3.5 * canvas->em);
   guint n_ticks = choose_ticks (ruler, plot.width, spacing, ticks);
   double bottom = ps_rect_bottom (plot);
@@ -139,7 +139,7 @@ ps_ruler_draw_below (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean grid
 void
 ps_ruler_draw_beside (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean grid)
 {
-  double ticks[MAX_TICKS];
+  double ticks[MAX_TICKS] = { 0 };
   gboolean are_rows = ruler.min > ruler.max && ruler.min - ruler.max <= 16;
   guint n_ticks = choose_ticks (ruler, plot.height, (are_rows ? 1.45 : 2.4) * canvas->em, ticks);
   PsTextStyle style = label_style (canvas);

@@ -151,24 +151,6 @@ read_sheet (Sheet *sheet, const PsPlan *plan, guint32 buffer, const PsStepper *s
     }
 }
 
-static PsWord
-abbreviate (float value, guint n_places)
-{
-  PsWord word = { "?" };
-
-  if (ps_number_is_poison (value))
-    return word;
-  if (isfinite (value) && value <= -65504)
-    /* Translators: the lowest number, with which a maximum starts. Keep it to three letters. */
-    g_strlcpy (word.str, C_("lowest value", "min"), sizeof word.str);
-  else if (!isfinite (value) || value == floorf (value))
-    word = ps_word_value (value);
-  else
-    word = ps_word_decimal (value, n_places);
-
-  return word;
-}
-
 static PsColor
 cell_color (const PsPalette *palette, gboolean is_touched, gboolean is_final)
 {
@@ -179,15 +161,16 @@ cell_color (const PsPalette *palette, gboolean is_touched, gboolean is_final)
                        is_final ? 0.35 : 0.09);
 }
 
-/* With as many decimals as fit. */
 static void
 draw_value (PsCanvas *canvas, PsRect rect, float value, PsColor ground)
 {
-  double scale = rect.width >= 2.9 * canvas->em ? PS_SMALL_TEXT : 0.75;
-
-  for (guint n_places = fabsf (value) < 0.01 ? 4 : 3; n_places-- > 0;)
-    if (ps_canvas_cell_text (canvas, rect, abbreviate (value, n_places).str, scale, ground))
-      break;
+  if (ps_number_is_poison (value))
+    ps_canvas_cell_text (canvas, rect, "?", PS_SMALL_TEXT, ground);
+  else if (isfinite (value) && value <= -65504)
+    /* Translators: the lowest number, with which a maximum starts. Keep it to three letters. */
+    ps_canvas_cell_text (canvas, rect, C_("lowest value", "min"), PS_SMALL_TEXT, ground);
+  else
+    ps_canvas_cell_value (canvas, rect, value, ground);
 }
 
 /* Returns the box that the sheet takes. Items are placed only if `first_item` is one. */

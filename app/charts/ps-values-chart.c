@@ -116,22 +116,15 @@ values_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
   return ceil (y - place.y);
 }
 
-static void
-draw_number (ValuesChart *self, PsCanvas *canvas, PsRect cell, Reading reading, PsColor ground)
+/* Numbers in some cells and not in others would mislead, and errors need room for their zeros. */
+static gboolean
+shows_numbers (const ValuesChart *self, const PsCanvas *canvas)
 {
+  const PsPlane *plane = &self->base.planes[0];
   double size = MAX (fabs (self->scale.range.min), fabs (self->scale.range.max));
-  gboolean is_roomy = cell.width >= 4 * canvas->em;
-  /* In a narrow cell, two decimals tell values apart; errors need their exponent. */
-  gboolean rounds = !is_roomy && !self->is_whole && !reading.is_flawed;
+  double needed_em = self->is_whole ? 1 + 0.45 * log10 (MAX (size, 5)) : size < 0.1 ? 4 : 2.3;
 
-  if (rounds && (size < 0.1 || cell.width < 2.3 * canvas->em))
-    return;
-
-  PsWord word =
-      rounds ? ps_word_decimal (reading.value, size < 10 ? 2 : 0) : ps_word_value (reading.value);
-
-  ps_canvas_cell_text (canvas, cell, word.str,
-                       cell.width >= 2.8 * canvas->em ? PS_SMALL_TEXT : 0.72, ground);
+  return plane->rows.pitch >= 1.3 * canvas->em && plane->columns.pitch >= needed_em * canvas->em;
 }
 
 static void
@@ -143,6 +136,7 @@ values_draw (PsChart *chart, PsCanvas *canvas)
   guint n_cells = plane->rows.n_bands * n_columns;
   g_autofree Reading *readings = g_new (Reading, n_cells);
   double gap = ps_plane_get_gap (plane, canvas);
+  gboolean has_numbers = shows_numbers (self, canvas);
   PsBoxes boxes;
 
   ps_boxes_begin (&boxes, canvas, plane->frame);
@@ -158,14 +152,13 @@ values_draw (PsChart *chart, PsCanvas *canvas)
     }
   ps_boxes_end (&boxes);
 
-  for (guint i = 0;
-       i < n_cells && MIN (plane->rows.pitch, plane->columns.pitch) >= 1.3 * canvas->em; i++)
+  for (guint i = 0; i < n_cells && has_numbers; i++)
     {
       PsRect cell = ps_plane_get_band_cell (plane, i / n_columns, i % n_columns);
 
       if (ps_rect_encloses (plane->frame, cell))
-        draw_number (self, canvas, cell, readings[i],
-                     color_of (self, &canvas->palette, readings[i]));
+        ps_canvas_cell_value (canvas, cell, readings[i].value,
+                              color_of (self, &canvas->palette, readings[i]));
     }
 
   /* One wrong element among thousands would be too small to see, or fall between the bands. */
