@@ -41,6 +41,7 @@ open_step (Parser *parser, const char **names, const char **values)
   parser->step->view = copy_attribute (names, values, "view");
   parser->step->point = copy_attribute (names, values, "point");
   parser->step->row = copy_attribute (names, values, "row");
+  parser->step->shows_input = g_strv_contains (names, "shows-input");
   parser->step->terms = split_attribute (names, values, "terms");
 }
 

@@ -23,11 +23,12 @@ typedef struct
 
 typedef struct
 {
-  char *set;   /* settings on top of the lesson's */
-  char *view;  /* the id of a view */
-  char *point; /* the name of a widget */
-  char *row;   /* the name of a list row to select, or empty */
-  GStrv terms; /* glossary names */
+  char *set;            /* settings on top of the lesson's */
+  char *view;           /* the id of a view */
+  char *point;          /* the name of a widget */
+  char *row;            /* the name of a list row to select, or empty */
+  gboolean shows_input; /* in the Verify view, until the task is done */
+  GStrv terms;          /* glossary names */
   char *title;
   char *text;
 

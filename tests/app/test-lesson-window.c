@@ -144,6 +144,10 @@ assert_step_is_shown (PsWindow *window, const PsLessonAttempt *attempt)
   if (step->row[0] != '\0')
     g_assert_true (
         gtk_list_box_row_is_selected (GTK_LIST_BOX_ROW (ps_test_window_find (window, step->row))));
+  if (step->shows_input)
+    g_assert_cmpuint (
+        gtk_drop_down_get_selected (GTK_DROP_DOWN (ps_test_window_find (window, "verify-tensor"))),
+        ==, PS_TENSOR_INPUT);
   g_assert_false (is_solved (window));
 }
 

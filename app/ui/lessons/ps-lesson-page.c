@@ -16,6 +16,7 @@ struct _PsLessonPage
   PsSession *session; /* this and the attempt are NULL between steps */
   PsLessonAttempt *attempt;
   const PsLessonSetup *loading; /* in the session, but not yet planned */
+  gboolean awaits_values;
   gboolean is_done;
 
   GtkScrolledWindow *scroller;
@@ -54,16 +55,33 @@ set_words (PsLessonPage *self, GtkLabel *label, const char *text, const PsScene 
 /* Loading a setup */
 
 static void
+set_shown (PsWindow *window, const char *side, gboolean shown)
+{
+  g_action_group_change_action_state (G_ACTION_GROUP (window), side, g_variant_new_boolean (shown));
+}
+
+/* The Verify view turns to the input for a step that asks about it, and to the result after. */
+static void
+choose_values (PsLessonPage *self)
+{
+  GtkWidget *chooser = ps_ui_find (GTK_WIDGET (get_window (self)), "verify-tensor");
+  const PsTensorId result = ps_pass_result_tensor (ps_session_get_pass (self->session));
+
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (chooser),
+                              self->attempt->step->shows_input && !self->is_done ? PS_TENSOR_INPUT
+                                                                                 : result);
+  self->awaits_values = FALSE;
+}
+
+static void
 point (PsLessonPage *self)
 {
   const PsLessonStep *step = self->attempt->step;
   PsWindow *window = get_window (self);
-  const gboolean in_inspector = g_str_has_prefix (step->point, "inspector");
 
-  /* Beside this panel there is room for the editor or the inspector, not both. */
-  g_action_group_change_action_state (G_ACTION_GROUP (window),
-                                      in_inspector ? "editor" : "inspector",
-                                      g_variant_new_boolean (FALSE));
+  /* Beside this panel the views need the room. Pointing opens whichever side the step is about. */
+  set_shown (window, "editor", FALSE);
+  set_shown (window, "inspector", FALSE);
   ps_session_request_view (self->session, step->view);
 
   GtkWidget *row = step->row[0] != '\0' ? ps_ui_find (GTK_WIDGET (window), step->row) : NULL;
@@ -82,6 +100,7 @@ finish_loading (PsLessonPage *self)
   if (ps_problem_equal (&ps_session_get_plan (self->session)->problem, &setup->problem))
     ps_session_set_selection (self->session, &setup->scene.selection);
   point (self);
+  self->awaits_values = setup->scene.run != NULL;
 }
 
 static gboolean
@@ -158,6 +177,8 @@ follow_session (PsLessonPage *self)
 
   if (self->loading != NULL)
     finish_loading (self);
+  if (self->awaits_values && ps_session_get_run (self->session) != NULL)
+    choose_values (self);
   if (self->is_done || self->attempt->step->kind != PS_TASK_TRY)
     return;
 
@@ -336,8 +357,13 @@ ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *le
 void
 ps_lesson_page_stop (PsLessonPage *self)
 {
+  PsWindow *window = get_window (self);
+  g_autoptr (GVariant) presenting =
+      g_action_group_get_action_state (G_ACTION_GROUP (window), "presentation");
+
   let_go (self);
-  ps_window_point_at (get_window (self), NULL);
+  ps_window_point_at (window, NULL);
+  set_shown (window, "editor", !g_variant_get_boolean (presenting));
 }
 
 void
