@@ -17,6 +17,8 @@ engine_dep = declare_dependency(
     'poolscope-engine', engine_sources,
     include_directories: root_include,
     dependencies: engine_deps,
+    # Planning is mostly short loops over axes, which gain from unrolling.
+    c_args: get_option('optimization') == '2' ? ['-O3'] : [],
   ),
   include_directories: root_include,
   dependencies: engine_deps,

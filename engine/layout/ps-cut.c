@@ -45,11 +45,15 @@ make_dims (const PsBox *box, const PsIndex *strides, PsBlockDim *dims)
 
 typedef struct
 {
-  const Cutter *cutter;
+  Cutter cutter;
   guint n_dims;
   PsBlockDim dims[PS_MAX_BLOCK_DIMS];
-  guint64 reach[PS_MAX_BLOCK_DIMS]; /* of the loops inside each */
-  guint32 piece;                    /* the last one met, with its addresses */
+  struct
+  {
+    guint64 reach;
+    guint64 n_elements;
+  } inside[PS_MAX_BLOCK_DIMS]; /* of the loops inside each */
+  PsCut cut;                   /* its piece is the last one met, which has these addresses */
   PsSpan span;
 } LinearCut;
 
@@ -59,40 +63,41 @@ cut_linear_from (LinearCut *state, guint level, guint64 address, guint64 dst_off
   /* The innermost loop reaches no further than its own address, so it always fits. */
   g_assert (level < state->n_dims);
 
-  const PsLayout *layout = state->cutter->layout;
-  const PsBlockDim dim = state->dims[level];
-  const guint64 reach = state->reach[level];
+  PsBlockDim *dim = &state->dims[level];
+  const guint64 count = dim->count;
 
-  for (guint64 left = dim.count; left > 0;)
+  for (guint64 left = count; left > 0;)
     {
+      const guint64 last = address + state->inside[level].reach;
       guint64 taken = 1;
 
-      if (address >= state->span.end || address < state->span.begin)
+      if (address - state->span.begin >= ps_span_length (state->span))
         {
-          const guint32 part = ps_layout_find_part (layout, address);
+          const guint32 part = ps_layout_find_part (state->cutter.layout, address);
 
-          state->piece = layout->n_cells + part;
-          state->span = ps_layout_get_part_span (layout, part);
+          state->cut.piece = state->cutter.layout->n_cells + part;
+          state->span = ps_layout_get_part_span (state->cutter.layout, part);
         }
 
-      if (address + reach < state->span.end)
+      if (last < state->span.end)
         {
-          const PsCut cut = { state->piece, state->n_dims - level, address - state->span.begin,
-                              dst_offset, &state->dims[level] };
-
-          taken = MIN (left, (state->span.end - 1 - address - reach) / dim.src_stride + 1);
-          state->dims[level].count = taken;
-          state->cutter->func (&cut, state->cutter->user_data);
+          dim->count = taken = MIN (left, (state->span.end - 1 - last) / dim->src_stride + 1);
+          state->cut.n_dims = state->n_dims - level;
+          state->cut.src_offset = address - state->span.begin;
+          state->cut.dst_offset = dst_offset;
+          state->cut.dims = dim;
+          state->cut.n_elements = taken * state->inside[level].n_elements;
+          state->cutter.func (&state->cut, state->cutter.user_data);
         }
       else
         cut_linear_from (state, level + 1, address, dst_offset);
 
       left -= taken;
-      address += taken * dim.src_stride;
-      dst_offset += taken * dim.dst_stride;
+      address += taken * dim->src_stride;
+      dst_offset += taken * dim->dst_stride;
     }
 
-  state->dims[level].count = dim.count;
+  dim->count = count;
 }
 
 static void
@@ -102,15 +107,17 @@ cut_linear (const Cutter *cutter, const PsBox *box)
   LinearCut state;
   guint64 address = box->base.at[PS_INDEX_CHANNEL];
   guint64 reach = 0;
+  guint64 n_elements = 1;
 
-  state.cutter = cutter;
-  state.piece = PS_NONE;
+  state.cutter = *cutter;
   state.span = (PsSpan){ 0, 0 };
   state.n_dims = make_dims (box, &layout->strides, state.dims);
   for (guint level = state.n_dims; level-- > 0;)
     {
-      state.reach[level] = reach;
+      state.inside[level].reach = reach;
+      state.inside[level].n_elements = n_elements;
       reach += (state.dims[level].count - 1) * state.dims[level].src_stride;
+      n_elements *= state.dims[level].count;
     }
 
   for (guint i = 0; i < layout->n_axes; i++)
@@ -124,34 +131,39 @@ typedef struct
   PsBox *box;
   guint n_channel_digits;
   guint64 reach[PS_MAX_BLOCK_DIMS]; /* of the digits inside each, on its own axis */
-  guint32 spans[PS_N_GRID_AXES];    /* PS_NONE between cells */
+  struct
+  {
+    PsSpan span;
+    guint32 index; /* PS_NONE between cells */
+  } at[PS_N_GRID_AXES];
 } GridCut;
 
 /* Finds the span or gap that the box starts in, and returns where it ends. */
 static inline guint64
 enter_span (GridCut *state, PsIndexAxis axis)
 {
+  const guint64 position = state->box->base.at[axis];
+  PsSpan *span = &state->at[axis].span;
+
+  if (position - span->begin < ps_span_length (*span))
+    return span->end;
+
   const PsGrid *grid = &state->cutter->layout->grid;
-  const guint64 at = state->box->base.at[axis];
-  const guint32 span = ps_grid_find_span (grid, axis, at);
+  const guint32 index = ps_grid_find_span (grid, axis, position);
+  const PsSpan next = index < grid->n_spans[axis] ? grid->spans[axis][index] : (PsSpan){ G_MAXUINT64 };
 
-  state->spans[axis] = PS_NONE;
-  if (span == grid->n_spans[axis])
-    return G_MAXUINT64;
-  if (at < grid->spans[axis][span].begin)
-    return grid->spans[axis][span].begin;
-
-  state->spans[axis] = span;
-  return grid->spans[axis][span].end;
+  state->at[axis].index = position < next.begin ? PS_NONE : index;
+  *span = position < next.begin ? (PsSpan){ position, next.begin } : next;
+  return span->end;
 }
 
 static void
-emit_cell (const GridCut *state)
+emit_cell (const GridCut *state, guint64 n_elements)
 {
   const PsLayout *layout = state->cutter->layout;
   const PsBox *box = state->box;
   PsBlockDim dims[PS_MAX_BLOCK_DIMS];
-  PsCut cut = { 0, 0, box->base.at[PS_INDEX_CHANNEL], box->dst_offset, dims };
+  PsCut cut = { 0, 0, box->base.at[PS_INDEX_CHANNEL], box->dst_offset, dims, n_elements };
   PsIndex strides;
   guint64 stride = layout->sizes.at[PS_INDEX_CHANNEL];
   guint32 n_cells = 1;
@@ -161,18 +173,16 @@ emit_cell (const GridCut *state)
     {
       const PsIndexAxis axis = layout->axes[i];
 
-      if (state->spans[axis] == PS_NONE)
+      if (state->at[axis].index == PS_NONE)
         {
           cut_linear (state->cutter, box);
           return;
         }
 
-      const PsSpan span = layout->grid.spans[axis][state->spans[axis]];
-
       strides.at[axis] = stride;
-      cut.src_offset += (box->base.at[axis] - span.begin) * stride;
-      cut.piece += state->spans[axis] * n_cells;
-      stride *= ps_span_length (span);
+      cut.src_offset += (box->base.at[axis] - state->at[axis].span.begin) * stride;
+      cut.piece += state->at[axis].index * n_cells;
+      stride *= ps_span_length (state->at[axis].span);
       n_cells *= layout->grid.n_spans[axis];
     }
 
@@ -182,13 +192,14 @@ emit_cell (const GridCut *state)
 
 /* Cuts along the innermost `n_open` digits; those outside them are within one span. */
 static void
-cut_grid_from (GridCut *state, guint n_open)
+cut_grid_from (GridCut *state, guint n_open, guint64 n_elements)
 {
   const guint level = n_open - 1;
   PsBox *box = state->box;
   const PsDigit digit = box->digits[level];
   const guint64 reach = state->reach[level];
   guint64 *at = &box->base.at[digit.axis];
+  const guint64 n_per_step = n_elements / digit.count;
   guint n_inside = level; /* the digits of the axes inside this one */
 
   while (n_inside > 0 && box->digits[n_inside - 1].axis == digit.axis)
@@ -202,9 +213,9 @@ cut_grid_from (GridCut *state, guint n_open)
 
       box->digits[level].count = taken;
       if (next == state->n_channel_digits)
-        emit_cell (state);
+        emit_cell (state, taken * n_per_step);
       else
-        cut_grid_from (state, next);
+        cut_grid_from (state, next, taken * n_per_step);
       left -= taken;
       *at += taken * digit.step;
       box->dst_offset += taken * digit.dst_stride;
@@ -220,6 +231,7 @@ cut_grid (const Cutter *cutter, PsBox *box)
 {
   GridCut state;
   PsIndex reach = { 0 };
+  guint64 n_elements = 1;
 
   state.cutter = cutter;
   state.box = box;
@@ -229,18 +241,24 @@ cut_grid (const Cutter *cutter, PsBox *box)
       const PsDigit *digit = &box->digits[level];
 
       state.n_channel_digits += digit->axis == PS_INDEX_CHANNEL;
+      n_elements *= digit->count;
       state.reach[level] = reach.at[digit->axis];
       reach.at[digit->axis] += (digit->count - 1) * digit->step;
     }
 
   for (guint i = 0; i < cutter->layout->n_axes; i++)
-    if (reach.at[cutter->layout->axes[i]] == 0)
-      enter_span (&state, cutter->layout->axes[i]);
+    {
+      const PsIndexAxis axis = cutter->layout->axes[i];
+
+      state.at[axis].span = (PsSpan){ 0, 0 };
+      if (reach.at[axis] == 0)
+        enter_span (&state, axis);
+    }
 
   if (box->n_digits == state.n_channel_digits)
-    emit_cell (&state);
+    emit_cell (&state, n_elements);
   else
-    cut_grid_from (&state, box->n_digits);
+    cut_grid_from (&state, box->n_digits, n_elements);
 }
 
 /* Innermost first, which is how boxes are made. */

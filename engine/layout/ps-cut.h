@@ -13,6 +13,7 @@ typedef struct
   guint64 src_offset;
   guint64 dst_offset;
   const PsBlockDim *dims;
+  guint64 n_elements;
 } PsCut;
 
 typedef void (*PsCutFunc) (const PsCut *cut, gpointer user_data);
@@ -23,14 +24,3 @@ void ps_cut_box (const PsLayout *layout, const PsIndexMap *map, PsBox *box, PsCu
 
 /* The whole tensor, wanted in the host's order. */
 void ps_cut_tensor (const PsLayout *layout, PsCutFunc func, gpointer user_data);
-
-static inline guint64
-ps_cut_count_elements (const PsCut *cut)
-{
-  guint64 count = cut->dims[0].count;
-
-  for (guint i = 1; i < cut->n_dims; i++)
-    count *= cut->dims[i].count;
-
-  return count;
-}

@@ -53,20 +53,22 @@ ps_grid_get_cell (const PsGrid *grid, guint32 index, PsCell *cell)
 guint32
 ps_grid_find_span (const PsGrid *grid, PsIndexAxis axis, guint64 index)
 {
-  guint32 low = 0;
-  guint32 high = grid->n_spans[axis];
+  const PsSpan *spans = grid->spans[axis];
+  const guint32 n_spans = grid->n_spans[axis];
 
-  while (low < high)
-    {
-      const guint32 middle = (low + high) / 2;
+  if (n_spans == 0 || index >= spans[n_spans - 1].end)
+    return n_spans;
 
-      if (grid->spans[axis][middle].end > index)
-        high = middle;
-      else
-        low = middle + 1;
-    }
+  /* Spans are nearly even, so this guess is seldom off by more than one. */
+  guint32 span = (guint32) ((index - MIN (index, spans[0].begin)) * n_spans
+                            / (spans[n_spans - 1].end - spans[0].begin));
 
-  return low;
+  while (spans[span].end <= index)
+    span++;
+  while (span > 0 && spans[span - 1].end > index)
+    span--;
+
+  return span;
 }
 
 guint64

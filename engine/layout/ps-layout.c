@@ -117,7 +117,7 @@ count_live (const PsCut *cut, gpointer user_data)
   PsLayout *layout = user_data;
 
   if (cut->piece >= layout->n_cells)
-    layout->pieces[cut->piece].n_live += ps_cut_count_elements (cut);
+    layout->pieces[cut->piece].n_live += cut->n_elements;
 }
 
 void

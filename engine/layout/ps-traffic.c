@@ -101,7 +101,7 @@ ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer
   cell.spans[PS_INDEX_GROUP] = (PsSpan){ n_whole_groups, groups.end };
   walk_cell (route, &cell, n_real, offset, func, user_data);
   if (route->fills_padding)
-    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros }, user_data);
+    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros, n_positions * (group_size - n_real) }, user_data);
 }
 
 typedef struct
@@ -118,7 +118,7 @@ count_cut (const PsCut *cut, gpointer user_data)
 {
   Counter *counter = user_data;
   const PsBlockDim *inner = &cut->dims[cut->n_dims - 1];
-  const guint64 n_elements = ps_cut_count_elements (cut);
+  const guint64 n_elements = cut->n_elements;
   const guint64 n_runs =
       inner->src_stride <= 1 && inner->dst_stride == 1 ? n_elements / inner->count : n_elements;
 

@@ -74,7 +74,7 @@ count_held (const PsCut *cut, gpointer user_data)
 {
   const Tiles *tiles = user_data;
 
-  tiles->keys[tiles->layout->pieces[cut->piece].tile] += ps_cut_count_elements (cut) << TILE_BITS;
+  tiles->keys[tiles->layout->pieces[cut->piece].tile] += cut->n_elements << TILE_BITS;
 }
 
 static int

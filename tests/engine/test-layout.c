@@ -77,7 +77,7 @@ check_cut (const PsCut *cut, gpointer user_data)
 {
   Fill *fill = user_data;
 
-  for (guint64 i = 0; i < ps_cut_count_elements (cut); i++)
+  for (guint64 i = 0; i < cut->n_elements; i++)
     {
       guint64 src = cut->src_offset;
       guint64 dst = cut->dst_offset;
