@@ -42,7 +42,7 @@ guint64 ps_vertex_state_cycles (const PsVertexState *state, PsCodelet codelet);
 typedef struct
 {
   guint64 batch;                  /* within the slice */
-  guint64 outer[PS_MAX_DIMS - 1]; /* outputs of the stage, as is `last` */
+  guint64 outer[PS_MAX_DIMS]; /* outputs of the stage, as is `last` */
   PsSpan last;
 } PsSliceRow;
 

@@ -15,6 +15,8 @@ static void
 add_entries (PsWorklist *worklist, const PsSlice *slice, const PsSliceRow *row, guint d,
              Offsets outer)
 {
+  g_assert (d < PS_MAX_DIMS);
+
   const PsConvDim *dim = &slice->params.dims[d];
   const PsSliceAxis *axis = &slice->axes[d];
   const gboolean is_last = d + 1 == slice->params.n_dims;
