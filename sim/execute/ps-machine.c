@@ -204,10 +204,11 @@ run_tasks (PsSpan tasks, guint thread, gpointer user_data)
 static gboolean
 run_step (PsMachine *machine, guint32 step, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PsTaskList) own = NULL;
-  const PsTaskList *tasks = machine->reserved != NULL ? machine->reserved[step] : NULL;
+  gboolean is_reserved = machine->reserved != NULL && machine->reserved[step] != NULL;
+  g_autoptr (PsTaskList) own = is_reserved ? NULL : ps_task_list_new (machine->memory, step, error);
+  const PsTaskList *tasks = is_reserved ? machine->reserved[step] : own;
 
-  if (tasks == NULL && (tasks = own = ps_task_list_new (machine->memory, step, error)) == NULL)
+  if (tasks == NULL)
     return FALSE;
 
   guint64 n_tasks = ps_task_list_count_tasks (tasks);

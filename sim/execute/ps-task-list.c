@@ -2,7 +2,7 @@
 
 #include "sim/execute/ps-fault.h"
 
-#define ITEMS_BETWEEN_CHECKS 4096 /* for cancellation */
+#define GRAINS_BETWEEN_CHECKS 4e6 /* of the taps of a worklist, for cancellation */
 
 /* Copies into one buffer. */
 typedef struct
@@ -16,6 +16,8 @@ typedef struct
 {
   PsCall call; /* for a move: no vertex, and `out` is the buffer to fill */
   PsRange fills;
+  guint32 n_items;
+  guint32 items_between_checks;
 } Task;
 
 struct PsTaskList
@@ -127,6 +129,19 @@ share_tap_list (PsTaskList *list, const PsVertexState *state)
   return taps;
 }
 
+/* Any other kernel makes one pass over its operands, which is soon over. */
+static guint32
+count_items_between_checks (const PsVertexState *state, guint32 n_items)
+{
+  double n_grains = 1;
+
+  for (guint worker = 0; state != NULL && worker < PS_N_WORKERS; worker++)
+    n_grains += (double) state->workers[worker].n_taps * (state->n_chan_groups_m1 + 1.0)
+                * (state->chans_per_group_dm1 + 1.0);
+
+  return (guint32) (n_items * MIN (GRAINS_BETWEEN_CHECKS / n_grains, 1)) + 1;
+}
+
 static gboolean
 add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError **error)
 {
@@ -160,6 +175,8 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
     }
 
   task.call = ps_call_bind (memory, vertex, taps);
+  task.n_items = ps_call_count_items (&task.call);
+  task.items_between_checks = count_items_between_checks (vertex->state, task.n_items);
   list->scratch_bytes = MAX (list->scratch_bytes, ps_vertex_scratch_bytes (memory, vertex));
   g_array_append_val (list->tasks, task);
   return TRUE;
@@ -227,7 +244,6 @@ run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancella
   const PsTileMemory *memory = list->memory;
   PsCall call = task->call;
   const PsKernel *kernel = memory->kernels->kernels[call.vertex->codelet];
-  guint64 n_items = ps_call_count_items (&call);
 
   for (guint32 i = 0; i < task->fills.count; i++)
     {
@@ -244,11 +260,11 @@ run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancella
 
   if (kernel->begin != NULL)
     kernel->begin (&call);
-  for (guint64 item = 0; item < n_items; item += ITEMS_BETWEEN_CHECKS)
+  for (guint64 item = 0; item < task->n_items; item += task->items_between_checks)
     {
       if (item > 0 && g_cancellable_is_cancelled (cancellable))
         return;
-      kernel->run (&call, (PsSpan){ item, MIN (item + ITEMS_BETWEEN_CHECKS, n_items) });
+      kernel->run (&call, (PsSpan){ item, MIN (item + task->items_between_checks, task->n_items) });
     }
   if (kernel->finish != NULL)
     kernel->finish (&call);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define N_CACHED_PEAKS 65536
+#define MIN_CACHED_PEAKS 4096
 #define N_CACHED_LINES 512
 #define HALF_COUNT_LIMIT 2048 /* adding 1 no longer changes a half */
 
@@ -44,7 +44,8 @@ struct PsReference
   const PsTensor *input;
   const PsTensor *grad_output;
   Axis axes[PS_MAX_DIMS];
-  Peak peaks[N_CACHED_PEAKS];
+  Peak *peaks;     /* by the output's index, modulo their number */
+  guint64 n_peaks; /* a power of two */
 };
 
 static void
@@ -76,6 +77,23 @@ axis_init (Axis *axis, const PsAxis *given, const PsProblem *problem)
     axis->windows[i].of = axis->readers[i].of = -1;
 }
 
+/* Enough for all the outputs between an input's first reader and its last. One input's readers
+ * then never evict one another, whatever the size of the kernel. */
+static guint64
+count_peaks (const Axis *axes)
+{
+  guint64 span = 0;
+  guint64 n_peaks = MIN_CACHED_PEAKS;
+
+  for (const Axis *axis = axes; axis < axes + PS_MAX_DIMS; axis++)
+    span = span * axis->n_outputs
+           + MIN ((axis->kernel - 1) * axis->dilation / axis->stride, axis->n_outputs - 1);
+  while (n_peaks <= span)
+    n_peaks *= 2;
+
+  return n_peaks;
+}
+
 PsReference *
 ps_reference_new (const PsProblem *problem, const PsTensor *input, const PsTensor *grad_output)
 {
@@ -89,12 +107,19 @@ ps_reference_new (const PsProblem *problem, const PsTensor *input, const PsTenso
   for (guint d = 0; d < PS_MAX_DIMS; d++)
     axis_init (&reference->axes[d], d < n_added ? &single : &problem->axes[d - n_added], problem);
 
+  if (problem->type == PS_POOL_MAX && grad_output != NULL)
+    {
+      reference->n_peaks = count_peaks (reference->axes);
+      reference->peaks = g_new0 (Peak, reference->n_peaks);
+    }
+
   return reference;
 }
 
 void
 ps_reference_free (PsReference *reference)
 {
+  g_free (reference->peaks);
   g_free (reference);
 }
 
@@ -269,9 +294,7 @@ typedef struct
 static inline const Peak *
 peak_of (PsReference *reference, const Reader *reader)
 {
-  /* The second term keeps planes of a power-of-two size from sharing slots. */
-  guint64 slot = (reader->index + reader->index / N_CACHED_PEAKS * 4099) % N_CACHED_PEAKS;
-  Peak *peak = &reference->peaks[slot];
+  Peak *peak = &reference->peaks[reader->index & (reference->n_peaks - 1)];
 
   if (peak->output_plus_1 != reader->index + 1)
     {

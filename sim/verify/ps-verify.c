@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define TERMS_BETWEEN_CHECKS 1000000 /* for cancellation */
+#define TAPS_BETWEEN_CHECKS 1000000 /* for cancellation */
 
 typedef struct
 {
@@ -33,7 +33,8 @@ typedef struct
 typedef struct
 {
   const PsShape *shape;
-  PsChecker **checkers; /* by thread, as are the tallies */
+  guint64 taps_per_element; /* on average, and at least 1 */
+  PsChecker **checkers;     /* by thread, as are the tallies */
   Tally *tallies;
   GCancellable *cancellable;
 } Job;
@@ -112,7 +113,7 @@ check_elements (PsSpan indices, guint thread, gpointer user_data)
   const Job *job = user_data;
   PsElement element = ps_shape_element_at (job->shape, indices.begin);
   Tally tally = empty_tally;
-  guint64 n_terms = 0;
+  guint64 n_taps = 0;
 
   for (guint64 index = indices.begin; index < indices.end; index++)
     {
@@ -121,12 +122,12 @@ check_elements (PsSpan indices, guint thread, gpointer user_data)
       tally_add (&tally, index, &check);
       advance (job->shape, &element);
 
-      n_terms += check.n_terms + 1;
-      if (n_terms > TERMS_BETWEEN_CHECKS)
+      n_taps += job->taps_per_element;
+      if (n_taps > TAPS_BETWEEN_CHECKS)
         {
           if (g_cancellable_is_cancelled (job->cancellable))
             return;
-          n_terms = 0;
+          n_taps = 0;
         }
     }
 
@@ -145,7 +146,8 @@ tally_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId 
 
   g_autofree PsChecker **checkers = g_new (PsChecker *, parallel.n_threads);
   g_autofree Tally *tallies = g_new (Tally, parallel.n_threads);
-  Job job = { &result->shape, checkers, tallies, parallel.cancellable };
+  Job job = { &result->shape, 1 + plan->passes[pass].n_taps / result->n_elements, checkers, tallies,
+              parallel.cancellable };
 
   for (guint i = 0; i < parallel.n_threads; i++)
     {

@@ -78,7 +78,7 @@ static guint32 *
 snapshot (const PsStepper *stepper)
 {
   guint64 n_values = ps_stepper_count_values (stepper, PS_OPERAND_OUT);
-  guint32 *bits = g_new (guint32, n_values);
+  guint32 *bits = g_new0 (guint32, n_values);
 
   for (guint64 i = 0; i < n_values; i++)
     bits[i] = ps_float_to_bits (ps_stepper_get_value (stepper, PS_OPERAND_OUT, i));

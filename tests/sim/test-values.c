@@ -233,6 +233,22 @@ wild_tensor (const PsPlan *plan, PsTensorId id, gboolean allows_infinity)
   return ps_test_tensor (plan, id, values, G_N_ELEMENTS (values));
 }
 
+/* Rows longer than the reference's caches, and a vertex that runs in several stretches. */
+static void
+test_large_fields_verify (void)
+{
+  PsProblem long_row = ps_test_problem (PS_POOL_AVG, 2, 9001, 5, 2, 2, 3);
+  PsProblem large_kernel = ps_test_problem (PS_POOL_MAX, 1, 96, 33, 1, 4, 1);
+
+  long_row.n_dims = 1;
+
+  g_autoptr (PsPlan) first = ps_test_plan (&long_row, PS_PHASE_ALL);
+  g_autoptr (PsPlan) second = ps_test_plan (&large_kernel, PS_PHASE_ALL);
+
+  ps_run_unref (ps_test_run (first, NULL, NULL));
+  ps_run_unref (ps_test_run (second, NULL, NULL));
+}
+
 static void
 test_portable_gives_same_bits (void)
 {
@@ -272,6 +288,7 @@ main (int argc, char **argv)
   g_test_add_func ("/values/gradient-is-adjoint", test_gradient_is_adjoint);
   g_test_add_func ("/values/pins-give-same-values", test_pins_give_same_values);
   g_test_add_func ("/values/every-output-has-one-writer", test_every_output_has_one_writer);
+  g_test_add_func ("/values/large-fields-verify", test_large_fields_verify);
   g_test_add_func ("/values/portable-gives-same-bits", test_portable_gives_same_bits);
 
   return g_test_run ();
