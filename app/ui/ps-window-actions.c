@@ -16,6 +16,12 @@ find_action (PsWindow *self, const char *name)
   return G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name));
 }
 
+void
+ps_window_enable_action (PsWindow *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (find_action (self, name), enabled);
+}
+
 static void
 undo (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
@@ -119,10 +125,9 @@ update_states (PsWindow *self)
 {
   PsSession *session = self->session;
 
-  g_simple_action_set_enabled (find_action (self, "undo"), ps_session_can_undo (session));
-  g_simple_action_set_enabled (find_action (self, "redo"), ps_session_can_redo (session));
-  g_simple_action_set_enabled (find_action (self, "copy-command"),
-                               ps_session_get_error (session) == NULL);
+  ps_window_enable_action (self, "undo", ps_session_can_undo (session));
+  ps_window_enable_action (self, "redo", ps_session_can_redo (session));
+  ps_window_enable_action (self, "copy-command", ps_session_get_error (session) == NULL);
   g_simple_action_set_state (
       find_action (self, "pass"),
       g_variant_new_string (ps_pass_id_to_string (ps_session_get_pass (session))));

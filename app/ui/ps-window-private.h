@@ -7,6 +7,14 @@
 #include "app/ui/ps-window.h"
 #include "app/ui/summary/ps-status-bar.h"
 
+/* Long work, with its progress in the status bar. */
+typedef struct
+{
+  PsWindow *window;
+  PsJob *job;
+  char *label;
+} PsWindowTask;
+
 struct _PsWindow
 {
   AdwApplicationWindow parent_instance;
@@ -37,8 +45,8 @@ struct _PsWindow
   gboolean presenting;
   gboolean editor_was_shown; /* before presenting */
 
-  PsJob *task; /* opening or exporting: one at a time */
-  char *task_label;
+  PsWindowTask opening;
+  PsWindowTask exporting;
   PsSourceArgs *source; /* from which the session's layers came, if from a file */
 
   GtkWindow *question; /* weak */
@@ -54,6 +62,8 @@ void ps_window_add_actions (PsWindow *self);
 void ps_window_add_open_actions (PsWindow *self);
 void ps_window_add_save_actions (PsWindow *self);
 void ps_window_add_layer_actions (PsWindow *self);
+void ps_window_add_export_actions (PsWindow *self);
+void ps_window_enable_action (PsWindow *self, const char *name, gboolean enabled);
 
 /* `id` is as for ps_session_request_view(). */
 void ps_window_show_view (PsWindow *self, const char *id);
@@ -61,11 +71,14 @@ void ps_window_show_toast (PsWindow *self, const char *plain_text);
 
 /* In ps-window-task.c. */
 
-/* Runs a job whose owner is the window, in place of any other, and takes `label`. The job's
- * `progress` is ps_window_show_progress(), and its `done` calls ps_window_end_task(). */
-void ps_window_start_task (PsWindow *self, char *label, const PsJobClass *klass, gpointer input);
-void ps_window_show_progress (gpointer window, double fraction);
-void ps_window_end_task (PsWindow *self);
+/* Runs a job whose owner is the task, in place of the one before, and takes `label`. The job's
+ * `progress` is ps_window_task_show_progress(), and its `done` calls ps_window_task_end(). */
+void ps_window_task_start (PsWindowTask *task, char *label, const PsJobClass *klass,
+                           gpointer input);
+void ps_window_task_show_progress (gpointer owner, double fraction);
+void ps_window_task_end (PsWindowTask *task);
+/* The one that the status bar shows and cancels. */
+PsWindowTask *ps_window_get_front_task (PsWindow *self);
 
 /* In ps-window-save.c: goes on with what is pending, or drops it. */
 void ps_window_settle_pending (PsWindow *self, gboolean go_on);

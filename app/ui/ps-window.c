@@ -206,7 +206,8 @@ ps_window_dispose (GObject *object)
 {
   PsWindow *self = PS_WINDOW (object);
 
-  ps_job_clear (&self->task);
+  ps_job_clear (&self->opening.job);
+  ps_job_clear (&self->exporting.job);
   ps_window_settle_pending (self, FALSE);
   g_clear_handle_id (&self->waiting_source, g_source_remove);
   g_clear_weak_pointer (&self->pointed_at);
@@ -229,7 +230,8 @@ ps_window_finalize (GObject *object)
 
   g_clear_object (&self->settings);
   g_clear_pointer (&self->source, ps_source_args_free);
-  g_free (self->task_label);
+  g_free (self->opening.label);
+  g_free (self->exporting.label);
 
   G_OBJECT_CLASS (ps_window_parent_class)->finalize (object);
 }
@@ -271,6 +273,8 @@ static void
 ps_window_init (PsWindow *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->opening.window = self;
+  self->exporting.window = self;
 }
 
 PsWindow *
@@ -286,6 +290,7 @@ ps_window_new (PsApplication *application, const PsProblem *problem)
   ps_window_add_open_actions (self);
   ps_window_add_save_actions (self);
   ps_window_add_layer_actions (self);
+  ps_window_add_export_actions (self);
 
   ps_ui_follow (self, self->session, "state-changed", G_CALLBACK (on_state_changed));
   ps_ui_follow (self, self->session, "layers-changed", G_CALLBACK (on_layers_changed));

@@ -5,7 +5,7 @@
  *   undo, redo, copy-command, glossary
  *   open, open-path (ay), presets, preset (s), paste, cancel
  *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log
- *   save, save-as, export (s) */
+ *   save, save-as, export (s), export-layers (s) */
 
 #pragma once
 
@@ -24,6 +24,11 @@ void ps_window_open (PsWindow *self, PsSourceArgs *args);
 
 /* On failure a dialog says why, and the edit stays unsaved. */
 gboolean ps_window_save_to (PsWindow *self, const char *path);
+
+/* In the format of the path's ending, off the main thread. A picture is of the pass that is shown,
+ * and a page or document compares with the baseline, if there is one. NULL does nothing. */
+void ps_window_export_to (PsWindow *self, const char *path);
+void ps_window_export_layers_to (PsWindow *self, const char *path);
 
 typedef void (*PsWindowFunc) (PsWindow *self, gpointer user_data);
 

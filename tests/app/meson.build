@@ -54,6 +54,7 @@ window_tests = [
   'editor',
   'files',
   'lesson-window',
+  'layers-view',
   'stress',
   'view-questions',
   'views',
@@ -68,5 +69,9 @@ foreach name : window_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
+    # It needs the display's clipboard and popups to itself.
+    is_parallel: name != 'files',
   )
 endforeach
+
+executable('take-screenshots', 'take-screenshots.c', dependencies: window_test_dep, build_by_default: false)

@@ -196,6 +196,33 @@ test_dropped_file_asks_first (void)
 }
 
 static void
+test_export (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  g_autofree char *path = ps_test_write_file ("exported.json", NULL);
+  g_autofree char *nowhere = ps_test_write_file ("missing/exported.csv", NULL);
+  g_autofree char *kept = ps_test_write_file ("kept.html", "as it was");
+  g_autofree char *contents = NULL;
+
+  ps_window_export_to (window, kept);
+  ps_test_window_activate (window, "win.cancel");
+  ps_test_window_settle (window);
+  g_assert_true (g_file_get_contents (kept, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, "as it was");
+
+  ps_test_window_open (window, "--field 8x8 --channels 12 --tiles-per-ipu 4");
+  ps_window_export_to (window, nowhere);
+  ps_test_window_settle (window);
+  assert_error_says (window, "missing");
+
+  /* It goes on while something else is opened. */
+  ps_window_export_to (window, path);
+  ps_test_window_open (window, "--preset " PS_DEFAULT_PRESET);
+  g_assert_cmpuint (read_channels (path), ==, 12);
+  ps_test_window_close (window);
+}
+
+static void
 test_preset_search (void)
 {
   PsWindow *window = ps_test_window_new ();
@@ -237,6 +264,7 @@ main (int argc, char **argv)
   g_test_add_func ("/files/cancelled-open-changes-nothing", test_cancelled_open_changes_nothing);
   g_test_add_func ("/files/command-line-round-trip", test_command_line_round_trip);
   g_test_add_func ("/files/dropped-file-asks-first", test_dropped_file_asks_first);
+  g_test_add_func ("/files/export", test_export);
   g_test_add_func ("/files/preset-search", test_preset_search);
   g_test_add_func ("/files/window-state-is-kept", test_window_state_is_kept);
 

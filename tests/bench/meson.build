@@ -40,3 +40,9 @@ benchmark(
   'charts', executable('bench-charts', 'bench-charts.c', dependencies: [charts_dep, support_dep]),
   timeout: 600, verbose: true,
 )
+
+benchmark(
+  'edit-latency',
+  executable('bench-edit-latency', 'bench-edit-latency.c', dependencies: window_test_dep),
+  timeout: 600, verbose: true,
+)

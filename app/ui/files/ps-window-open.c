@@ -102,11 +102,12 @@ show_opened (PsWindow *self, gpointer data)
 }
 
 static void
-on_loaded (gpointer window, gpointer result, const GError *error)
+on_loaded (gpointer task, gpointer result, const GError *error)
 {
+  PsWindow *window = ((PsWindowTask *) task)->window;
   Opening *opening = result;
 
-  ps_window_end_task (window);
+  ps_window_task_end (task);
   if (opening == NULL)
     ps_show_error (window, _("Could Not Open"), error->message);
   else if (opening->index == PS_NONE)
@@ -115,7 +116,7 @@ on_loaded (gpointer window, gpointer result, const GError *error)
     ps_window_confirm_discard (window, show_opened, g_rc_box_acquire (opening), opening_unref);
 }
 
-static const PsJobClass open_job = { load, on_loaded, ps_window_show_progress, opening_unref };
+static const PsJobClass open_job = { load, on_loaded, ps_window_task_show_progress, opening_unref };
 
 static void
 start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
@@ -125,8 +126,9 @@ start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
 
   opening->args = args;
   opening->text = text;
-  ps_window_start_task (self, name != NULL ? g_strdup_printf (_("Opening %s"), name)
-                                           : g_strdup (_("Opening")), &open_job, opening);
+  ps_window_task_start (&self->opening,
+                        name != NULL ? g_strdup_printf (_("Opening %s"), name)
+                                     : g_strdup (_("Opening")), &open_job, opening);
 }
 
 void
@@ -237,7 +239,7 @@ paste (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 cancel (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ps_window_end_task (window);
+  ps_window_task_end (ps_window_get_front_task (window));
 }
 
 void

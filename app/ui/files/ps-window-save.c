@@ -34,7 +34,7 @@ check_fields (PsWindow *self)
     return TRUE;
 
   ps_show_error (self, _("Correct the Marked Field First"),
-                                 ps_session_get_error (self->session)->message);
+                          ps_session_get_error (self->session)->message);
   return FALSE;
 }
 
@@ -74,8 +74,10 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   PsWindow *self = window;
   const char *path = ps_session_get_path (self->session);
-  g_autofree char *name = path != NULL ? g_filename_display_basename (path)
-                                       : ps_suggest_file_name (ps_session_get_problem (self->session)->name, "pool.json");
+  g_autofree char *name =
+      path != NULL
+          ? g_filename_display_basename (path)
+          : ps_suggest_file_name (ps_session_get_problem (self->session)->name, "pool.json");
 
   if (check_fields (self))
     ps_choose_file (self, _("Save Problem"), name, (PsPathFunc) save_and_go_on);

@@ -1,29 +1,36 @@
-/* The one task that a window runs at a time, such as opening or exporting, and its progress. */
+/* Opening and exporting, which share the status bar's progress and its Cancel button. */
 
 #include "config.h"
 
 #include "app/ui/ps-window-private.h"
 
-void
-ps_window_start_task (PsWindow *self, char *label, const PsJobClass *klass, gpointer input)
+PsWindowTask *
+ps_window_get_front_task (PsWindow *self)
 {
-  ps_window_end_task (self);
-  self->task_label = label;
-  ps_job_start (&self->task, klass, input, self);
+  return self->opening.job != NULL ? &self->opening : &self->exporting;
 }
 
 void
-ps_window_show_progress (gpointer window, double fraction)
+ps_window_task_start (PsWindowTask *task, char *label, const PsJobClass *klass, gpointer input)
 {
-  PsWindow *self = window;
-
-  ps_status_bar_show_task (self->status_bar, self->task_label, fraction > 0 ? fraction : -1);
+  ps_window_task_end (task);
+  task->label = label;
+  ps_job_start (&task->job, klass, input, task);
 }
 
 void
-ps_window_end_task (PsWindow *self)
+ps_window_task_show_progress (gpointer owner, double fraction)
 {
-  ps_job_clear (&self->task);
-  g_clear_pointer (&self->task_label, g_free);
-  ps_status_bar_hide_task (self->status_bar);
+  const PsWindowTask *task = owner;
+
+  if (task == ps_window_get_front_task (task->window))
+    ps_status_bar_show_task (task->window->status_bar, task->label, fraction > 0 ? fraction : -1);
+}
+
+void
+ps_window_task_end (PsWindowTask *task)
+{
+  ps_job_clear (&task->job);
+  g_clear_pointer (&task->label, g_free);
+  ps_status_bar_hide_task (task->window->status_bar);
 }

@@ -231,6 +231,8 @@ ps_layers_view_dispose (GObject *object)
   PsLayersView *self = PS_LAYERS_VIEW (object);
 
   ps_job_clear (&self->job);
+  if (self->selection != NULL)
+    g_signal_handlers_disconnect_by_data (self->selection, self);
 
   G_OBJECT_CLASS (ps_layers_view_parent_class)->dispose (object);
 }
