@@ -228,6 +228,20 @@ ps_comparison_free (PsComparison *comparison)
   g_free (comparison);
 }
 
+void
+ps_comparison_keep_pass (PsComparison *comparison, PsPassId pass)
+{
+  for (guint i = comparison->changes->len; i-- > 0;)
+    {
+      const PsPlanChange *change = &g_array_index (comparison->changes, PsPlanChange, i);
+
+      if ((change->after.pass != NULL ? change->after.pass : change->before.pass)->id != pass)
+        g_array_remove_index (comparison->changes, i);
+    }
+  comparison->has_pass[pass == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD] = FALSE;
+  comparison->cycles = comparison->figures[pass][PS_QUANTITY_SIMULATED_CYCLES];
+}
+
 const PsPlanChange *
 ps_comparison_get_main_change (const PsComparison *comparison)
 {

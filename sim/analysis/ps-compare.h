@@ -72,6 +72,9 @@ typedef struct
 PsComparison *ps_comparison_new (const PsTiming *before, const PsTiming *after);
 void ps_comparison_free (PsComparison *comparison);
 
+/* Leaves out the changes and cycles of the other pass. */
+void ps_comparison_keep_pass (PsComparison *comparison, PsPassId pass);
+
 /* The change that best explains the rest, or NULL if the plan is the same. */
 const PsPlanChange *ps_comparison_get_main_change (const PsComparison *comparison);
 

@@ -72,7 +72,9 @@ test_invalid_kernel_keeps_the_plan (void)
   g_assert_cmpuint (get_planner_cycles (window), >, 4287);
   g_assert_true (shows (window, "planner-cycles", cycles.str));
   g_assert_true (shows (window, "output-shape", "1×64×112×56"));
-  g_assert_true (shows (window, "status", "cycles"));
+  g_assert_true (
+      shows (window, "status",
+             ps_word_count (ps_session_get_timing (session)->passes[PS_PASS_FWD].cycles).str));
 
   ps_test_window_type (window, "kernelShape[1]", "500");
   ps_test_window_settle (window);

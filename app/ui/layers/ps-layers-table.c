@@ -232,6 +232,8 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars",
                   12, NULL);
   if (column == COLUMN_SHARE)
+    gtk_label_set_width_chars (label, 5);
+  if (column == COLUMN_SHARE)
     gtk_box_append (box, g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
                                        "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (box, GTK_WIDGET (label));
@@ -258,6 +260,15 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
     }
 }
 
+/* GTK has no property for this. */
+static void
+align_last_title_to_end (GtkColumnView *view)
+{
+  GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+
+  gtk_widget_set_halign (gtk_widget_get_first_child (title), GTK_ALIGN_END);
+}
+
 GtkColumnViewColumn *
 ps_layers_table_add_columns (GtkColumnView *view)
 {
@@ -276,6 +287,8 @@ ps_layers_table_add_columns (GtkColumnView *view)
       gtk_column_view_column_set_sorter (column, sorter);
       gtk_column_view_column_set_expand (column, id == COLUMN_NODE);
       gtk_column_view_append_column (view, column);
+      if (id >= COLUMN_PLANNER)
+        align_last_title_to_end (view);
       if (id == COLUMN_LOG)
         log_column = column;
     }

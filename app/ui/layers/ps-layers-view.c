@@ -12,7 +12,7 @@
 
 struct _PsLayersView
 {
-  GtkBox parent_instance;
+  AdwBin parent_instance;
 
   GtkLabel *total;
   GtkBox *notes;
@@ -31,7 +31,7 @@ struct _PsLayersView
   gboolean updating;
 };
 
-G_DEFINE_FINAL_TYPE (PsLayersView, ps_layers_view, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (PsLayersView, ps_layers_view, ADW_TYPE_BIN)
 
 static gboolean
 is_editable (const PsLayerItem *item)

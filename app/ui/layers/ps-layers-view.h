@@ -8,6 +8,6 @@
 #include <adwaita.h>
 
 #define PS_TYPE_LAYERS_VIEW (ps_layers_view_get_type ())
-G_DECLARE_FINAL_TYPE (PsLayersView, ps_layers_view, PS, LAYERS_VIEW, GtkBox)
+G_DECLARE_FINAL_TYPE (PsLayersView, ps_layers_view, PS, LAYERS_VIEW, AdwBin)
 
 GtkWidget *ps_layers_view_new (PsSession *session);

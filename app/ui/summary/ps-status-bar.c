@@ -3,6 +3,7 @@
 #include "app/ui/summary/ps-status-bar.h"
 
 #include "app/common/ps-compare-words.h"
+#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 
 #include <glib/gi18n-lib.h>
@@ -50,17 +51,23 @@ describe_change (PsStatusBar *self)
 {
   const PsTiming *before = ps_session_get_previous_timing (self->session);
   const PsTiming *after = ps_session_get_timing (self->session);
+  PsPassId pass = ps_session_get_pass (self->session);
 
   g_free (self->change);
   if (before != NULL)
     {
       g_autoptr (PsComparison) comparison = ps_comparison_new (before, after);
 
-      self->change = ps_comparison_summarise (comparison);
+      ps_comparison_keep_pass (comparison, pass);
+
+      g_autofree char *summary = ps_comparison_summarise (comparison);
+
+      self->change = g_strjoin (" · ", ps_name_pass (pass), summary, NULL);
     }
   else
     self->change = g_strdup (
         _("Change any field, and the plan follows. No figure here is a hardware measurement."));
+  show_message (self);
 }
 
 void
@@ -126,6 +133,7 @@ ps_status_bar_new (PsSession *session)
 
   self->session = g_object_ref (session);
   ps_ui_follow (self, session, "plan-changed", G_CALLBACK (describe_change));
+  ps_ui_follow (self, session, "scope-changed", G_CALLBACK (describe_change));
   ps_ui_follow (self, session, "state-changed", G_CALLBACK (show_message));
   show_message (self);
   return GTK_WIDGET (self);
