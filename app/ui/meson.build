@@ -8,7 +8,6 @@ ui_sources = files(
   'files/ps-presets-popover.c',
   'files/ps-recent.c',
   'files/ps-window-task.c',
-  'files/ps-window-dialogs.c',
   'files/ps-window-export.c',
   'files/ps-window-layers.c',
   'files/ps-window-open.c',

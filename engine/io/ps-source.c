@@ -119,10 +119,8 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
       const PsSymbolicDim *dim = layers->dims->pdata[i];
 
       if (dim->assumed && dim->value > 0)
-        ps_layers_add_note (
-            layers,
-            _("The model leaves “%s” open, so it is assumed to be %llu. Set it with --dim."),
-               dim->name, (unsigned long long) dim->value);
+        ps_layers_add_note (layers, _("The model leaves “%s” open, so it is assumed to be %llu. Set it with --dim, or in the Layers view."),
+                                       dim->name, (unsigned long long) dim->value);
     }
 }
 
