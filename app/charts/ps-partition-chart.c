@@ -250,8 +250,9 @@ draw_cells (PartitionChart *self, PsCanvas *canvas, guint index)
   ps_boxes_end (&boxes);
 }
 
-/* On a plate of its own colour, which hides the gaps between the cells under it. */
-static void
+/* On a plate of its own colour, which hides the gaps between the cells under it. Returns whether
+ * it fits. */
+static gboolean
 draw_tile_number (PsCanvas *canvas, PsRect patch, guint32 tile, PsColor color)
 {
   /* Translators: a tile's number, marked so that it is not taken for a value. Keep it short. */
@@ -262,10 +263,23 @@ draw_tile_number (PsCanvas *canvas, PsRect patch, guint32 tile, PsColor color)
   plate.x = patch.x + (patch.width - plate.width - 1) / 2;
   plate.y = patch.y + (patch.height - plate.height - 1) / 2;
   if (!ps_rect_encloses (ps_rect_inset (patch, 1), plate))
-    return;
+    return FALSE;
 
   ps_canvas_fill (canvas, plate, color);
   ps_canvas_text (canvas, plate.x, plate.y, number, style);
+
+  return TRUE;
+}
+
+static guint
+count_run (const Sample *samples, guint32 tile, guint most)
+{
+  guint length = 0;
+
+  while (length < most && samples[length].tile == tile)
+    length++;
+
+  return length;
 }
 
 /* The patch of one tile whose top left sample this is, or its first cell if that holds a number. */
@@ -280,9 +294,13 @@ patch_at (const PartitionChart *self, const PsCanvas *canvas, guint index, guint
   if (MIN (patch.width, patch.height) >= 1.7 * canvas->em)
     return patch;
 
-  for (guint i = 1; c + i < n_columns && corner[i].tile == corner->tile; i++)
+  guint width = count_run (corner, corner->tile, n_columns - c);
+
+  for (guint i = 1; i < width; i++)
     patch.width += plane->columns.bands[c + i].length;
-  for (guint i = 1; r + i < plane->rows.n_bands && corner[i * n_columns].tile == corner->tile; i++)
+  for (guint i = 1; r + i < plane->rows.n_bands
+                    && count_run (&corner[i * n_columns], corner->tile, width) == width;
+       i++)
     patch.height += plane->rows.bands[r + i].length;
 
   return patch;
@@ -294,21 +312,24 @@ draw_tile_numbers (PartitionChart *self, PsCanvas *canvas, guint index)
   const PsPlane *plane = &self->base.planes[index];
   guint n_columns = plane->columns.n_bands;
   const Sample *sample = self->samples[index];
+  guint n_tiles = self->base.chart.plan->program.n_tiles;
+  g_autofree guint8 *is_numbered = g_new0 (guint8, n_tiles);
 
   for (guint r = 0; r < plane->rows.n_bands; r++)
     for (guint c = 0; c < n_columns; c++, sample++)
       {
-        if (sample->tile == PS_NONE || (c > 0 && (sample - 1)->tile == sample->tile)
+        if (sample->tile == PS_NONE || is_numbered[sample->tile]
+            || (c > 0 && (sample - 1)->tile == sample->tile)
             || (r > 0 && (sample - n_columns)->tile == sample->tile))
           continue;
 
         PsRect patch = patch_at (self, canvas, index, r, c);
-        double widest = self->base.chart.plan->program.n_tiles > 100 ? 3 : 1.7;
+        double widest = n_tiles > 100 ? 3 : 1.7;
 
         if (ps_rect_clip (&patch, plane->frame) && patch.height >= 1.3 * canvas->em
             && patch.width >= widest * canvas->em)
-          draw_tile_number (canvas, patch, sample->tile,
-                            canvas->palette.tints[tint_of (self, sample) - 1]);
+          is_numbered[sample->tile] = draw_tile_number (
+              canvas, patch, sample->tile, canvas->palette.tints[tint_of (self, sample) - 1]);
       }
 }
 

@@ -145,6 +145,8 @@ ps_ruler_draw_beside (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean gri
   PsTextStyle style = label_style (canvas);
   double height = ps_canvas_measure (canvas, "0", style).height;
 
+  double previous_top = INFINITY;
+
   style.xalign = 1;
   for (guint i = 0; i < n_ticks && height <= plot.height; i++)
     {
@@ -153,6 +155,11 @@ ps_ruler_draw_beside (PsCanvas *canvas, PsRuler ruler, PsRect plot, gboolean gri
 
       if (grid)
         ps_canvas_hline (canvas, plot.x, ps_rect_right (plot), y, canvas->palette.faint);
+      /* A label pushed in from an end can meet its neighbour. */
+      if (fabs (top - previous_top) < height)
+        continue;
+
+      previous_top = top;
       ps_canvas_text (canvas, plot.x - 0.4 * canvas->em, top,
                       ps_unit_word (ruler.unit, ticks[i]).str, style);
     }

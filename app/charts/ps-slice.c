@@ -78,13 +78,6 @@ passes_through (const PsSlice *slice, const PsElement *element)
   return TRUE;
 }
 
-gboolean
-ps_slice_equal (const PsSlice *a, const PsSlice *b)
-{
-  return a->row_dim == b->row_dim && a->column_dim == b->column_dim && a->tensor == b->tensor
-         && passes_through (a, &b->at);
-}
-
 static PsElement
 clamp_element (const PsElement *element, const PsShape *shape)
 {

@@ -20,7 +20,6 @@ typedef struct
 /* The last two field dimensions. Where the field has one, or many channels are each pooled whole,
  * the rows are channels. */
 PsSlice ps_slice_default (const PsPlan *plan, PsTensorId tensor);
-gboolean ps_slice_equal (const PsSlice *a, const PsSlice *b);
 gboolean ps_slice_shows_dim (const PsSlice *slice, guint dim);
 
 /* The corresponding cut through another of the plan's tensors, with every index in range. */

@@ -11,7 +11,6 @@ struct PsOwners
   PsTensorId source;
   PsTensorId result;
   const PsShape *result_shape;
-  guint32 last_reader; /* among the step's vertices */
   struct
   {
     guint64 key; /* the element's index plus one */
@@ -144,28 +143,15 @@ ps_owners_find_writer (PsOwners *owners, const PsElement *element)
 }
 
 /* Where several vertices hold partial values of one result, each reads only a part of its window.
- * Neighbouring elements mostly share a reader, so the search starts from the last one. */
+ */
 static guint32
-search_for_reader (PsOwners *owners, const PsElement *element)
+find_holder (const PsProgram *program, const PsVertex *any, const PsElement *element)
 {
-  const PsProgram *program = &owners->plan->program;
-  PsRange vertices = program->steps[owners->step].vertices;
+  guint32 variable = program->buffers[any->operands[PS_OPERAND_IN]].variable;
+  guint64 offset;
+  guint32 buffer = ps_program_locate (program, variable, element, &offset);
 
-  for (guint32 i = 0; i < vertices.count; i++)
-    {
-      guint32 index = (owners->last_reader + i) % vertices.count;
-      const PsVertex *vertex = &program->vertices[vertices.first + index];
-      guint32 buffer = vertex->operands[PS_OPERAND_IN];
-      guint64 offset;
-
-      if (buffer != PS_NONE && ps_program_buffer_holds (program, buffer, element, &offset))
-        {
-          owners->last_reader = index;
-          return vertex->tile;
-        }
-    }
-
-  return PS_NONE;
+  return buffer != PS_NONE ? program->buffers[buffer].tile : PS_NONE;
 }
 
 guint32
@@ -180,7 +166,7 @@ ps_owners_find_reader (PsOwners *owners, const PsElement *element, gboolean *is_
   if (window.n_elements == 0 || vertices.count == 0)
     return PS_NONE;
   if (program->vertices[vertices.first].n_middle > 1 && window.n_elements == 1)
-    return search_for_reader (owners, element);
+    return find_holder (program, &program->vertices[vertices.first], element);
 
   /* Slices are boxes, so a tile that owns two opposite corners owns all that lies between. */
   PsElement first = *element;
