@@ -19,7 +19,7 @@
 #define CELL_PAD_X 5.0
 #define CELL_PAD_Y 3.0
 #define MAX_COLUMNS 10
-#define MAX_CHART_HEIGHT 300.0
+#define MAX_CHART_HEIGHT 245.0
 #define CHART_SCALE 0.6 /* points to a unit of a chart, whose text is sized for a screen */
 #define PANEL 0xfff2f4f7
 #define MARKED 0xffe3edfb

@@ -26,6 +26,11 @@ word_target (const PsTarget *target)
 static void
 append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
 {
+  static const char *const routes[] = {
+    [PS_METHOD_REDUCTION] = N_("The window is the whole field, so it runs as a reduction."),
+    [PS_METHOD_BROADCAST] = N_("It copies each gradient over its whole field."),
+    [PS_METHOD_CONVOLUTION] = N_("It runs as a convolution, which was estimated to be cheaper."),
+  };
   const PsPass *pass = &timing->plan->passes[id];
   const PsPassTiming *total = &timing->passes[id];
 
@@ -41,7 +46,7 @@ append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
     g_string_append_printf (text, _("PopLibs’ planner estimates %s for its pooling."),
                             ps_word_cycles (ps_pass_planner_cycles (pass)).str);
   else
-    g_string_append (text, ps_purpose_method (pass->method));
+    g_string_append (text, _(routes[pass->method]));
   g_string_append_c (text, ' ');
 }
 
