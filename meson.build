@@ -58,4 +58,12 @@ subdir('engine')
 subdir('sim')
 subdir('app')
 subdir('po')
-subdir('tests')
+
+# What it takes to run from the build tree.
+alias_target(
+  'programs', poolscope, poolscope_cli, poolscope_report, compiled_schemas, translations[0],
+)
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,5 +1,5 @@
 # `build-aux/lint --fix` rewrites POTFILES, and `build-aux/lint` fails when it is out of date.
-i18n.gettext(
+translations = i18n.gettext(
   meson.project_name(),
   preset: 'glib',
   args: ['--add-comments=Translators:'],

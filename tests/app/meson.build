@@ -61,7 +61,10 @@ window_tests = [
 ]
 
 window_test_dep = declare_dependency(
-  sources: files('ps-test-views.c', 'ps-test-window.c'),
+  link_with: static_library(
+    'poolscope-test-window', 'ps-test-views.c', 'ps-test-window.c',
+    dependencies: [ui_deps, support_dep],
+  ),
   dependencies: [ui_dep, support_dep],
 )
 
