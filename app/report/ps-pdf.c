@@ -260,7 +260,7 @@ walk_row (Pdf *self, const PsDocumentTable *table, const double *widths, guint r
   if (shows && row > 0 && row == table->marked_row)
     fill_band (self, TEXT_WIDTH, walk_row (self, table, widths, row, FALSE), MARKED);
 
-  for (guint column = 0; column < n_columns; x += widths[column++])
+  for (guint column = 0; column < n_columns; column++)
     {
       g_autoptr (PangoLayout) layout = lay_out (self, table->cells->pdata[row * n_columns + column],
                                                 &style, widths[column] - 2 * CELL_PAD_X);
@@ -270,6 +270,7 @@ walk_row (Pdf *self, const PsDocumentTable *table, const double *widths, guint r
       height = MAX (height, height_of (layout) + 2 * CELL_PAD_Y);
       if (shows)
         show (self, layout, x + CELL_PAD_X, self->y + CELL_PAD_Y, style.muted);
+      x += widths[column];
     }
 
   if (shows)

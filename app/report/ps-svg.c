@@ -156,6 +156,7 @@ define_letter (PsSvgWriter *writer, const char *outline)
   g_hash_table_insert (writer->ids, g_strdup (writer->symbol), g_strdup (id));
 }
 
+/* Empty if there is none. */
 static const char *
 find_attribute (const char **names, const char **values, const char *name)
 {
@@ -163,7 +164,7 @@ find_attribute (const char **names, const char **values, const char *name)
     if (g_str_equal (names[i], name))
       return values[i];
 
-  return NULL;
+  return "";
 }
 
 static void
@@ -205,7 +206,7 @@ start_element (GMarkupParseContext *context, const char *element, const char **n
     define_letter (writer, find_attribute (names, values, "d"));
 
   if (writer->symbol != NULL || g_str_equal (element, "svg")
-      || (target != NULL && g_str_has_prefix (target, "#glyph")
+      || (g_str_has_prefix (target, "#glyph")
           && g_hash_table_lookup (writer->ids, target + 1) == NULL))
     return;
 
