@@ -71,6 +71,13 @@ edit_distance (const char *a, const char *b)
   return row[b_length];
 }
 
+gboolean
+ps_text_resembles (const char *text, const char *candidate)
+{
+  return strcasestr (candidate, text) != NULL || strcasestr (text, candidate) != NULL
+         || 2 * edit_distance (text, candidate) <= MIN (strlen (text), strlen (candidate));
+}
+
 const char *
 ps_text_nearest (const char *text, const char *const *candidates)
 {

@@ -13,6 +13,9 @@ char *ps_text_printable (const char *text);
 /* The same, and cut short with an ellipsis if it is too long to quote in a message. */
 char *ps_text_excerpt (const char *text);
 
+/* Whether `text` is close enough to `candidate` to be a slip for it. */
+gboolean ps_text_resembles (const char *text, const char *candidate);
+
 /* The candidate that `text` is most likely a slip for. The list ends with NULL and is not empty. */
 const char *ps_text_nearest (const char *text, const char *const *candidates);
 

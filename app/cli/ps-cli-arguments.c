@@ -30,6 +30,13 @@ find_option (const PsCommand *command, const char *word)
 }
 
 static gboolean
+is_pair (const char *word)
+{
+  return word != NULL && word[0] != '-' && strchr (word, '=') != NULL
+         && !g_file_test (word, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
 take_option (PsCli *cli, const PsCliOption *option, const char *const *words, guint *n_used,
              GError **error)
 {
@@ -49,6 +56,12 @@ take_option (PsCli *cli, const PsCliOption *option, const char *const *words, gu
     }
 
   g_array_append_val (cli->given, given);
+
+  for (; option->takes_pairs && is_pair (words[*n_used]); ++*n_used)
+    {
+      given.value = words[*n_used];
+      g_array_append_val (cli->given, given);
+    }
 
   return TRUE;
 }

@@ -19,7 +19,10 @@ struct PsCli
   GArray *given;    /* of PsCliGiven, in order */
   GPtrArray *words; /* ends with NULL */
   PsSourceArgs *sources[PS_CLI_MAX_SOURCES];
-  GPtrArray *loaded;         /* of PsLayers */
+  GPtrArray *loaded;            /* of PsLayers */
+  const PsLayers *first_layers; /* once ps_cli_get_layers() has loaded them */
+  PsSpan first_picked;
+  gboolean is_for_programs;
   GHashTable *notes;         /* those already printed, while no layer is current */
   const PsCliLayer *current; /* during ps_cli_each_layer() */
 

@@ -5,10 +5,12 @@
 #include "app/cli/ps-cli-private.h"
 #include "app/common/ps-layer-words.h"
 #include "app/common/ps-presets.h"
-#include "app/common/ps-untranslated.h"
 #include "engine/ps-error.h"
+#include "engine/ps-text.h"
+#include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
 static void
 show_reading (double fraction, gpointer cli)
@@ -30,6 +32,55 @@ name_in_english (PsLayer *layer, const char *id)
   g_auto (PsUntranslated) english = ps_untranslated_begin ();
 
   ps_problem_set_name (&layer->problem, ps_preset_get_title (ps_presets_find (id, NULL)));
+  g_free (layer->node);
+  layer->node = g_strdup (layer->problem.name);
+}
+
+void
+ps_cli_set_for_programs (PsCli *cli)
+{
+  cli->is_for_programs = TRUE;
+}
+
+/* Identity, which sees through links and other spellings of a path. */
+static gboolean
+is_same_file (const char *a, const char *b)
+{
+  GStatBuf first;
+  GStatBuf second;
+
+  if (g_stat (a, &first) == 0 && g_stat (b, &second) == 0)
+    return S_ISREG (first.st_mode) && first.st_dev == second.st_dev
+           && first.st_ino == second.st_ino;
+
+  g_autofree char *first_path = g_canonicalize_filename (a, NULL);
+  g_autofree char *second_path = g_canonicalize_filename (b, NULL);
+
+  return g_str_equal (first_path, second_path);
+}
+
+/* Two sources that name one pipe share its bytes, since it can be read only once. */
+static gboolean
+share_pipe (PsCli *cli, PsSourceArgs *first, PsSourceArgs *second, GError **error)
+{
+  GStatBuf status;
+  gsize length = 0;
+
+  if (first->path == NULL || g_strcmp0 (first->path, second->path) != 0 || first->contents != NULL)
+    return TRUE;
+  if (!g_str_equal (first->path, "-")
+      && (g_stat (first->path, &status) != 0 || !S_ISFIFO (status.st_mode)))
+    return TRUE;
+
+  char *text = ps_source_read_text (first->path, &length, cli->cancellable, error);
+
+  if (text == NULL)
+    return FALSE;
+
+  first->contents = g_bytes_new_take (text, length);
+  second->contents = g_bytes_ref (first->contents);
+
+  return TRUE;
 }
 
 /* `other_layer` was given for the other source, and is used if this one needs it too. */
@@ -42,7 +93,8 @@ load (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsSpan *pic
   if (layers == NULL)
     return NULL;
 
-  if (args->preset != NULL && ps_cli_has (cli, "json") && !ps_flags_has (&args->flags, PS_KEY_NAME))
+  if (args->preset != NULL && (cli->is_for_programs || ps_cli_has (cli, "json"))
+      && !ps_flags_has (&args->flags, PS_KEY_NAME))
     name_in_english (ps_layers_get (layers, 0), args->preset);
 
   g_ptr_array_add (cli->loaded, layers);
@@ -67,7 +119,42 @@ load (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsSpan *pic
 const PsLayers *
 ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error)
 {
-  return load (cli, cli->sources[0], NULL, picked, error);
+  if (cli->first_layers == NULL)
+    cli->first_layers = load (cli, cli->sources[0], NULL, &cli->first_picked, error);
+  *picked = cli->first_picked;
+
+  return cli->first_layers;
+}
+
+gboolean
+ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, GError **error)
+{
+  const char *path = ps_cli_get (cli, option);
+  const char *source = cli->sources[0]->path;
+
+  if (path == NULL)
+    return TRUE;
+
+  g_autofree char *name = ps_text_excerpt (path);
+
+  if (source != NULL && is_same_file (path, source))
+    {
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _("Writing “%s” would replace the source. Choose another file name."), name);
+      return FALSE;
+    }
+
+  for (; others != NULL && *others != NULL; others++)
+    if (!g_str_equal (*others, option) && ps_cli_has (cli, *others)
+        && is_same_file (path, ps_cli_get (cli, *others)))
+      {
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _("--%s and --%s both name “%s”, so one tensor would be lost. Choose another file name."),
+                        option, *others, name);
+        return FALSE;
+      }
+
+  return TRUE;
 }
 
 static gboolean
@@ -235,6 +322,9 @@ ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **error)
   g_assert (which < cli->command->n_sources);
 
   const PsSourceArgs *other = cli->sources[1 - which];
+
+  if (other != NULL && !share_pipe (cli, cli->sources[0], cli->sources[1], error))
+    return FALSE;
 
   return get_one (cli, cli->sources[which], other != NULL ? other->layer : NULL, layer, error);
 }

@@ -25,7 +25,8 @@ typedef struct
   const char *name;     /* without dashes; NULL ends a list */
   const char *argument; /* such as "N"; NULL if it takes none */
   const char *description;
-  char letter; /* the short form, or 0 */
+  char letter;          /* the short form, or 0 */
+  gboolean takes_pairs; /* further words like KEY=VALUE may follow its own */
 } PsCliOption;
 
 typedef struct
@@ -81,6 +82,9 @@ typedef struct
 typedef gboolean (*PsCliLayerFunc) (PsCli *cli, const PsCliLayer *layer, gpointer user_data,
                                     GError **error);
 
+/* Before a source is loaded: the output ignores the locale, as it does under --json. */
+void ps_cli_set_for_programs (PsCli *cli);
+
 /* Calls `func` on the layer that --layer picks, or else on each. Among several, one that is
  * unsupported or that `func` fails on is reported with its name or line, the rest go on, and the
  * status becomes 2. Unless --json is given, the source's notes go to standard error. */
@@ -96,8 +100,13 @@ gboolean ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **
 gboolean ps_cli_get_option_layer (PsCli *cli, const char *option, PsCliLayer *layer,
                                   GError **error);
 
-/* All of the first source, and the indices [begin, end) that --layer leaves. */
+/* All of the first source, and the indices [begin, end) that --layer leaves. It is read once. */
 const PsLayers *ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error);
+
+/* Fails if `option` names the source's file, or that of one of the options for tensors in `others`,
+ * which ends with NULL or is NULL. */
+gboolean ps_cli_check_output (PsCli *cli, const char *option, const char *const *others,
+                              GError **error);
 
 /* Output. Never use g_print(): these notice a closed pipe and a full disk. */
 

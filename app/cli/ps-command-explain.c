@@ -62,6 +62,7 @@ ask_why_not (PsCli *cli, Explanations *explanations, GError **error)
 {
   const char *text = ps_cli_get (cli, "why-not");
   PsStageExplanation *first = &explanations->items[0];
+  g_autoptr (GError) fault = NULL;
   PsPartition partition;
 
   if (text == NULL)
@@ -75,9 +76,12 @@ ask_why_not (PsCli *cli, Explanations *explanations, GError **error)
       return FALSE;
     }
 
-  if (!ps_partition_from_json (text, first->stage->view.params.n_dims, &partition, error))
+  if (!ps_partition_from_json (text, first->stage->view.params.n_dims, &partition, &fault))
     {
-      g_prefix_error_literal (error, "--why-not: ");
+      /* Translators: the reason, then an example of a partition. */
+      g_set_error (error, PS_ERROR, fault->code,
+                   _("--why-not: %s A partition looks like %s."), fault->message,
+                      "'{\"chansPerGroup\": 16, \"chanGroups\": 4, \"field\": [19, 19]}'");
       return FALSE;
     }
 
@@ -139,7 +143,8 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
       return TRUE;
     }
 
-  ps_print_explanation (cli, timing, explanations.items, explanations.n_items);
+  ps_print_explanation (cli, timing, explanations.items, explanations.n_items,
+                        ps_cli_has (cli, "stage"));
   ps_print_diagnostics (cli, timing, NULL);
   ps_print_layer_end (cli, layer);
 

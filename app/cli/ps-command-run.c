@@ -14,7 +14,7 @@
 
 #include <glib/gi18n-lib.h>
 
-static const char *const tensor_options[PS_N_TENSORS] = {
+static const char *const tensor_options[PS_N_TENSORS + 1] = {
   [PS_TENSOR_INPUT] = "input",
   [PS_TENSOR_OUTPUT] = "output",
   [PS_TENSOR_GRAD_OUTPUT] = "grad-output",
@@ -73,7 +73,8 @@ check_tensor_options (PsCli *cli, GError **error)
         }
     }
 
-  return TRUE;
+  return ps_cli_check_output (cli, tensor_options[PS_TENSOR_OUTPUT], tensor_options, error)
+         && ps_cli_check_output (cli, tensor_options[PS_TENSOR_GRAD_INPUT], tensor_options, error);
 }
 
 /* Leaves `tensor` NULL if the option is absent. */
@@ -143,7 +144,8 @@ print_verification (PsCli *cli, const PsRun *run)
     if (run->verdicts[pass].checked)
       {
         ps_table_add (table, ps_name_pass (pass));
-        ps_table_take (table, ps_verdict_describe (&run->verdicts[pass], run->plan->problem.n_dims));
+        ps_table_take (table,
+                       ps_verdict_describe (&run->verdicts[pass], run->plan->problem.n_dims));
       }
 
   ps_print_table (cli, table);

@@ -96,7 +96,8 @@ run (PsCli *cli, GError **error)
 static const PsCliOption options[] = {
   { "vary", "KEY=VALUES",
     N_("Vary a key of the problem over a list, or a range FIRST:LAST:STEP that includes its end. "
-       "Give it once for each key") },
+       "Give it once for each key"),
+        .takes_pairs = TRUE },
     { NULL },
 };
 

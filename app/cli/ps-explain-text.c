@@ -161,7 +161,7 @@ print_breakdown (PsCli *cli, const PsTiming *timing, PsPassId pass)
 
 void
 ps_print_explanation (PsCli *cli, const PsTiming *timing, const PsStageExplanation *stages,
-                      guint n_stages)
+                      guint n_stages, gboolean is_one_stage)
 {
   const PsPlan *plan = timing->plan;
 
@@ -171,7 +171,7 @@ ps_print_explanation (PsCli *cli, const PsTiming *timing, const PsStageExplanati
     {
       const PsPass *pass = &plan->passes[id];
 
-      if (!pass->requested)
+      if (!pass->requested || (is_one_stage && id != ps_role_get_pass (stages[0].stage->role)))
         continue;
 
       ps_print_pass_heading (cli, pass);

@@ -29,6 +29,39 @@ ps_print_paragraph (PsCli *cli, const char *text, guint indent)
   ps_print_table (cli, table);
 }
 
+static void
+append_size (GString *list, gint64 size)
+{
+  g_string_append_printf (list, "%s%s", list->len > 0 ? "×" : "", ps_word_integer (size).str);
+}
+
+/* What the one-line summary leaves out, unless it is the default. */
+static void
+print_window (PsCli *cli, const PsProblem *problem)
+{
+  g_autoptr (GString) lower = g_string_new (NULL);
+  g_autoptr (GString) upper = g_string_new (NULL);
+  g_autoptr (GString) dilation = g_string_new (NULL);
+  gboolean is_padded = FALSE;
+  gboolean is_dilated = FALSE;
+
+  for (guint d = 0; d < problem->n_dims; d++)
+    {
+      append_size (lower, problem->axes[d].pad_lower);
+      append_size (upper, problem->axes[d].pad_upper);
+      append_size (dilation, (gint64) problem->axes[d].dilation);
+      is_padded |= problem->axes[d].pad_lower != 0 || problem->axes[d].pad_upper != 0;
+      is_dilated |= problem->axes[d].dilation > 1;
+    }
+
+  if (is_padded)
+    ps_cli_print (cli, _("Padding %s before and %s after. "), lower->str, upper->str);
+  if (is_dilated)
+    ps_cli_print (cli, _("Dilation %s. "), dilation->str);
+  if (problem->ceil_mode)
+    ps_cli_write (cli, _("Ceil mode. "));
+}
+
 void
 ps_print_problem (PsCli *cli, const PsPlan *plan)
 {
@@ -41,6 +74,7 @@ ps_print_problem (PsCli *cli, const PsPlan *plan)
   if (*name != '\0')
     ps_cli_print (cli, "%s\n", name);
   ps_cli_print (cli, "%s\n", ps_word_problem (&plan->problem).str);
+  print_window (cli, &plan->problem);
 
   if (target->n_ipus == 1)
     ps_cli_print (cli, _("Output %s. Target %s, %s.\n"), output.str, arch, tiles.str);

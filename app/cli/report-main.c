@@ -30,9 +30,10 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
     {
       g_autofree char *shown = ps_text_excerpt (text);
 
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."),
-                   shown, PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
+      g_set_error (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          _("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."), shown,
+             PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
       return FALSE;
     }
 
@@ -51,6 +52,11 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
   if (request->layers == NULL)
     return FALSE;
   request->phase = request->layers->phase;
+
+  /* A report may be brought up to date in place. */
+  if (request->layers->kind != PS_SOURCE_RESULT
+      && !ps_cli_check_output (cli, "output", NULL, error))
+    return FALSE;
 
   /* A model or a log keeps its table and its notes, even if it has just one layer. */
   const PsSourceKind kind = request->layers->kind;
@@ -106,8 +112,13 @@ run_command (PsCli *cli, GError **error)
       return FALSE;
     }
 
-  if (!ps_report_format_for_path (path, &format, error) || !read_size (cli, &request, error)
-      || !read_sources (cli, &request, error)
+  if (!ps_report_format_for_path (path, &format, error) || !read_size (cli, &request, error))
+    return FALSE;
+
+  if (format == PS_REPORT_JSON || format == PS_REPORT_CSV || format == PS_REPORT_TRACE)
+    ps_cli_set_for_programs (cli);
+
+  if (!read_sources (cli, &request, error)
       || !ps_report_write (&request, path, &verified, ps_cli_get_cancellable (cli), error))
     return FALSE;
 
@@ -118,7 +129,8 @@ run_command (PsCli *cli, GError **error)
 
       if (layer->unsupported != NULL)
         {
-          ps_cli_warn (cli, _("Layer %u (%s) is in the report as not planned: %s"), i, name, layer->unsupported);
+          ps_cli_warn (cli, _("Layer %u (%s) is in the report as not planned: %s"), i, name,
+                               layer->unsupported);
           ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
         }
     }

@@ -14,7 +14,6 @@ common_sources = files(
   'ps-selection.c',
   'ps-timing-words.c',
   'ps-diagnostic-words.c',
-  'ps-untranslated.c',
   'ps-result-json.c',
   'ps-sweep-csv.c',
   'ps-csv.c',

@@ -5,8 +5,8 @@
 #include "app/common/ps-compare-words.h"
 #include "app/common/ps-json-values.h"
 #include "app/common/ps-result-json.h"
-#include "app/common/ps-untranslated.h"
 #include "engine/io/ps-problem-json.h"
+#include "engine/ps-untranslated.h"
 
 static void
 put_figure (JsonObject *parent, const char *key, PsFigureChange change)

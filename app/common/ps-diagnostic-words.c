@@ -206,6 +206,18 @@ describe_indices (const PsDiagnostic *d)
 }
 
 static PsDiagnosticWords
+describe_unused_pin (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _("Unused pin"),
+       g_strdup_printf (
+           _("The pin of stage %s has no effect."), ps_role_to_string (d->role)),
+           g_strdup (_("The method of this pass has no such stage.")),
+                     g_strdup (_("Remove the pin, or pin a stage that the plan has.")),
+           };
+}
+
+static PsDiagnosticWords
 describe_channel_padding (const PsDiagnostic *d)
 {
   const guint64 padded = ps_ceil_div (d->a, d->b) * d->b;
@@ -255,6 +267,7 @@ ps_diagnostic_describe (const PsDiagnostic *diagnostic)
     [PS_DIAGNOSTIC_BEYOND_DILATION] = describe_dilation,
     [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = describe_include_pad,
     [PS_DIAGNOSTIC_BEYOND_INDICES] = describe_indices,
+    [PS_DIAGNOSTIC_UNUSED_PIN] = describe_unused_pin,
     [PS_DIAGNOSTIC_CHANNEL_PADDING] = describe_channel_padding,
     [PS_DIAGNOSTIC_LOW_UTILISATION] = describe_low_utilisation,
   };

@@ -5,9 +5,9 @@
 
 #include "app/common/ps-json-values.h"
 #include "app/common/ps-result-json.h"
-#include "app/common/ps-untranslated.h"
 #include "app/common/ps-wording.h"
 #include "engine/io/ps-problem-json.h"
+#include "engine/ps-untranslated.h"
 
 static void
 put_shape (JsonObject *parent, const char *key, const PsShape *shape)

@@ -72,6 +72,7 @@ static void
 write_layer (JsonObject *object, const PsLayers *layers, guint index)
 {
   const PsLayer *layer = ps_layers_get (layers, index);
+  const PsLayer *english = ps_layers_get (ps_layers_get_untranslated (layers), index);
 
   json_object_set_int_member (object, "index", index);
   json_object_set_string_member (object, "node", layer->node);
@@ -82,14 +83,14 @@ write_layer (JsonObject *object, const PsLayers *layers, guint index)
   set_shape (object, "outputShape", layer->output_shape);
 
   if (layer->unsupported != NULL)
-    json_object_set_string_member (object, "unsupported", layer->unsupported);
+    json_object_set_string_member (object, "unsupported", english->unsupported);
   else
     json_object_set_member (object, "problem",
                             ps_problem_to_json (&layer->problem, PS_PROBLEM_JSON_RESULT));
 
   if (layers->kind == PS_SOURCE_LOG)
     write_logged (object, layer);
-  set_notes (object, layer->notes);
+  set_notes (object, english->notes);
 }
 
 static void
@@ -112,17 +113,34 @@ write_dims (JsonObject *root, const PsLayers *layers)
 JsonNode *
 ps_layer_origin_to_json (const PsLayers *layers, guint index)
 {
+  const GPtrArray *notes = ps_layers_get_untranslated (layers)->notes;
   JsonObject *object = json_object_new ();
 
   json_object_set_string_member (object, "source", ps_source_kind_to_string (layers->kind));
   write_layer (object, layers, index);
   json_object_remove_member (object, "problem");
   write_dims (object, layers);
-  for (guint i = 0; i < layers->notes->len; i++)
-    json_array_add_string_element (json_object_get_array_member (object, "notes"),
-                                   layers->notes->pdata[i]);
+  for (guint i = 0; i < notes->len; i++)
+    json_array_add_string_element (json_object_get_array_member (object, "notes"), notes->pdata[i]);
 
   return ps_json_node_take (object);
+}
+
+void
+ps_layers_put_skipped (JsonObject *root, const PsLayers *layers)
+{
+  const GPtrArray *skipped = ps_layers_get_untranslated (layers)->skipped;
+  JsonArray *list = ps_json_put_array (root, "skipped");
+
+  for (guint i = 0; i < skipped->len; i++)
+    {
+      const PsSkippedNode *node = skipped->pdata[i];
+      JsonObject *object = ps_json_append_object (list);
+
+      json_object_set_string_member (object, "node", node->node);
+      json_object_set_string_member (object, "op", node->op);
+      json_object_set_string_member (object, "reason", node->reason);
+    }
 }
 
 JsonNode *
@@ -139,19 +157,9 @@ ps_layers_to_json (const PsLayers *layers, PsSpan picked)
   for (guint i = (guint) picked.begin; i < picked.end; i++)
     write_layer (ps_json_append_object (list), layers, i);
 
-  list = ps_json_put_array (root, "skipped");
-  for (guint i = 0; i < layers->skipped->len; i++)
-    {
-      const PsSkippedNode *node = layers->skipped->pdata[i];
-      JsonObject *object = ps_json_append_object (list);
-
-      json_object_set_string_member (object, "node", node->node);
-      json_object_set_string_member (object, "op", node->op);
-      json_object_set_string_member (object, "reason", node->reason);
-    }
-
+  ps_layers_put_skipped (root, layers);
   write_dims (root, layers);
-  set_notes (root, layers->notes);
+  set_notes (root, ps_layers_get_untranslated (layers)->notes);
 
   return json_node_init_object (json_node_alloc (), root);
 }

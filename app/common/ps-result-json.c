@@ -7,11 +7,11 @@
 
 #include "app/common/ps-diagnostic-words.h"
 #include "app/common/ps-json-values.h"
-#include "app/common/ps-untranslated.h"
 #include "app/common/ps-wording.h"
 #include "engine/io/ps-conv-json.h"
 #include "engine/io/ps-problem-json.h"
 #include "engine/ps-error.h"
+#include "engine/ps-untranslated.h"
 #include "sim/analysis/ps-estimate-gap.h"
 #include "sim/timing/ps-breakdown.h"
 

@@ -29,6 +29,7 @@ ps_source_args_free (PsSourceArgs *args)
   g_free (args->layer);
   g_hash_table_unref (args->dims);
   ps_flags_clear (&args->flags);
+  g_clear_pointer (&args->contents, g_bytes_unref);
   g_free (args);
 }
 
@@ -155,7 +156,8 @@ static PsLayers *
 load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
       GCancellable *cancellable, GError **error)
 {
-  const PsSourceOptions options = { &args->flags, args->dims, progress, progress_data };
+  const PsSourceOptions options = { &args->flags, args->dims, progress, progress_data,
+                                    args->contents };
   PsProblem problem = ps_problem_default ();
 
   if (args->path != NULL)

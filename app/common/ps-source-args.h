@@ -13,6 +13,7 @@ typedef struct
   gboolean pin_logged;
   GHashTable *dims; /* as in PsSourceOptions; never NULL */
   PsFlags flags;
+  GBytes *contents; /* as in PsSourceOptions */
 } PsSourceArgs;
 
 PsSourceArgs *ps_source_args_new (void);

@@ -4,7 +4,7 @@
 #include "app/common/ps-sweep-csv.h"
 
 #include "app/common/ps-csv.h"
-#include "app/common/ps-untranslated.h"
+#include "engine/ps-untranslated.h"
 
 #define N_PARTITION_COLUMNS 5
 #define N_RESULT_COLUMNS (1 + PS_N_QUANTITIES + N_PARTITION_COLUMNS + 3)

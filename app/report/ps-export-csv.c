@@ -1,12 +1,12 @@
 /* A row for each tile and stage. A pass that has no stage counts as one, named for its method. */
 
 #include "app/common/ps-csv.h"
-#include "app/common/ps-untranslated.h"
 #include "app/report/ps-export.h"
+#include "engine/ps-untranslated.h"
 #include "sim/timing/ps-metrics.h"
 
-#define HEADER \
-  "layer,plan,pass,stage,tile,ipu,idle,plannerCycles,computeCycles,computeKind,modelledCycles," \
+#define HEADER                                                                                     \
+  "layer,plan,pass,stage,tile,ipu,idle,plannerCycles,computeCycles,computeKind,modelledCycles,"    \
   "receivedBytes,sentBytes,memoryBytes,outputs,workerBalance\n"
 
 static void
@@ -25,8 +25,8 @@ append_stage (GString *csv, const char *prefix, const PsTiming *timing, PsScope 
 
       g_string_append_printf (
           csv, "%s,%s,%s,%u,%u,%s,", prefix, ps_pass_id_to_string (scope.pass),
-          stage != NULL ? ps_role_to_string (stage->role) : ps_method_to_string (pass->method), tile,
-          tile / plan->problem.target.tiles_per_ipu, metrics.idle ? "true" : "false");
+          stage != NULL ? ps_role_to_string (stage->role) : ps_method_to_string (pass->method),
+          tile, tile / plan->problem.target.tiles_per_ipu, metrics.idle ? "true" : "false");
       if (stage != NULL)
         g_string_append_printf (csv, "%" G_GUINT64_FORMAT, stage->choice.chosen.cycles);
       g_string_append_printf (csv, ",%.0f,%s,%.0f,%.0f,%.0f,%.0f,%.0f,%.4f\n",

@@ -4,11 +4,12 @@
 #include "app/common/ps-compare-json.h"
 #include "app/common/ps-explain-json.h"
 #include "app/common/ps-json-values.h"
+#include "app/common/ps-layers-json.h"
 #include "app/common/ps-result-json.h"
-#include "app/common/ps-untranslated.h"
 #include "app/report/ps-export.h"
 #include "engine/io/ps-flags.h"
 #include "engine/io/ps-problem-json.h"
+#include "engine/ps-untranslated.h"
 
 #define REPORT_VERSION 1
 
@@ -92,22 +93,6 @@ put_layer (JsonObject *object, PsExport *export, guint index, GError **error)
   return put_explanation (object, layer, error);
 }
 
-static void
-put_skipped (JsonObject *report, const PsLayers *layers)
-{
-  JsonArray *array = ps_json_put_array (report, "skipped");
-
-  for (guint i = 0; i < layers->skipped->len; i++)
-    {
-      const PsSkippedNode *node = layers->skipped->pdata[i];
-      JsonObject *object = ps_json_append_object (array);
-
-      json_object_set_string_member (object, "node", node->node);
-      json_object_set_string_member (object, "op", node->op);
-      json_object_set_string_member (object, "reason", node->reason);
-    }
-}
-
 gboolean
 ps_export_json (PsExport *export, GError **error)
 {
@@ -128,7 +113,7 @@ ps_export_json (PsExport *export, GError **error)
       ps_export_progress (export, i, 1);
     }
   if (layers != NULL)
-    put_skipped (report, request->layers);
+    ps_layers_put_skipped (report, request->layers);
 
   g_autofree char *json = json_to_string (root, TRUE);
   g_autoptr (GString) text = g_string_append_c (g_string_new (json), '\n');

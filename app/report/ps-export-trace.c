@@ -1,8 +1,8 @@
 /* The timeline in the Trace Event format: a process for each plan and a thread for each tile. The
  * format counts in microseconds, and one of those stands for a cycle, so that times stay whole. */
 
-#include "app/common/ps-untranslated.h"
 #include "app/report/ps-export.h"
+#include "engine/ps-untranslated.h"
 
 #include <json-glib/json-glib.h>
 
@@ -42,13 +42,12 @@ append_step (Trace *trace, const PsTiming *timing, guint32 index, guint tile, gu
           kind = ps_codelet_figure_kind (program->vertices[step->vertices.first].codelet);
         }
 
-      g_string_append_printf (trace->json,
-                              ",\n{\"ph\":\"X\",\"pid\":%u,\"tid\":%u,\"name\":\"%s\",\"cat\":\"%s\","
-                              "\"ts\":%" G_GUINT64_FORMAT ",\"dur\":%" G_GUINT64_FORMAT
-                              ",\"args\":{\"kind\":\"%s\"}}",
-                              trace->pid, tile + 1, name, ps_pass_id_to_string (step->pass),
-                              pass_start + span.begin, ps_span_length (span),
-                              ps_figure_kind_to_string (kind));
+      g_string_append_printf (
+          trace->json,
+          ",\n{\"ph\":\"X\",\"pid\":%u,\"tid\":%u,\"name\":\"%s\",\"cat\":\"%s\","
+          "\"ts\":%" G_GUINT64_FORMAT ",\"dur\":%" G_GUINT64_FORMAT ",\"args\":{\"kind\":\"%s\"}}",
+          trace->pid, tile + 1, name, ps_pass_id_to_string (step->pass), pass_start + span.begin,
+          ps_span_length (span), ps_figure_kind_to_string (kind));
     }
 }
 
@@ -58,10 +57,10 @@ append_tile (Trace *trace, const PsTiming *timing, guint tile)
 {
   guint64 pass_start = 0;
 
-  g_string_append_printf (
-      trace->json,
-      ",\n{\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"name\":\"thread_name\",\"args\":{\"name\":\"Tile %u\"}}",
-      trace->pid, tile + 1, tile);
+  g_string_append_printf (trace->json,
+                          ",\n{\"ph\":\"M\",\"pid\":%u,\"tid\":%u,\"name\":\"thread_name\","
+                          "\"args\":{\"name\":\"Tile %u\"}}",
+                          trace->pid, tile + 1, tile);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     {
@@ -109,7 +108,8 @@ write_layer (Trace *trace, const PsExportLayer *layer, GError **error)
 
   g_autofree char *baseline = g_strconcat (name, " (baseline)", NULL);
 
-  return (layer->comparison == NULL || write_plan (trace, baseline, layer->comparison->before, error))
+  return (layer->comparison == NULL
+          || write_plan (trace, baseline, layer->comparison->before, error))
          && write_plan (trace, name, layer->timing, error);
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
+#include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -19,7 +20,8 @@ ps_export_layer_dup_name (const PsExportLayer *layer)
   if (name[0] != '\0')
     return ps_text_printable (name);
 
-  return source != NULL ? g_strdup_printf (_("Layer %u"), layer->index) : g_strdup (_("Pooling layer"));
+  return source != NULL ? g_strdup_printf (_("Layer %u"), layer->index)
+                        : g_strdup (_("Pooling layer"));
 }
 
 static gboolean
@@ -54,7 +56,11 @@ ps_export_layer_new (PsExport *export, guint index, GError **error)
 
   if (source != NULL && source->unsupported != NULL)
     {
-      layer->unplanned = g_strdup (source->unsupported);
+      const PsLayers *worded = ps_translation_is_in_use ()
+                                   ? request->layers
+                                   : ps_layers_get_untranslated (request->layers);
+
+      layer->unplanned = g_strdup (ps_layers_get (worded, index)->unsupported);
       return g_steal_pointer (&layer);
     }
 

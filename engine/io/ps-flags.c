@@ -256,9 +256,14 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
     g_ptr_array_add (names, (gpointer) other_flags[i].name);
   g_ptr_array_add (names, NULL);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-               _("Unknown option “%s”. Did you mean “--%s”?"), excerpt,
-                  ps_text_nearest (name, (const char *const *) names->pdata));
+  const char *nearest = ps_text_nearest (name, (const char *const *) names->pdata);
+
+  if (ps_text_resembles (name, nearest))
+    g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
+                 _("Unknown option “%s”. Did you mean “--%s”?"), excerpt, nearest);
+  else
+    g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
+                 _("Unknown option “%s”. Remove it; --help lists the options."), excerpt);
 }
 
 gboolean

@@ -52,6 +52,7 @@ layers_clear (gpointer data)
   g_ptr_array_unref (layers->skipped);
   g_ptr_array_unref (layers->dims);
   g_ptr_array_unref (layers->notes);
+  g_clear_pointer (&layers->untranslated, ps_layers_unref);
 }
 
 PsLayers *

@@ -79,7 +79,7 @@ typedef struct
   gboolean assumed; /* the user did not set it */
 } PsSymbolicDim;
 
-typedef struct
+typedef struct PsLayers
 {
   PsSourceKind kind;
   char *name; /* the file's, for messages; NULL if there is no file */
@@ -88,6 +88,8 @@ typedef struct
   GPtrArray *skipped; /* of PsSkippedNode */
   GPtrArray *dims;    /* of PsSymbolicDim */
   GPtrArray *notes;   /* of sentences about the whole source */
+
+  struct PsLayers *untranslated; /* NULL unless its sentences could differ from these */
 } PsLayers;
 
 PsLayers *ps_layers_new (PsSourceKind kind);
@@ -98,6 +100,13 @@ static inline PsLayer *
 ps_layers_get (const PsLayers *layers, guint index)
 {
   return g_ptr_array_index (layers->layers, index);
+}
+
+/* The same list with its sentences in English, for JSON. Read nothing else from it. */
+static inline const PsLayers *
+ps_layers_get_untranslated (const PsLayers *layers)
+{
+  return layers->untranslated != NULL ? layers->untranslated : layers;
 }
 
 /* By node name, or else by index from 0. */

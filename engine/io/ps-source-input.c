@@ -16,13 +16,19 @@
 
 #define BLOCK_BYTES ((gsize) 64 << 10)
 
+static char *
+name_path (const char *path)
+{
+  return g_str_equal (path, "-") ? g_strdup (_("standard input")) : g_filename_display_name (path);
+}
+
 gboolean
 ps_source_input_open (PsSourceInput *input, const char *path, GError **error)
 {
   gboolean is_stdin = g_str_equal (path, "-");
   struct stat status;
 
-  input->name = is_stdin ? g_strdup (_("standard input")) : g_filename_display_name (path);
+  input->name = name_path (path);
   input->data = g_string_new (NULL);
 
   int fd = is_stdin ? STDIN_FILENO : open (path, O_RDONLY | O_CLOEXEC);
@@ -50,8 +56,9 @@ ps_source_input_open (PsSourceInput *input, const char *path, GError **error)
 }
 
 void
-ps_source_input_wrap (PsSourceInput *input, GBytes *bytes)
+ps_source_input_wrap (PsSourceInput *input, const char *path, GBytes *bytes)
 {
+  input->name = path != NULL ? name_path (path) : NULL;
   input->stream = g_memory_input_stream_new_from_bytes (bytes);
   input->memory = g_bytes_ref (bytes);
   input->size_bytes = g_bytes_get_size (bytes);

@@ -10,7 +10,7 @@ typedef struct
   PsSourceProgress progress;
   gpointer progress_data;
 
-  char *name; /* for messages; NULL for memory */
+  char *name; /* for messages; NULL if there is no path */
   GInputStream *stream;
   GBytes *memory;
   guint64 size_bytes; /* 0 if unknown */
@@ -22,7 +22,7 @@ typedef struct
 /* Both take an input that is zeroed but for its first three members. "-" is standard input. The
  * name is set even on failure. */
 gboolean ps_source_input_open (PsSourceInput *input, const char *path, GError **error);
-void ps_source_input_wrap (PsSourceInput *input, GBytes *bytes);
+void ps_source_input_wrap (PsSourceInput *input, const char *path, GBytes *bytes);
 void ps_source_input_clear (PsSourceInput *input);
 
 /* Replaces `data` with the next block, which is empty at the end. */

@@ -14,6 +14,7 @@
 #include "engine/onnx/ps-onnx.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
+#include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -124,21 +125,49 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
     }
 }
 
+typedef PsLayers *(*ListReader) (gpointer data, const PsSourceOptions *options,
+                                 GCancellable *cancellable, GError **error);
+
+/* A list holds finished sentences, which people read in their language and JSON in English. So
+ * under a translation it is read a second time, from `english_data`. */
 static PsLayers *
-read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+read_list (ListReader read, gpointer data, gpointer english_data, const PsSourceOptions *options,
+           GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
+  g_autoptr (PsLayers) layers = read (data, options, cancellable, error);
+
+  if (layers == NULL || layers->kind == PS_SOURCE_PROBLEM || !ps_translation_is_in_use ())
+    return g_steal_pointer (&layers);
+
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+
+  layers->untranslated = read (english_data, options, cancellable, error);
+
+  return layers->untranslated != NULL ? g_steal_pointer (&layers) : NULL;
+}
+
+static PsLayers *
+list_model (gpointer bytes, const PsSourceOptions *options, GCancellable *cancellable,
+            GError **error)
+{
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
 
-  if (bytes == NULL
-      || !ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, input->cancellable,
-                        error)
+  if (!ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, cancellable, error)
       || !override_layers (layers, get_flags (options), error))
     return NULL;
 
   note_assumed_dims (layers, get_flags (options));
 
   return g_steal_pointer (&layers);
+}
+
+static PsLayers *
+read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
+
+  return bytes != NULL ? read_list (list_model, bytes, bytes, options, input->cancellable, error)
+                       : NULL;
 }
 
 static PsLayers *
@@ -176,25 +205,31 @@ read_result (const PsJsonOutline *outline, const PsFlags *flags, GCancellable *c
 }
 
 static PsLayers *
-read_json (PsSourceInput *input, const PsFlags *flags, GError **error)
+list_json (gpointer data, const PsSourceOptions *options, GCancellable *cancellable, GError **error)
+{
+  const PsFlags *flags = get_flags (options);
+  const GString *json = data;
+
+  if (ps_json_lines_sniff (json->str, json->len))
+    return overridden (ps_json_lines_read (json->str, json->len, cancellable, error), flags, error);
+
+  g_auto (PsJsonOutline) outline = { NULL };
+
+  if (!ps_json_outline (json->str, json->len, "problem", &outline, error))
+    return NULL;
+  if (outline.held->len > 0)
+    return read_result (&outline, flags, cancellable, error);
+
+  return read_problem ((PsJsonExtent){ json->str, json->len }, PS_SOURCE_PROBLEM, flags, error);
+}
+
+static PsLayers *
+read_json (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
   if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
     return NULL;
 
-  const char *text = input->data->str;
-  gsize length = input->data->len;
-
-  if (ps_json_lines_sniff (text, length))
-    return overridden (ps_json_lines_read (text, length, input->cancellable, error), flags, error);
-
-  g_auto (PsJsonOutline) outline = { NULL };
-
-  if (!ps_json_outline (text, length, "problem", &outline, error))
-    return NULL;
-  if (outline.held->len > 0)
-    return read_result (&outline, flags, input->cancellable, error);
-
-  return read_problem ((PsJsonExtent){ text, length }, PS_SOURCE_PROBLEM, flags, error);
+  return read_list (list_json, input->data, input->data, options, input->cancellable, error);
 }
 
 static PsLayers *
@@ -214,28 +249,45 @@ read_command_line (const char *text, const PsFlags *flags, GError **error)
   return layers;
 }
 
-/* The first record may come after any amount of another program's output. */
 static PsLayers *
-read_log (PsSourceInput *input, const PsFlags *flags, GError **error)
+list_log (gpointer reader, const PsSourceOptions *options, GCancellable *cancellable,
+          GError **error)
 {
-  g_autoptr (PsLogReader) reader = ps_log_reader_new ();
-
-  while (input->data->len > 0)
-    if (!ps_log_reader_feed (reader, input->data->str, input->data->len, error)
-        || !ps_source_input_next_block (input, error))
-      return NULL;
-
   g_autoptr (PsLayers) layers = ps_log_reader_finish (reader, error);
 
   if (layers == NULL)
     return NULL;
   if (!ps_log_reader_is_log (reader))
     return refuse_foreign (error);
-  if (!override_layers (layers, flags, error)
-      || !ps_log_infer (layers, flags, input->cancellable, error))
+  if (!override_layers (layers, get_flags (options), error)
+      || !ps_log_infer (layers, get_flags (options), cancellable, error))
     return NULL;
 
   return g_steal_pointer (&layers);
+}
+
+static gboolean
+feed_untranslated (PsLogReader *reader, const GString *block, GError **error)
+{
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+
+  return ps_log_reader_feed (reader, block->str, block->len, error);
+}
+
+/* The first record may come after any amount of another program's output. */
+static PsLayers *
+read_log (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (PsLogReader) reader = ps_log_reader_new ();
+  g_autoptr (PsLogReader) english = ps_translation_is_in_use () ? ps_log_reader_new () : NULL;
+
+  while (input->data->len > 0)
+    if (!ps_log_reader_feed (reader, input->data->str, input->data->len, error)
+        || (english != NULL && !feed_untranslated (english, input->data, error))
+        || !ps_source_input_next_block (input, error))
+      return NULL;
+
+  return read_list (list_log, reader, english, options, input->cancellable, error);
 }
 
 /* A list is recognised only so as to be refused well; many a log begins with "[". */
@@ -259,7 +311,6 @@ mentions_command (const char *text)
 static PsLayers *
 read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
-  const PsFlags *flags = get_flags (options);
   gsize length = input->data->len;
   const char *head = ps_text_skip_bom (input->data->str, &length);
   gboolean is_binary = strlen (head) < length;
@@ -271,17 +322,17 @@ read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
   if (head[0] == ONNX_FIRST_BYTE || (has_ending (input, ".onnx") && !begins_like_json (head)))
     return read_model (input, options, error);
   if (has_ending (input, ".json") && begins_like_json (head))
-    return read_json (input, flags, error);
+    return read_json (input, options, error);
   if (ps_log_sniff (head, length))
-    return read_log (input, flags, error);
+    return read_log (input, options, error);
   if (begins_like_json (head) || (!is_binary && ps_json_lines_sniff (head, length)))
-    return read_json (input, flags, error);
+    return read_json (input, options, error);
   if (is_binary)
     return refuse_foreign (error);
   if (input->at_end && mentions_command (head))
-    return read_command_line (head, flags, error);
+    return read_command_line (head, get_flags (options), error);
 
-  return read_log (input, flags, error);
+  return read_log (input, options, error);
 }
 
 /* Takes `loaded`, which may be NULL. */
@@ -328,8 +379,12 @@ ps_source_load_path (const char *path, const PsSourceOptions *options, GCancella
                      GError **error)
 {
   g_auto (PsSourceInput) input = { .cancellable = cancellable };
-  PsLayers *layers =
-      ps_source_input_open (&input, path, error) ? load (&input, options, error) : NULL;
+  PsLayers *layers = NULL;
+
+  if (options != NULL && options->contents != NULL)
+    ps_source_input_wrap (&input, path, options->contents);
+  if (input.stream != NULL || ps_source_input_open (&input, path, error))
+    layers = load (&input, options, error);
 
   if (layers == NULL)
     g_prefix_error (error, "%s: ", input.name);
@@ -345,7 +400,7 @@ ps_source_load_bytes (GBytes *bytes, const PsSourceOptions *options, GCancellabl
 {
   g_auto (PsSourceInput) input = { .cancellable = cancellable };
 
-  ps_source_input_wrap (&input, bytes);
+  ps_source_input_wrap (&input, NULL, bytes);
 
   return load (&input, options, error);
 }

@@ -25,6 +25,7 @@ typedef struct
   GHashTable *dims;     /* sizes of a model's symbolic dimensions: name to GUINT_TO_POINTER */
   PsSourceProgress progress;
   gpointer progress_data;
+  GBytes *contents; /* of the path, if it was read already: a pipe can be read only once */
 } PsSourceOptions;
 
 /* "-" is standard input. Errors begin with the file's name. */

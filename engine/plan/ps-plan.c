@@ -30,7 +30,7 @@ ps_plan_unref (PsPlan *plan)
 const PsStage *
 ps_plan_find_stage (const PsPlan *plan, PsRole role)
 {
-  const PsPass *pass = &plan->passes[role == PS_ROLE_FWD ? PS_PASS_FWD : PS_PASS_BWD];
+  const PsPass *pass = &plan->passes[ps_role_get_pass (role)];
 
   for (guint i = 0; pass->requested && i < pass->n_stages; i++)
     if (pass->stages[i].role == role)

@@ -145,4 +145,11 @@ const char *ps_pool_type_to_string (PsPoolType type);
 const char *ps_pass_id_to_string (PsPassId pass);
 const char *ps_phase_to_string (PsPhase phase);
 const char *ps_role_to_string (PsRole role);
+
+static inline PsPassId
+ps_role_get_pass (PsRole role)
+{
+  return role == PS_ROLE_FWD ? PS_PASS_FWD : PS_PASS_BWD;
+}
+
 const char *ps_figure_kind_to_string (PsFigureKind kind);

@@ -21,6 +21,7 @@ static const struct
   [PS_DIAGNOSTIC_BEYOND_DILATION] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INDICES] = { "beyond-poplibs", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_UNUSED_PIN] = { "unused-pin", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_CHANNEL_PADDING] = { "channel-padding", PS_SEVERITY_INFO },
   [PS_DIAGNOSTIC_LOW_UTILISATION] = { "low-utilisation", PS_SEVERITY_INFO },
 };
@@ -141,6 +142,15 @@ find_in_stage (Finder *finder, const PsStage *stage)
 }
 
 static void
+find_unused_pins (Finder *finder)
+{
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    if (finder->plan->problem.pins[role].is_set && ps_role_get_pass (role) == finder->pass
+        && ps_plan_find_stage (finder->plan, role) == NULL)
+      add (finder, PS_DIAGNOSTIC_UNUSED_PIN, 0, 0)->role = role;
+}
+
+static void
 find_low_utilisation (Finder *finder, const PsPass *pass)
 {
   const guint n_used = finder->timing->passes[pass->id].n_tiles_used;
@@ -219,6 +229,7 @@ ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts)
       finder.pass = id;
       for (guint s = 0; s < pass->n_stages; s++)
         find_in_stage (&finder, &pass->stages[s]);
+      find_unused_pins (&finder);
       find_low_utilisation (&finder, pass);
       if (id == timing->fullest_pass)
         find_out_of_memory (&finder);

@@ -19,6 +19,7 @@ typedef enum
   PS_DIAGNOSTIC_BEYOND_DILATION, /* `dim` has dilation a */
   PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD,
   PS_DIAGNOSTIC_BEYOND_INDICES,
+  PS_DIAGNOSTIC_UNUSED_PIN,      /* the plan has no stage with the pinned `role` */
   PS_DIAGNOSTIC_CHANNEL_PADDING, /* a channels in groups of b */
   PS_DIAGNOSTIC_LOW_UTILISATION, /* a of b tiles are used */
 } PsDiagnosticId;
@@ -35,7 +36,7 @@ typedef struct
 {
   PsDiagnosticId id;
   PsPassId pass; /* forward for one about the problem itself */
-  PsRole role;   /* for a defect, and for channel padding */
+  PsRole role;   /* for a defect, an unused pin and channel padding */
   guint n_dims;
   gint dim;     /* as in a PsCondition */
   guint32 tile; /* PS_NONE unless it is about one */

@@ -13,7 +13,7 @@ static void
 run_trial (guint index, GCancellable *cancellable, gpointer data)
 {
   const Run *run = data;
-  const PsPassId pass = run->role == PS_ROLE_FWD ? PS_PASS_FWD : PS_PASS_BWD;
+  const PsPassId pass = ps_role_get_pass (run->role);
   PsTrial *trial = &run->trials->items[index];
   PsProblem problem = run->plan->problem;
   g_autoptr (GError) error = NULL;

@@ -7,6 +7,7 @@
 
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/wait.h>
 
 #define TINY "--preset tiny-max"
 #define GOOD "{\"inputFieldShape\":[8,8],\"numChannels\":4,\"target\":{\"tilesPerIPU\":4}}"
@@ -113,6 +114,8 @@ test_bad_input_gets_one_message (void)
     { "plan resnet50-stem", "--preset resnet50-stem" },
     { "plan --preset nope", "no preset" },
     { "plan " TINY " --jsno", "“--json”" },
+    { "sweep " TINY " --json", "--help lists" },
+    { "explain " TINY " --why-not 3x3", "looks like '{" },
     { "plan " TINY " --json=1", "takes no value" },
     { "plan " TINY " other.json", "too many" },
     { "plan " TINY " --layer 1", "no layer" },
@@ -274,6 +277,159 @@ test_closed_pipe_is_quiet (void)
   g_assert_cmpint (result.status, ==, 128 + SIGPIPE);
 }
 
+static void
+test_every_command_reads_a_pipe (void)
+{
+  static const char *const calls[] = {
+    "plan %",
+    "run %",
+    "explain %",
+    "layers %",
+    "sweep % --vary stride=1,2",
+    "compare % --stride 2",
+    "compare % %",
+  };
+
+  write_file ("a.json", GOOD);
+
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
+    {
+      g_autoptr (GString) from_file = g_string_new (calls[i]);
+      g_autoptr (GString) from_pipe = g_string_new (calls[i]);
+
+      g_string_replace (from_file, "%", "a.json", 0);
+      g_string_replace (from_pipe, "%", i % 2 == 0 ? "/dev/stdin" : "-", 0);
+      g_string_prepend (from_file, "poolscope-cli ");
+      g_string_prepend (from_pipe, "cat a.json | poolscope-cli ");
+      assert_same_output (from_file->str, from_pipe->str);
+    }
+}
+
+static void
+test_output_replaces_no_input (void)
+{
+  static const char *const cases[][2] = {
+    { "poolscope-cli report a.json -o ./a.json", "replace the source" },
+    { "ln -s a.json b.npy && poolscope-cli run a.json --output b.npy", "replace the source" },
+    { "poolscope-cli run a.json --output y.npy --grad-input ./y.npy", "would be lost" },
+    { "poolscope-cli run a.json --input x.npy --output x.npy", "would be lost" },
+  };
+
+  write_file ("a.json", GOOD);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (Result) result = run_in ("sh", cases[i][0]);
+
+      ps_assert_contains (result.err, cases[i][1]);
+      g_assert_cmpint (result.status, ==, 2);
+      assert_same_output ("cat a.json", "printf %s '" GOOD "'");
+    }
+
+  assert_prints ("poolscope-cli run a.json --output /dev/null --grad-input /dev/null", "passed");
+}
+
+static void
+test_one_vary_takes_several_keys (void)
+{
+  assert_same_output ("poolscope-cli sweep --vary stride=1,2 --vary dType=half,float " TINY,
+                      "poolscope-cli sweep --vary stride=1,2 dType=half,float " TINY);
+}
+
+static void
+test_text_shows_what_was_asked (void)
+{
+  g_autofree char *stage = output_in ("sh", "poolscope-cli explain " TINY " --stage bwd");
+
+  ps_assert_contains (stage, "Backward");
+  g_assert_null (strstr (stage, "Forward"));
+  assert_prints ("poolscope-cli plan " TINY
+                 " --padding-lower=-1,1 --padding-upper 0 --set ceilMode=true",
+                 "Padding −1×1 before and 0×0 after. Ceil mode.");
+}
+
+#define IN_GERMAN "export LC_ALL=C.UTF-8 LANGUAGE=de; "
+
+static void
+test_sentences_of_a_source_stay_english_in_json (void)
+{
+  static const char *const calls[] = {
+    "poolscope-cli layers a.jsonl --json; true",
+    "poolscope-cli layers a.log --json",
+    "cat a.log | poolscope-cli plan - --json",
+    "poolscope-cli layers " TINY " --json",
+    "poolscope-cli report a.jsonl -o out.json; cat out.json",
+    "poolscope-cli report " TINY " -o out.csv && cat out.csv",
+  };
+
+  write_file ("a.jsonl", GOOD "\n{\"numChannels\":4}\n");
+  write_file ("a.log", PREFIX "pool\n" PREFIX "method=max type=half name=\"a\"\n" PREFIX
+                              "input={8,8}x(1x4) padding={0,0}/{0,0}\n" PREFIX
+                              "kernel={2,2}\n" PREFIX "stride={2,2}\n");
+
+  g_auto (Result) text = run_in ("sh", IN_GERMAN "poolscope-cli plan a.jsonl --json");
+
+  if (strstr (text.err, ": line 2") != NULL)
+    {
+      g_test_skip ("The German catalogue is not built");
+      return;
+    }
+  g_assert_null (strstr (text.err, ": inputFieldShape is missing"));
+
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
+    {
+      g_autofree char *german = g_strconcat (IN_GERMAN, calls[i], NULL);
+
+      assert_same_output (calls[i], german);
+    }
+}
+
+static gboolean
+has_draft (void)
+{
+  g_autoptr (GDir) dir = g_dir_open (get_folder (), 0, NULL);
+  const char *name = g_dir_read_name (dir);
+
+  while (name != NULL && !g_str_has_prefix (name, ".poolscope-"))
+    name = g_dir_read_name (dir);
+
+  return name != NULL;
+}
+
+/* A test that a shell started in the background inherits an ignored SIGINT. */
+static void
+allow_interrupt (gpointer data)
+{
+  signal (SIGINT, SIG_DFL);
+}
+
+static void
+test_interrupt_leaves_the_old_file (void)
+{
+  const char *argv[] = { "poolscope-cli", "report", "many.jsonl", "-o", "old.pdf", NULL };
+  g_autoptr (GString) lines = g_string_new (NULL);
+  GPid pid = 0;
+  int wait_status = 0;
+
+  for (guint i = 0; i < 400; i++)
+    g_string_append (lines,
+                     "{\"inputFieldShape\":[112,112],\"numChannels\":64,\"kernelShape\":3}\n");
+  write_file ("many.jsonl", lines->str);
+  write_file ("old.pdf", "old");
+
+  g_assert_true (g_spawn_async (get_folder (), (char **) argv, NULL,
+                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, allow_interrupt,
+                                NULL, &pid, NULL));
+
+  for (; !has_draft (); g_usleep (1000))
+    g_assert_cmpint (waitpid (pid, &wait_status, WNOHANG), ==, 0);
+
+  g_assert_no_errno (kill (pid, SIGINT));
+  g_assert_cmpint (waitpid (pid, &wait_status, 0), ==, pid);
+  g_assert_true (WIFSIGNALED (wait_status) && WTERMSIG (wait_status) == SIGINT);
+  assert_same_output ("cat old.pdf; ls -Ap | grep -v /", "printf 'oldmany.jsonl\\nold.pdf\\n'");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -298,6 +454,13 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/presets-are-a-source", test_presets_are_a_source);
   g_test_add_func ("/cli/conv", test_conv);
   g_test_add_func ("/cli/closed-pipe-is-quiet", test_closed_pipe_is_quiet);
+  g_test_add_func ("/cli/every-command-reads-a-pipe", test_every_command_reads_a_pipe);
+  g_test_add_func ("/cli/output-replaces-no-input", test_output_replaces_no_input);
+  g_test_add_func ("/cli/one-vary-takes-several-keys", test_one_vary_takes_several_keys);
+  g_test_add_func ("/cli/text-shows-what-was-asked", test_text_shows_what_was_asked);
+  g_test_add_func ("/cli/interrupt-leaves-the-old-file", test_interrupt_leaves_the_old_file);
+  g_test_add_func ("/cli/sentences-of-a-source-stay-english-in-json",
+                   test_sentences_of_a_source_stay_english_in_json);
 
   return g_test_run ();
 }

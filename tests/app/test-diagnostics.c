@@ -186,6 +186,17 @@ test_padded_channels (void)
 }
 
 static void
+test_unused_pin (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 8, 3, 1, 0, 4);
+
+  problem.pins[PS_ROLE_MAX_SCALE] = (PsPin){ TRUE, { 4, 1, 1, { 1, 1 } } };
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_UNUSED_PIN, "unused-pin", "*maxScale*no effect*");
+  problem.options.scaled_gradient = TRUE;
+  assert_quiet (&problem, NULL, PS_DIAGNOSTIC_UNUSED_PIN);
+}
+
+static void
 test_idle_tiles (void)
 {
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 8, 3, 1, 0, 1472);
@@ -213,6 +224,7 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnostics/ties", test_tied_maxima);
   g_test_add_func ("/diagnostics/beyond", test_layers_beyond_poplibs);
   g_test_add_func ("/diagnostics/channel-padding", test_padded_channels);
+  g_test_add_func ("/diagnostics/unused-pin", test_unused_pin);
   g_test_add_func ("/diagnostics/low-utilisation", test_idle_tiles);
 
   return g_test_run ();

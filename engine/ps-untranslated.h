@@ -13,4 +13,7 @@ typedef locale_t PsUntranslated;
 PsUntranslated ps_untranslated_begin (void);
 void ps_untranslated_end (PsUntranslated previous);
 
+/* Whether the calling thread's messages come from a translation. */
+gboolean ps_translation_is_in_use (void);
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC (PsUntranslated, ps_untranslated_end, NULL)
