@@ -23,6 +23,7 @@ charts_sources = files(
   'ps-tensor-chart.c',
   'ps-tile-grid.c',
   'ps-timeline.c',
+  'ps-typeset.c',
   'ps-values-chart.c',
 )
 

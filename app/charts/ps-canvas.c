@@ -2,6 +2,7 @@
 
 #include "app/charts/ps-canvas.h"
 
+#include "app/charts/ps-typeset.h"
 #include "app/common/ps-wording.h"
 
 #include <math.h>
@@ -9,34 +10,9 @@
 void
 ps_canvas_init (PsCanvas *canvas, const PsChartTheme *theme)
 {
-  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
-  cairo_font_options_t *options = cairo_font_options_create ();
-
-  /* Fixed options make text measure the same whatever surface it is later drawn on. */
-  cairo_font_options_set_antialias (options, CAIRO_ANTIALIAS_GRAY);
-  cairo_font_options_set_hint_style (options, theme->vector ? CAIRO_HINT_STYLE_NONE
-                                                            : CAIRO_HINT_STYLE_SLIGHT);
-  cairo_font_options_set_hint_metrics (options, theme->vector ? CAIRO_HINT_METRICS_OFF
-                                                              : CAIRO_HINT_METRICS_ON);
-  pango_cairo_context_set_font_options (context, options);
-  cairo_font_options_destroy (options);
-  pango_context_set_round_glyph_positions (context, !theme->vector);
-
-  *canvas = (PsCanvas){
-    .layout = pango_layout_new (context),
-    .theme = *theme,
-    .palette = ps_palette_for_theme (theme),
-    .em = theme->font_size,
-  };
-  pango_layout_set_wrap (canvas->layout, PANGO_WRAP_WORD_CHAR);
-  pango_layout_set_auto_dir (canvas->layout, FALSE);
-  g_object_unref (context);
-}
-
-void
-ps_canvas_clear (PsCanvas *canvas)
-{
-  g_clear_object (&canvas->layout);
+  *canvas = (PsCanvas){ .theme = *theme,
+                        .palette = ps_palette_for_theme (theme),
+                        .em = theme->font_size };
 }
 
 PsCanvas
@@ -56,39 +32,30 @@ ps_canvas_snap (const PsCanvas *canvas, double position)
   return canvas->theme.vector ? position : floor (position + 0.5);
 }
 
-static void
-set_text (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
+static PangoLayout *
+typeset (const PsCanvas *canvas, const char *text, const PsTextStyle *style)
 {
-  PangoFontDescription *font = pango_font_description_new ();
   double size = ps_canvas_snap (canvas, canvas->em * (style->scale > 0 ? style->scale : 1));
+  PsTypeSpec spec = {
+    .size = pango_units_from_double (MAX (size, 1)),
+    .width = style->max_width == 0 ? -1 : (int) ceil (MAX (style->max_width, 1) * PANGO_SCALE),
+    .bold = style->bold,
+    .wrap = style->wrap,
+    .alignment = style->xalign == 0   ? PANGO_ALIGN_LEFT
+                 : style->xalign == 1 ? PANGO_ALIGN_RIGHT
+                                      : PANGO_ALIGN_CENTER,
+  };
 
-  pango_font_description_set_family (font, canvas->theme.font_family);
-  pango_font_description_set_absolute_size (font, MAX (size, 1) * PANGO_SCALE);
-  pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-
-  pango_layout_set_font_description (canvas->layout, font);
-  pango_font_description_free (font);
-  pango_layout_set_width (
-      canvas->layout,
-      style->max_width == 0 ? -1 : (int) ceil (MAX (style->max_width, 1) * PANGO_SCALE));
-  pango_layout_set_ellipsize (canvas->layout,
-                              style->wrap ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE);
-  pango_layout_set_alignment (canvas->layout, style->xalign == 0   ? PANGO_ALIGN_LEFT
-                                              : style->xalign == 1 ? PANGO_ALIGN_RIGHT
-                                                                   : PANGO_ALIGN_CENTER);
-
-  /* Text is often measured and then drawn; setting it again would shape it again. */
-  if (!g_str_equal (text, pango_layout_get_text (canvas->layout)))
-    pango_layout_set_text (canvas->layout, text, -1);
+  return ps_typeset (&canvas->theme, spec, text);
 }
 
 PsRect
 ps_canvas_text (PsCanvas *canvas, double x, double y, const char *text, PsTextStyle style)
 {
+  PangoLayout *layout = typeset (canvas, text, &style);
   PangoRectangle extents;
 
-  set_text (canvas, text, &style);
-  pango_layout_get_extents (canvas->layout, NULL, &extents);
+  pango_layout_get_extents (layout, NULL, &extents);
 
   PsRect box = { 0, 0, pango_units_to_double (extents.width),
                  pango_units_to_double (extents.height) };
@@ -97,12 +64,12 @@ ps_canvas_text (PsCanvas *canvas, double x, double y, const char *text, PsTextSt
   box.y = ps_canvas_snap (canvas, y - style.yalign * box.height);
 
   if (canvas->label_func != NULL)
-    canvas->label_func (canvas->layout, &box, canvas->label_data);
+    canvas->label_func (layout, &box, canvas->label_data);
   if (canvas->cr != NULL)
     {
       ps_canvas_set_color (canvas, style.color != 0 ? style.color : canvas->palette.ink);
       cairo_move_to (canvas->cr, box.x - pango_units_to_double (extents.x), box.y);
-      pango_cairo_show_layout (canvas->cr, canvas->layout);
+      pango_cairo_show_layout (canvas->cr, layout);
       cairo_new_path (canvas->cr);
     }
 

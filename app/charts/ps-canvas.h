@@ -1,4 +1,4 @@
-/* What a chart draws on: a cairo context with a theme, a palette and a text layout. A *dry* canvas
+/* What a chart draws on: a cairo context with a theme and a palette. A *dry* canvas
  * has no context, so the code that draws something also measures it. */
 
 #pragma once
@@ -8,7 +8,6 @@
 typedef struct
 {
   cairo_t *cr; /* NULL if dry */
-  PangoLayout *layout;
   PsChartTheme theme;
   PsPalette palette;
   double em;
@@ -32,8 +31,6 @@ typedef struct
 
 /* Starts dry. */
 void ps_canvas_init (PsCanvas *canvas, const PsChartTheme *theme);
-void ps_canvas_clear (PsCanvas *canvas);
-/* Borrows the layout, so it needs no clearing. */
 PsCanvas ps_canvas_dry (const PsCanvas *canvas);
 
 /* To the nearest pixel, unless the theme is for vectors. */

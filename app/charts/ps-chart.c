@@ -42,7 +42,6 @@ ps_chart_unref (PsChart *chart)
 
   if (chart->class->clear != NULL)
     chart->class->clear (chart);
-  ps_canvas_clear (&chart->canvas);
   g_clear_pointer (&chart->plan, ps_plan_unref);
   g_array_unref (chart->item_rects);
   g_free (chart->title);
@@ -116,7 +115,6 @@ ps_chart_measure (PsChart *chart, const PsChartTheme *theme, double width, doubl
   double around = draw_heading (chart, &canvas, width) + margin;
 
   chart->class->measure (chart, &canvas, MAX (width - 2 * margin, 1), &least, &best);
-  ps_canvas_clear (&canvas);
 
   if (minimum != NULL)
     *minimum = ceil (around + least);
@@ -149,7 +147,6 @@ ps_chart_allocate (PsChart *chart, const PsChartTheme *theme, double width, doub
   PsCanvas *canvas = &chart->canvas;
   PsChartTheme fitted = fit_theme (chart, theme, width, height);
 
-  ps_canvas_clear (canvas);
   ps_canvas_init (canvas, &fitted);
 
   double margin = margin_for (canvas);
@@ -169,10 +166,16 @@ ps_chart_allocate (PsChart *chart, const PsChartTheme *theme, double width, doub
     }
 }
 
+static gboolean
+is_allocated (const PsChart *chart)
+{
+  return chart->body.width > 0;
+}
+
 static void
 draw_on (PsChart *chart, PsCanvas canvas)
 {
-  g_return_if_fail (canvas.layout != NULL);
+  g_return_if_fail (is_allocated (chart));
 
   ps_canvas_push_clip (&canvas, chart->bounds);
   if (canvas.theme.opaque)
@@ -250,7 +253,7 @@ ps_chart_pick (PsChart *chart, double x, double y)
 gboolean
 ps_chart_get_item_rect (PsChart *chart, PsChartItem item, PsRect *rect)
 {
-  if (item >= chart->n_items || chart->canvas.layout == NULL)
+  if (item >= chart->n_items || !is_allocated (chart))
     return FALSE;
 
   if (chart->class->locate != NULL)
