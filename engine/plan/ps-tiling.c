@@ -28,7 +28,7 @@ typedef struct
 typedef struct
 {
   PsTiling *tiling;
-  PsSlice slice;
+  PsVertexSlice slice;
   GArray *kinds[PS_N_GRID_AXES]; /* of Kind: the first part with each pattern */
   guint32 *kind_of_span[PS_N_GRID_AXES];
   guint64 n_kernel_steps;

@@ -10,7 +10,7 @@
 #define ENTRY_BYTES 6
 
 PsSpan
-ps_slice_worker_share (const PsSlice *slice, guint worker)
+ps_slice_worker_share (const PsVertexSlice *slice, guint worker)
 {
   guint64 n_positions = slice->batch;
 
@@ -21,7 +21,7 @@ ps_slice_worker_share (const PsSlice *slice, guint worker)
 }
 
 gboolean
-ps_slice_take_row (const PsSlice *slice, PsSpan *share, PsSliceRow *row)
+ps_slice_take_row (const PsVertexSlice *slice, PsSpan *share, PsSliceRow *row)
 {
   if (share->begin == share->end)
     return FALSE;
@@ -89,7 +89,7 @@ count_line (const PsConvDim *dim, PsSpan outputs)
 }
 
 static void
-count_loads (const PsSlice *slice, PsWorkerLoad *loads)
+count_loads (const PsVertexSlice *slice, PsWorkerLoad *loads)
 {
   const guint last = slice->params.n_dims - 1;
   const PsSpan line = slice->axes[last].slice;
@@ -128,7 +128,7 @@ count_loads (const PsSlice *slice, PsWorkerLoad *loads)
 static void
 count_scale_runs (PsSliceState *self)
 {
-  const PsSlice *slice = &self->slice;
+  const PsVertexSlice *slice = &self->slice;
   const guint last = slice->params.n_dims - 1;
   gboolean is_even = TRUE;
   guint64 n_runs = 0;
@@ -153,7 +153,7 @@ count_scale_runs (PsSliceState *self)
 }
 
 PsSliceState *
-ps_slice_state_new (const PsSlice *slice)
+ps_slice_state_new (const PsVertexSlice *slice)
 {
   const PsConvDim *last = &slice->params.dims[slice->params.n_dims - 1];
   const guint64 n_vectors = slice->chans_per_group / ps_dtype_grain (slice->params.input_dtype);

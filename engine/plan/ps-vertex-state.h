@@ -20,17 +20,17 @@ typedef struct
   guint64 n_groups;
   guint64 batch;
   PsSliceAxis axes[PS_MAX_DIMS];
-} PsSlice;
+} PsVertexSlice;
 
 typedef struct
 {
   PsVertexState state; /* first, so that either leads to the other */
-  PsSlice slice;
+  PsVertexSlice slice;
   guint64 divisor;      /* that all outputs share, or 1 if they share none */
   PsWorklist *worklist; /* once it is asked for */
 } PsSliceState;
 
-PsSliceState *ps_slice_state_new (const PsSlice *slice);
+PsSliceState *ps_slice_state_new (const PsVertexSlice *slice);
 void ps_slice_state_free (PsSliceState *self);
 
 /* For a codelet with a worklist, and SelectiveScaling. */
@@ -46,8 +46,8 @@ typedef struct
   PsSpan last;
 } PsSliceRow;
 
-PsSpan ps_slice_worker_share (const PsSlice *slice, guint worker);
+PsSpan ps_slice_worker_share (const PsVertexSlice *slice, guint worker);
 /* Takes the first row off a share. FALSE once it is empty. */
-gboolean ps_slice_take_row (const PsSlice *slice, PsSpan *share, PsSliceRow *row);
+gboolean ps_slice_take_row (const PsVertexSlice *slice, PsSpan *share, PsSliceRow *row);
 
 void ps_worklist_free (PsWorklist *worklist);

@@ -12,7 +12,7 @@ typedef struct
 } Offsets;
 
 static void
-add_entries (PsWorklist *worklist, const PsSlice *slice, const PsSliceRow *row, guint d,
+add_entries (PsWorklist *worklist, const PsVertexSlice *slice, const PsSliceRow *row, guint d,
              Offsets outer)
 {
   g_assert (d < PS_MAX_DIMS);
@@ -57,7 +57,7 @@ compare_entries (const void *first, const void *second)
 }
 
 static void
-add_row (PsWorklist *worklist, const PsSlice *slice, const PsSliceRow *row)
+add_row (PsWorklist *worklist, const PsVertexSlice *slice, const PsSliceRow *row)
 {
   const guint64 first = worklist->n_entries;
   PsWorkEntry *entries = &worklist->entries[first];
@@ -83,7 +83,7 @@ add_row (PsWorklist *worklist, const PsSlice *slice, const PsSliceRow *row)
 }
 
 static void
-add_scale_runs (PsWorklist *worklist, const PsSlice *slice, guint64 n_positions)
+add_scale_runs (PsWorklist *worklist, const PsVertexSlice *slice, guint64 n_positions)
 {
   const guint last = slice->params.n_dims - 1;
   const PsSpan line = slice->axes[last].output;
@@ -116,7 +116,7 @@ add_scale_runs (PsWorklist *worklist, const PsSlice *slice, guint64 n_positions)
 }
 
 static PsWorklist *
-worklist_new (const PsVertexState *state, const PsSlice *slice)
+worklist_new (const PsVertexState *state, const PsVertexSlice *slice)
 {
   PsWorklist *worklist = g_new0 (PsWorklist, 1);
   PsWorkerLoad total = { 0 };
