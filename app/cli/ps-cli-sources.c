@@ -188,6 +188,16 @@ prefix_with_layer (const PsLayers *layers, guint index, GError **error)
   prefix_with_file (layers, error);
 }
 
+void
+ps_cli_refuse_layer (PsCli *cli, const PsLayers *layers, guint index, const char *reason)
+{
+  g_autoptr (GError) error = g_error_new_literal (PS_ERROR, PS_ERROR_UNSUPPORTED, reason);
+
+  prefix_with_layer (layers, index, &error);
+  ps_cli_warn (cli, "%s", error->message);
+  ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
+}
+
 static gboolean
 get_supported (const PsLayers *layers, guint index, gboolean is_only, PsCliLayer *layer,
                GError **error)
@@ -272,10 +282,12 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
       if (is_done)
         continue;
 
-      if (!is_only || layer.layer->unsupported != NULL)
-        prefix_with_layer (layers, i, &fault);
-      ps_cli_warn (cli, "%s", fault->message);
-      ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
+      if (is_only && layer.layer->unsupported == NULL)
+        {
+          g_propagate_error (error, g_steal_pointer (&fault));
+          return FALSE;
+        }
+      ps_cli_refuse_layer (cli, layers, i, fault->message);
     }
 
   return TRUE;

@@ -90,6 +90,9 @@ void ps_cli_set_for_programs (PsCli *cli);
  * status becomes 2. Unless --json is given, the source's notes go to standard error. */
 gboolean ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError **error);
 
+/* Reports a layer that cannot be planned, with its name or line, and makes the status 2. */
+void ps_cli_refuse_layer (PsCli *cli, const PsLayers *layers, guint index, const char *reason);
+
 /* The one layer of source `which` (0 or 1); an error that asks for --layer if it has several. With
  * two sources, flags belong to the one that they follow. If only one is named, the first is that
  * source as it is and the second is it with the flags. */

@@ -202,6 +202,14 @@ print_details (PsCli *cli, const PsLayers *layers, const GArray *rows)
   print_section (cli, _("Notes"), notes);
 }
 
+/* A model's unsupported layer is a finding, but a bad line of JSON Lines is bad input. */
+static void
+refuse_bad_line (PsCli *cli, const PsLayers *layers, guint index, const char *trouble)
+{
+  if (layers->kind == PS_SOURCE_LINES && trouble != NULL)
+    ps_cli_refuse_layer (cli, layers, index, trouble);
+}
+
 static void
 print_text (PsCli *cli, const PsLayers *layers, PsSpan picked)
 {
@@ -222,6 +230,9 @@ print_text (PsCli *cli, const PsLayers *layers, PsSpan picked)
     ps_cli_print (cli, "%s\n", _("There are no pooling layers."));
 
   print_details (cli, layers, rows);
+
+  for (guint i = 0; i < rows->len; i++)
+    refuse_bad_line (cli, layers, (guint) picked.begin + i, g_array_index (rows, Row, i).trouble);
 }
 
 static gboolean
@@ -238,6 +249,8 @@ run_layers (PsCli *cli, GError **error)
       g_autoptr (JsonNode) node = ps_layers_to_json (layers, picked);
 
       ps_cli_print_json (cli, node);
+      for (guint i = (guint) picked.begin; i < picked.end; i++)
+        refuse_bad_line (cli, layers, i, ps_layers_get (layers, i)->unsupported);
     }
   else
     {

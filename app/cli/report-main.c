@@ -118,21 +118,23 @@ run_command (PsCli *cli, GError **error)
   if (format == PS_REPORT_JSON || format == PS_REPORT_CSV || format == PS_REPORT_TRACE)
     ps_cli_set_for_programs (cli);
 
-  if (!read_sources (cli, &request, error)
-      || !ps_report_write (&request, path, &verified, ps_cli_get_cancellable (cli), error))
+  if (!read_sources (cli, &request, error))
     return FALSE;
 
-  for (guint i = 0; request.problem == NULL && i < request.layers->layers->len; i++)
-    {
-      const PsLayer *layer = ps_layers_get (request.layers, i);
-      g_autofree char *name = ps_text_excerpt (layer->node);
+  g_autoptr (GPtrArray) refusals = g_ptr_array_new_with_free_func (g_free);
 
-      if (layer->unsupported != NULL)
-        {
-          ps_cli_warn (cli, _("Layer %u (%s) is in the report as not planned: %s"), i, name,
-                               layer->unsupported);
-          ps_cli_set_status (cli, PS_EXIT_BAD_INPUT);
-        }
+  g_ptr_array_set_size (refusals, request.problem == NULL ? (gint) request.layers->layers->len : 0);
+  request.refusals = refusals;
+  if (!ps_report_write (&request, path, &verified, ps_cli_get_cancellable (cli), error))
+    return FALSE;
+
+  for (guint i = 0; i < refusals->len; i++)
+    {
+      const char *unsupported = ps_layers_get (request.layers, i)->unsupported;
+      const char *reason = unsupported != NULL ? unsupported : refusals->pdata[i];
+
+      if (reason != NULL)
+        ps_cli_refuse_layer (cli, request.layers, i, reason);
     }
 
   if (!verified)

@@ -71,6 +71,9 @@ ps_export_layer_new (PsExport *export, guint index, GError **error)
       return NULL;
     }
 
+  if (layer->timing == NULL && request->refusals != NULL && request->refusals->pdata[index] == NULL)
+    request->refusals->pdata[index] = g_strdup (fault->message);
+
   if (layer->timing == NULL)
     layer->unplanned = g_strdup (fault->message);
   else if (request->baseline != NULL && !compare_with_baseline (layer, error))

@@ -1,5 +1,6 @@
 /* Writes plans to a file for someone else to read. The window's Export and `poolscope-cli report`
- * both come here, and the same request gives the same bytes. Needs no display; any thread will do. */
+ * both come here, and the same request gives the same bytes. Needs no display; any thread will do.
+ */
 
 #pragma once
 
@@ -37,6 +38,10 @@ typedef struct
 
   void (*progress) (double fraction, gpointer user_data); /* on the calling thread */
   gpointer progress_data;
+
+  /* Unless NULL, has a place for each of `layers`, and gets the reason for each that the planner
+   * refuses. The caller frees them. */
+  GPtrArray *refusals;
 } PsReportRequest;
 
 const char *ps_report_format_get_ending (PsReportFormat format); /* ".html" */

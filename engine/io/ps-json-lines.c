@@ -117,6 +117,9 @@ ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError 
 {
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_RESULT);
 
+  if (!ps_layers_check_count (problems->len, error))
+    return NULL;
+
   for (guint i = 0; i < problems->len; i++)
     if (!add_layer (layers, g_array_index (problems, PsJsonExtent, i), 0, cancellable, error))
       return NULL;

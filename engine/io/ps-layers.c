@@ -138,16 +138,22 @@ ps_layer_pin_logged (const PsLayer *layer)
   return problem;
 }
 
+gboolean
+ps_layers_check_count (guint n_layers, GError **error)
+{
+  if (n_layers > PS_MAX_LAYERS)
+    g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+                 _("There are more than %d layers, which is the limit. Split the file."),
+                    PS_MAX_LAYERS);
+
+  return n_layers <= PS_MAX_LAYERS;
+}
+
 PsLayer *
 ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **error)
 {
-  if (layers->layers->len >= PS_MAX_LAYERS)
-    {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("There are more than %d layers, which is the limit. Split the file."),
-                      PS_MAX_LAYERS);
-      return NULL;
-    }
+  if (!ps_layers_check_count (layers->layers->len + 1, error))
+    return NULL;
 
   PsLayer *layer = g_new0 (PsLayer, 1);
 

@@ -118,7 +118,8 @@ PsProblem ps_layer_pin_logged (const PsLayer *layer);
 
 /* For readers. Strings are copied and made valid UTF-8. */
 
-/* Fails past PS_MAX_LAYERS. */
+/* Both fail past PS_MAX_LAYERS. */
+gboolean ps_layers_check_count (guint n_layers, GError **error);
 PsLayer *ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **error);
 void ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason);
 void ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean assumed);

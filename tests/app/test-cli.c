@@ -221,6 +221,35 @@ test_bad_line_is_reported_and_the_rest_go_on (void)
 }
 
 static void
+test_every_command_reports_a_bad_line (void)
+{
+  static const char *const calls[] = {
+    "run unread.jsonl",
+    "layers unread.jsonl",
+    "layers unread.jsonl --json",
+    "report unread.jsonl -o a.csv",
+    "explain unplanned.jsonl",
+    "layers unplanned.jsonl",
+    "report unplanned.jsonl -o a.csv",
+    "report unplanned.jsonl -o a.html",
+  };
+
+  write_file ("unread.jsonl", GOOD "\n\n{\"numChannels\":4}\n");
+  write_file ("unplanned.jsonl", GOOD "\n\n{\"inputFieldShape\":8,\"numChannels\":4,"
+                                      "\"pin\":{\"fwd\":{\"chansPerGroup\":3}}}\n");
+
+  for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
+    {
+      g_autofree char *command = g_strconcat ("poolscope-cli ", calls[i], NULL);
+      g_auto (Result) result = run_in ("sh", command);
+
+      ps_assert_contains (result.err, ".jsonl: line 3: ");
+      g_assert_cmpuint (count_lines (result.err), ==, 1);
+      g_assert_cmpint (result.status, ==, 2);
+    }
+}
+
+static void
 test_flags_belong_to_the_source_that_they_follow (void)
 {
   const char *pair =
@@ -448,6 +477,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/report-reopens", test_report_reopens);
   g_test_add_func ("/cli/bad-line-is-reported-and-the-rest-go-on",
                    test_bad_line_is_reported_and_the_rest_go_on);
+  g_test_add_func ("/cli/every-command-reports-a-bad-line", test_every_command_reports_a_bad_line);
   g_test_add_func ("/cli/flags-belong-to-the-source-that-they-follow",
                    test_flags_belong_to_the_source_that_they_follow);
   g_test_add_func ("/cli/log-is-listed-safely", test_log_is_listed_safely);
