@@ -93,8 +93,8 @@ static const Clause clauses[PS_N_CONDITION_IDS] = {
     N_("the tile count {a} is below the {b} vectors of a preferred group"),
   },
   [PS_CONDITION_WITHIN_FOUR_THIRDS] = {
-    N_("the wide partition's {a} cycles are below 4/3 of the cheapest one's {b}"),
-    N_("the wide partition's {a} cycles are not below 4/3 of the cheapest one's {b}"),
+    N_("the wide partition's {a} cycles are below 4/3 of the cheapest narrow one's {b}"),
+    N_("the wide partition's {a} cycles are not below 4/3 of the cheapest narrow one's {b}"),
   },
   [PS_CONDITION_PINNED] = {
     N_("a pin picks the wide view"),
