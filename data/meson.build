@@ -19,9 +19,16 @@ i18n.merge_file(
   install_dir: datadir / 'metainfo',
 )
 
+i18n.merge_file(
+  input: app_id + '.mime.xml.in',
+  output: app_id + '.xml',
+  po_dir: meson.project_source_root() / 'po',
+  install: true,
+  install_dir: datadir / 'mime/packages',
+)
+
 report_schema = files('poolscope-report.schema.json')
 install_data(report_schema, install_dir: datadir / 'poolscope')
-install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data(app_id + '.gschema.xml', install_dir: datadir / 'glib-2.0/schemas')
 

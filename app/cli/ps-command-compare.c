@@ -207,7 +207,7 @@ static const PsCliOption options[] = {
 static const PsCliExample examples[] = {
   { "old.json new.json", N_("Compare two problems") },
     { "problem.json --stride 1", N_("See what one flag changes") },
-      { "old.json new.json --max-regression 5", N_("Fail a CI job if the plan gets 5% slower") },
+      { "old.json new.json --max-regression 5", N_("Fail a CI job if the plan gets 5 percent slower") },
         { NULL },
     };
 
