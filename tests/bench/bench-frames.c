@@ -1,6 +1,6 @@
 /* What a frame costs while the pointer moves, the selection changes or the timeline zooms, on the
- * default problem with the inspector open. A frame's cost is handling the event plus GTK's layout
- * and painting; waiting for the frame clock is left out. */
+ * default problem with the inspector open. A frame's cost is the main thread's processor time for
+ * handling the event and for GTK's layout and painting. */
 
 #include "tests/app/ps-test-views.h"
 
@@ -18,16 +18,25 @@ typedef struct
 
 static gint64 frame_us;
 
+static gint64
+get_thread_time_us (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 static void
 on_before_paint (void)
 {
-  frame_us -= g_get_monotonic_time ();
+  frame_us -= get_thread_time_us ();
 }
 
 static void
 on_after_paint (void)
 {
-  frame_us += g_get_monotonic_time ();
+  frame_us += get_thread_time_us ();
 }
 
 /* The next of a scatter of points that lie on items. */
@@ -89,9 +98,9 @@ measure (PsWindow *window, const Scene *scene)
 
   for (guint frame = 0; frame < N_FRAMES; frame++)
     {
-      frame_us = -g_get_monotonic_time ();
+      frame_us = -get_thread_time_us ();
       scene->act (area, frame);
-      frame_us += g_get_monotonic_time ();
+      frame_us += get_thread_time_us ();
       ps_test_window_wait_for_frame (window);
       times_ms[frame] = frame_us / 1000.0;
     }

@@ -46,3 +46,4 @@ benchmark(
   executable('bench-edit-latency', 'bench-edit-latency.c', dependencies: window_test_dep),
   timeout: 600, verbose: true,
 )
+benchmark('frames', executable('bench-frames', 'bench-frames.c', dependencies: window_test_dep), timeout: 600, verbose: true)
