@@ -33,7 +33,7 @@ struct _PsLoweringView
   GtkListBox *rules;
   GtkLabel *title;
   GtkLabel *purpose;
-  GtkBox *conditions;
+  GtkListBox *conditions;
   PsChartView *chart;
   PsFacts *steps;
 
@@ -61,6 +61,13 @@ new_label (const char *text, const char *style, const char *second_style)
   return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                        PANGO_WRAP_WORD_CHAR, "hexpand", TRUE, "css-classes",
                        (const char *[]){ style, second_style, NULL }, NULL);
+}
+
+static void
+clear_list (GtkListBox *list)
+{
+  for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index (list, 0)) != NULL;)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
 }
 
 /* What became of the tensor, or the first condition that failed. May be NULL. */
@@ -109,8 +116,8 @@ new_row (const Item *item, const PsPass *pass)
     gtk_box_append (GTK_BOX (lines),
                     new_label (_("Changed by the last edit"), "caption", "accent"));
 
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, "tooltip-text", summary,
-                       NULL);
+  ps_widget_update_tooltip (box, summary);
+  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, NULL);
 }
 
 static void
@@ -186,8 +193,8 @@ list_rules (PsLoweringView *self, PsSession *session)
   const PsPass *pass = &timing->plan->passes[ps_session_get_pass (session)];
   g_autoptr (PsComparison) edit = previous != NULL ? ps_comparison_new (previous, timing) : NULL;
 
-  for (; self->n_items > 0; self->n_items--)
-    gtk_list_box_remove (self->rules, GTK_WIDGET (gtk_list_box_get_row_at_index (self->rules, 0)));
+  clear_list (self->rules);
+  self->n_items = 0;
 
   add_decisions (self, pass, NULL, edit);
   for (guint i = 0; i < pass->n_stages; i++)
@@ -220,7 +227,8 @@ show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
                                                condition->holds ? _("The condition is met")
                                                                 : _("The condition is not met")));
       gtk_box_append (GTK_BOX (box), new_label (text, condition->holds ? NULL : "heading", NULL));
-      gtk_box_append (self->conditions, box);
+      gtk_list_box_append (self->conditions, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box,
+                                                           "activatable", FALSE, NULL));
     }
 }
 
@@ -264,9 +272,10 @@ ps_lowering_view_refresh (PsView *view, PsSession *session, PsViewChanges change
 
   if (item->has_changed || (changes & PS_VIEW_SCOPE) == 0)
     self->chosen = g_intern_string (gtk_widget_get_name (GTK_WIDGET (row)));
-  ps_ui_clear_box (self->conditions);
+  clear_list (self->conditions);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->conditions), item->decision != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->conditions),
+                          item->decision != NULL && item->decision->n_conditions > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->steps), item->decision == NULL);
   if (item->decision != NULL)
     show_rule (self, timing->plan, item->decision);

@@ -121,6 +121,6 @@ ps_metric_choice_read (GtkDropDown *choice)
 {
   PsMetric metric = gtk_drop_down_get_selected (choice);
 
-  gtk_widget_set_tooltip_text (GTK_WIDGET (choice), ps_metric_get_definition (metric));
+  ps_widget_update_tooltip (choice, ps_metric_get_definition (metric));
   return metric;
 }

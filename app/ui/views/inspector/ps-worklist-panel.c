@@ -137,7 +137,7 @@ fill_row (gpointer row, gpointer user_data)
          ps_word_count (stored->count_m1).str);
 
   ps_label_show_text (GTK_LABEL (label), text);
-  gtk_widget_set_tooltip_text (label, tooltip);
+  ps_widget_update_tooltip (label, tooltip);
   ps_ui_set_class (label, "contributes", adds_to_element (self, entry));
 }
 

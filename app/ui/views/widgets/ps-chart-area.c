@@ -17,6 +17,13 @@
 #define DRAG_THRESHOLD 4
 #define READOUT_MARGIN 4
 
+typedef struct
+{
+  int width; /* negative for none */
+  int minimum;
+  int natural;
+} Heights;
+
 struct _PsChartArea
 {
   GtkWidget parent_instance;
@@ -31,6 +38,7 @@ struct _PsChartArea
   GskRenderNode *marks;
   gboolean has_marks; /* `marks` is current; it is NULL where there is nothing to mark */
   gboolean is_allocated;
+  Heights heights; /* as last told to GTK */
 
   GtkWidget *readout; /* the keyboard's tooltip */
   graphene_point_t pointer;
@@ -214,29 +222,52 @@ ps_chart_area_get_request_mode (GtkWidget *widget)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
+static Heights
+measure_heights (PsChartArea *self, int width)
+{
+  PsChartTheme theme = ps_chart_area_get_theme (self);
+  double minimum = 0;
+  double natural = 0;
+
+  if (self->chart != NULL && width >= 0)
+    ps_chart_measure (self->chart, &theme, width, &minimum, &natural);
+
+  return (Heights){ width, (int) ceil (minimum), (int) ceil (MAX (minimum, natural)) };
+}
+
 static void
 ps_chart_area_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum,
                        int *natural, int *minimum_baseline, int *natural_baseline)
 {
   PsChartArea *self = PS_CHART_AREA (widget);
-  PsChartTheme theme = ps_chart_area_get_theme (self);
-  int natural_width = MAX (MIN_WIDTH, (int) (NATURAL_WIDTH_EM * theme.font_size));
-  double least = 0;
-  double best = 0;
 
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     {
       *minimum = MIN_WIDTH;
-      *natural = natural_width;
+      *natural = MAX (MIN_WIDTH, NATURAL_WIDTH_EM * ps_chart_area_get_theme (self).font_size);
       return;
     }
 
-  /* GTK takes the height for no particular width to be the least for any. */
-  if (self->chart != NULL && for_size >= 0)
-    ps_chart_measure (self->chart, &theme, for_size, &least, &best);
+  Heights heights =
+      for_size == self->heights.width ? self->heights : measure_heights (self, for_size);
 
-  *minimum = (int) ceil (least);
-  *natural = MAX (*minimum, (int) ceil (best));
+  if (for_size >= 0)
+    self->heights = heights;
+  *minimum = heights.minimum;
+  *natural = heights.natural;
+}
+
+/* A chart that needs the same room as the one before it spares the window a new layout. */
+static void
+update_heights (PsChartArea *self)
+{
+  Heights old = self->heights;
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+
+  self->heights = measure_heights (self, old.width == width ? width : -1);
+  if (self->heights.width < 0 || self->heights.minimum != old.minimum
+      || self->heights.natural != old.natural)
+    gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 /* In the left corner that is further from the keyboard's item. */
@@ -270,6 +301,8 @@ ps_chart_area_size_allocate (GtkWidget *widget, int width, int height, int basel
       || gdk_texture_get_height (self->base) != height * scale)
     ps_chart_area_restore (self);
 
+  if (self->heights.width != width)
+    self->heights = measure_heights (self, width);
   if (gtk_widget_get_visible (self->readout))
     allocate_readout (self, width, height);
 }
@@ -278,7 +311,7 @@ static void
 restyle (PsChartArea *self)
 {
   ps_chart_area_restore (self);
-  gtk_widget_queue_resize (GTK_WIDGET (self));
+  update_heights (self);
 }
 
 /* A change of font size arrives as a change of style, but so does every change of state. */
@@ -672,6 +705,7 @@ ps_chart_area_init (PsChartArea *self)
   GtkWidget *widget = GTK_WIDGET (self);
   AdwStyleManager *style = adw_style_manager_get_default ();
 
+  self->heights.width = -1;
   self->hover = PS_CHART_NO_ITEM;
   self->cursor = PS_CHART_NO_ITEM;
   self->readout = g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "wrap", TRUE, "wrap-mode",

@@ -33,8 +33,8 @@ show_chart (PsChartView *self, PsChart *chart, const char *title)
   if (chart == NULL)
     return;
 
-  gtk_label_set_text (self->title, title != NULL ? title : ps_chart_get_title (chart));
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), ps_chart_get_description (chart));
+  ps_label_show_text (self->title, title != NULL ? title : ps_chart_get_title (chart));
+  ps_widget_update_tooltip (self->title, ps_chart_get_description (chart));
   gtk_widget_set_visible (self->zoom_buttons, ps_chart_can_zoom (chart));
   ps_chart_unref (chart);
 }

@@ -4,6 +4,8 @@
 
 #include "app/ui/views/widgets/ps-facts.h"
 
+#include "app/ui/views/widgets/ps-view.h"
+
 struct _PsFacts
 {
   GtkGrid parent_instance;
@@ -64,8 +66,7 @@ ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip, 
       if (g_strv_length (old_classes) != (style != NULL ? 2 : 1)
           || (style != NULL && !gtk_widget_has_css_class (label, style)))
         gtk_widget_set_css_classes (label, classes);
-      if (g_strcmp0 (gtk_widget_get_tooltip_text (label), tooltip) != 0)
-        gtk_widget_set_tooltip_text (label, tooltip);
+      ps_widget_update_tooltip (label, tooltip);
       gtk_widget_set_visible (label, TRUE);
     }
 
@@ -88,4 +89,7 @@ static void
 ps_facts_init (PsFacts *self)
 {
   g_object_set (self, "column-spacing", 12, "row-spacing", 3, NULL);
+
+  /* GTK 4.8 remembers that a container which began empty has no text to wrap. */
+  ensure_cell (self, 0, 0);
 }

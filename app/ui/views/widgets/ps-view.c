@@ -11,6 +11,7 @@
 #include "app/ui/views/widgets/ps-slice-bar.h"
 #include "app/ui/views/widgets/ps-wrap-box.h"
 
+#define TOOLTIP_KEY "updated-tooltip"
 #define ALL_CHANGES ((PsViewChanges) (2 * PS_VIEW_CONTROLS - 1))
 
 typedef struct
@@ -200,6 +201,26 @@ ps_label_show_text (GtkLabel *label, const char *text)
   if (has_text && !g_str_equal (text, gtk_label_get_text (label)))
     gtk_label_set_text (label, text);
   gtk_widget_set_visible (GTK_WIDGET (label), has_text);
+}
+
+static gboolean
+on_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  const char *text = g_object_get_data (G_OBJECT (widget), TOOLTIP_KEY);
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+void
+ps_widget_update_tooltip (gpointer widget, const char *text)
+{
+  g_object_set_data_full (widget, TOOLTIP_KEY, g_strdup (text), g_free);
+  if (text == NULL || gtk_widget_get_has_tooltip (widget))
+    return;
+
+  g_signal_connect (widget, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+  gtk_widget_set_has_tooltip (widget, TRUE);
 }
 
 void

@@ -49,5 +49,8 @@ void ps_view_controls_changed (gpointer view);
 
 /* Shows plain text, or hides the label if there is none. */
 void ps_label_show_text (GtkLabel *label, const char *text);
+/* For a tooltip that changes often: gtk_widget_set_tooltip_text() asks the display server where the
+ * pointer is each time. `text` may be NULL. */
+void ps_widget_update_tooltip (gpointer widget, const char *text);
 /* Replaces the choices, if they differ, keeping the position. `labels` ends with NULL. */
 void ps_drop_down_set_choices (GtkDropDown *drop_down, const char *const *labels);
