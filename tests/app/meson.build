@@ -56,6 +56,7 @@ window_tests = [
   'lesson-window',
   'layers-view',
   'stress',
+  'view-controls',
   'view-questions',
   'views',
 ]

@@ -17,6 +17,7 @@ ui_sources += files(
   'sweep/ps-sweep-view.c',
   'verify/ps-data-bar.c',
   'verify/ps-verify-view.c',
+  'widgets/ps-chart-area-input.c',
   'widgets/ps-chart-area.c',
   'widgets/ps-chart-view.c',
   'widgets/ps-facts.c',

@@ -155,6 +155,24 @@ name_point (PsSweepView *self, guint point)
                           get_value (self->sweep, point, 1));
 }
 
+/* The chart names the axes as the menus do, not by their keys. */
+static void
+show_chart (PsSweepView *self, PsPassId pass, PsQuantity quantity)
+{
+  PsSweepAxisRow *rows[] = { self->first, self->second };
+  PsSweepAxis axes[G_N_ELEMENTS (rows)];
+  PsSweep named = *self->sweep;
+
+  named.axes = (PsSweepAxis *[]){ &axes[0], &axes[1] };
+  for (guint i = 0; i < MIN (named.n_axes, G_N_ELEMENTS (rows)); i++)
+    {
+      axes[i] = *self->sweep->axes[i];
+      axes[i].key = (char *) ps_sweep_axis_row_get_label (rows[i]);
+    }
+
+  ps_chart_view_take_chart (self->chart, ps_sweep_chart_new (&named, pass, quantity));
+}
+
 static void
 show_changes (PsSweepView *self, PsPassId pass)
 {
@@ -255,8 +273,7 @@ ps_sweep_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
       return;
     }
 
-  ps_chart_view_take_chart (
-      self->chart, ps_sweep_chart_new (self->sweep, ps_session_get_pass (session), quantity));
+  show_chart (self, ps_session_get_pass (session), quantity);
   show_changes (self, ps_session_get_pass (session));
   show_overflow (self);
 }
