@@ -4,6 +4,7 @@ test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'GIO_USE_VFS': 'local',
+  'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
 })
 

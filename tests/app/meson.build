@@ -15,14 +15,15 @@ foreach name : common_tests
   )
 endforeach
 
-test('commands', executable('test-commands', 'test-commands.c', dependencies: [gio_dep, json_dep]),
-     args: poolscope_cli, env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
+test('commands', executable('test-commands', 'test-commands.c', dependencies: support_dep),
+     args: poolscope_cli, depends: translations[0],
+     env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
 cli_test_env = test_env
 cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 
 test(
   'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
-  depends: [poolscope_cli, poolscope_report],
+  depends: [poolscope_cli, poolscope_report, translations[0]],
   env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
@@ -72,6 +73,7 @@ window_test_dep = declare_dependency(
 foreach name : window_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
+    depends: translations[0],
     env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
     # It needs the display's clipboard and popups to itself.
     is_parallel: name != 'files',

@@ -1,5 +1,6 @@
 #include "tests/app/ps-test-window.h"
 
+#include "app/common/ps-i18n.h"
 #include "app/common/ps-presets.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/ps-ui.h"
@@ -31,6 +32,7 @@ ps_test_window_init (int *argc, char ***argv)
   g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
   g_setenv ("GTK_A11Y", "test", TRUE);
   g_setenv ("GSK_RENDERER", "cairo", FALSE);
+  ps_i18n_init ();
   g_test_init (argc, argv, NULL);
   if (!gtk_init_check ())
     {

@@ -4,6 +4,10 @@
 
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-views.h"
+#include "tests/support/ps-test-locale.h"
+
+/* GLib runs a test with "subprocess" in its path only when it is asked for by name. */
+#define IN_GERMAN "/accessibility/subprocess/in-german"
 
 static gboolean
 is_control (GtkWidget *widget)
@@ -133,6 +137,39 @@ test_large_text_fits_a_small_screen (void)
 }
 
 static void
+test_in_german (void)
+{
+  PsWindow *window = open_full_window ();
+
+  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "Vorlagen"));
+  visit_views (window, check_fit);
+  ps_test_window_activate (window, "win.lessons");
+  visit_views (window, check_fit);
+  ps_test_window_close (window);
+}
+
+/* A process has one language, so this runs the program again. */
+static void
+test_german_fits_a_small_screen (void)
+{
+  g_auto (GStrv) german = ps_test_make_german_environment (g_test_get_dir (G_TEST_BUILT));
+  const char *words[] = { "/proc/self/exe", "-p", IN_GERMAN, NULL };
+  g_autofree char *out = NULL;
+  int waited = 0;
+
+  if (german == NULL)
+    return;
+
+  g_assert_true (
+      g_spawn_sync (NULL, (char **) words, german, 0, NULL, NULL, &out, NULL, &waited, NULL));
+  if (waited != 0 || strstr (out, "\nok 1 " IN_GERMAN) == NULL)
+    {
+      g_test_message ("%s", out);
+      g_test_fail ();
+    }
+}
+
+static void
 test_about_and_shortcuts_open (void)
 {
   PsWindow *window = ps_test_window_new ();
@@ -164,6 +201,8 @@ main (int argc, char **argv)
   g_test_add_func ("/accessibility/every-control-has-a-name", test_every_control_has_a_name);
   g_test_add_func ("/accessibility/large-text-fits-a-small-screen",
                    test_large_text_fits_a_small_screen);
+  g_test_add_func ("/accessibility/german-fits-a-small-screen", test_german_fits_a_small_screen);
+  g_test_add_func (IN_GERMAN, test_in_german);
   g_test_add_func ("/accessibility/about-and-shortcuts-open", test_about_and_shortcuts_open);
 
   return g_test_run ();

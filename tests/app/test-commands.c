@@ -5,6 +5,8 @@
 #include <json-glib/json-glib.h>
 #include <sys/wait.h>
 
+#include "tests/support/ps-test-locale.h"
+
 #define STEM                                                                                       \
   "--field 112x112 --channels 64 --kernel-size 3 --stride 2 --padding-lower 1 --padding-upper 1"
 #define SMALL "--field 12x12 --channels 6 --kernel-size 3 --stride 2 --tiles-per-ipu 8"
@@ -230,42 +232,51 @@ test_sweep_keeps_going_and_keeps_text_as_text (void)
   assert_says ("sweep --vary batchSize=1:999999999 " SMALL, 2, "100000");
 }
 
-/* An environment with German messages and decimal commas, or NULL if it cannot be made. */
-static GStrv
-make_german_environment (void)
+static void
+test_messages_are_german (void)
 {
-  g_autofree char *path = g_build_filename (scratch_dir (), "de_DE.UTF-8", NULL);
-  const char *words[] = { "localedef", "-i", "de_DE", "-f", "UTF-8", path, NULL };
-  int waited = 0;
+  static const struct
+  {
+    const char *arguments;
+    int status;
+    const char *text;
+  } calls[] = {
+    { "plan " STEM, 0, "4.287  Planerschätzung" },
+    { "plan --field 4x4 --channels 4 --kernel-size 2", 0, "Die meisten Tiles sind untätig" },
+    { "plan --field 4x4 --channels 4 --kernel-size 2", 0, "[low-utilisation]" },
+    { "run " SMALL, 0, "Prüfung bestanden" },
+    { "plan --field 4 --channels 4 --kernel-size 9", 2, "kernelShape[0] ist 9" },
+    { "presets resnet50-global", 0, "globaler Mittelwert" },
+    { "--help", 0, "Befehle:" },
+  };
+  g_auto (GStrv) german = ps_test_make_german_environment (scratch_dir ());
 
-  if (!g_spawn_sync (NULL, (char **) words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL,
-                     &waited, NULL)
-      || waited != 0)
-    return NULL;
+  for (gsize i = 0; german != NULL && i < G_N_ELEMENTS (calls); i++)
+    {
+      g_autofree char *text = call_in (german, calls[i].arguments, calls[i].status);
 
-  GStrv environment = g_environ_setenv (g_get_environ (), "LOCPATH", scratch_dir (), TRUE);
-
-  environment = g_environ_setenv (environment, "LANGUAGE", "de", TRUE);
-
-  return g_environ_setenv (environment, "LC_ALL", "de_DE.UTF-8", TRUE);
+      if (strstr (text, calls[i].text) == NULL)
+        g_error ("“%s” does not say “%s”:\n%s", calls[i].arguments, calls[i].text, text);
+    }
 }
 
 static void
 test_json_and_csv_ignore_the_locale (void)
 {
   static const char *const calls[] = {
+    "plan --json --field 4x4 --channels 4 --kernel-size 2",
+    "plan --json --preset resnet50-global",
+    "layers --json --preset resnet50-stem",
+    "presets --json",
     "run --json --pooling-type avg " SMALL,
     "explain --json --why-not '{\"chansPerGroup\":4}' " STEM,
     "compare --json --max-regression 99.5 a.json --field 13",
     "sweep --vary copyCyclesPerByte=0.5:1:0.25 --vary kernelShape=2,99 " SMALL,
   };
-  g_auto (GStrv) german = make_german_environment ();
+  g_auto (GStrv) german = ps_test_make_german_environment (scratch_dir ());
 
   if (german == NULL)
-    {
-      g_test_skip ("The de_DE locale's sources are not installed");
-      return;
-    }
+    return;
 
   write_file ("a.json", "{\"inputFieldShape\":[12],\"numChannels\":4,\"stride\":2}");
 
@@ -296,6 +307,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/max-regression", test_compare_guards_against_regression);
   g_test_add_func ("/sweep/rows", test_sweep_has_a_row_for_each_point_and_pass);
   g_test_add_func ("/sweep/bad-input", test_sweep_keeps_going_and_keeps_text_as_text);
+  g_test_add_func ("/commands/german", test_messages_are_german);
   g_test_add_func ("/commands/locale", test_json_and_csv_ignore_the_locale);
 
   return g_test_run ();

@@ -1,4 +1,5 @@
 support_sources = files(
+  'ps-test-locale.c',
   'ps-test-onnx.c',
   'ps-test-problems.c',
   'ps-test-runs.c',
