@@ -65,13 +65,19 @@ show_changes (PsCompareView *self, const PsComparison *comparison)
   g_autoptr (GPtrArray) lines = g_ptr_array_new_null_terminated (1, g_free, TRUE);
 
   for (guint i = 0; i < comparison->keys->len; i++)
-    g_ptr_array_add (lines,
-                     ps_key_change_describe (&g_array_index (comparison->keys, PsKeyChange, i)));
+    {
+      const PsKeyChange *key = &g_array_index (comparison->keys, PsKeyChange, i);
+
+      /* A pin reads better as the change of partition that it causes. */
+      if (!g_str_has_prefix (key->key, "pin."))
+        g_ptr_array_add (lines, ps_key_change_describe (key));
+    }
   for (guint i = 0; i < comparison->changes->len; i++)
     g_ptr_array_add (
         lines, ps_plan_change_describe (&g_array_index (comparison->changes, PsPlanChange, i)));
   if (lines->len == 0)
-    g_ptr_array_add (lines, g_strdup (_("Nothing yet. Edit the problem, or pin a partition in "
+    g_ptr_array_add (lines,
+                     g_strdup (_("Nothing in this pass. Edit the problem, or pin a partition in "
                                         "Search.")));
 
   g_autofree char *text = g_strjoinv ("\n", (char **) lines->pdata);
@@ -102,6 +108,9 @@ ps_compare_view_refresh (PsView *view, PsSession *session, PsViewChanges changes
     }
 
   g_autoptr (PsComparison) comparison = ps_comparison_new (baseline, timing);
+
+  ps_comparison_keep_pass (comparison, pass);
+
   g_autofree char *summary = ps_comparison_summarise (comparison);
 
   gtk_label_set_text (self->summary, summary);
