@@ -4,7 +4,6 @@
 
 #include "app/ui/views/widgets/ps-chart-view.h"
 
-#include "app/common/ps-wording.h"
 #include "app/report/ps-picture.h"
 #include "app/ui/files/ps-dialogs.h"
 
@@ -134,13 +133,12 @@ on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
 static PsPictureStyle
 prepare_picture (PsChartView *self)
 {
-  const PsProblem *problem = &ps_session_get_plan (ps_view_get_session (self))->problem;
-  PsWord words = ps_word_problem (problem);
-  g_autofree char *layer = g_strjoin (" · ", *problem->name != '\0' ? problem->name : words.str,
-                                      *problem->name != '\0' ? words.str : NULL, NULL);
+  PsChart *chart = ps_chart_area_get_chart (self->area);
 
-  ps_chart_set_caption (ps_chart_area_get_chart (self->area),
-                        self->shares_tile_only ? gtk_label_get_text (self->title) : layer);
+  if (self->shares_tile_only)
+    ps_chart_set_caption (chart, gtk_label_get_text (self->title));
+  else
+    ps_picture_set_caption (chart, &ps_session_get_plan (ps_view_get_session (self))->problem);
   ps_chart_area_restore (self->area);
   return (PsPictureStyle){ .dark = ps_chart_area_get_theme (self->area).dark };
 }
