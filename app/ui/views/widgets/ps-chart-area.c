@@ -11,6 +11,7 @@
 #include <math.h>
 
 #define MIN_WIDTH 160
+#define MAX_WIDTH 8192 /* a wider chart is no taller or shorter */
 #define NATURAL_WIDTH_EM 21
 #define FONT_SCALE 0.88 /* of the widget's text, as libadwaita's captions roughly are */
 #define READOUT_MARGIN 4
@@ -188,8 +189,11 @@ measure_heights (PsChartArea *self, int width)
   double minimum = 0;
   double natural = 0;
 
-  if (self->chart != NULL && width >= 0)
-    ps_chart_measure (self->chart, &theme, width, &minimum, &natural);
+  /* GtkBox insists that the least height, asked for without a width, is met at some width. */
+  if (self->chart != NULL && width < 0)
+    ps_chart_measure (self->chart, &theme, MAX_WIDTH, &minimum, NULL);
+  else if (self->chart != NULL)
+    ps_chart_measure (self->chart, &theme, MIN (width, MAX_WIDTH), &minimum, &natural);
 
   return (PsChartHeights){ width, (int) ceil (minimum), (int) ceil (MAX (minimum, natural)) };
 }
