@@ -128,7 +128,7 @@ parse_sizes (const char *text, Header *header)
 static gboolean
 parse_header (const char *text, Header *header, GError **error)
 {
-  g_autofree char *type = find_value (text, "descr", "['\"]?([<>|=\\[\\]\\w]{1,20})");
+  g_autofree char *type = find_value (text, "descr", "['\"]?([<>|=\\[\\]A-Za-z0-9]{1,20})");
   g_autofree char *order = find_value (text, "fortran_order", "(True|False)");
   g_autofree char *sizes = find_value (text, "shape", "\\(([^()]*+)\\)");
 

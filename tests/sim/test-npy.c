@@ -143,6 +143,7 @@ test_refusals_name_the_cause (void)
     { HEADER ("<f4", "Maybe", "(1, 2, 3)"), PS_ERROR_PARSE, "*header*" },
     { HEADER ("<f4", "False", "(1, -2, 3)"), PS_ERROR_PARSE, "*header*" },
     { HEADER ("<f4", "False", "(1, 2, 18446744073709551619)"), PS_ERROR_PARSE, "*header*" },
+    { HEADER ("\xe9\xd2", "False", "(1, 2, 3)"), PS_ERROR_PARSE, "*header*" },
     { "\xff\xfe", PS_ERROR_PARSE, "*header*" },
   };
   static const double too_large[6] = { [4] = 1e5 };
