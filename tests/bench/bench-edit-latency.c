@@ -52,6 +52,7 @@ main (int argc, char **argv)
 {
   double planned_ms[N_EDITS];
   double drawn_ms[N_EDITS];
+  double processor_ms[N_EDITS];
 
   ps_test_window_init (&argc, &argv);
 
@@ -69,6 +70,7 @@ main (int argc, char **argv)
       g_usleep (20 * G_TIME_SPAN_MILLISECOND); /* keystrokes are more than a frame apart */
 
       gint64 start = g_get_monotonic_time ();
+      clock_t processor_start = clock ();
 
       edit (window, i + i / ps_presets_count ());
       while (ps_session_is_busy (session))
@@ -76,10 +78,13 @@ main (int argc, char **argv)
       planned_ms[i] = ms_since (start);
       ps_test_window_wait_for_frame (window);
       drawn_ms[i] = ms_since (start);
+      processor_ms[i] = 1000.0 * (double) (clock () - processor_start) / CLOCKS_PER_SEC;
       g_assert_null (ps_session_get_error (session));
     }
 
   print_spread ("Edit to new plan", planned_ms);
+  g_print ("\n");
+  print_spread ("Processor time in all", processor_ms);
   g_print ("\n");
   print_spread ("Edit to redrawn heatmap", drawn_ms);
   g_print (" (target %d ms)\n", TARGET_MS);

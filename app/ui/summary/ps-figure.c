@@ -38,7 +38,9 @@ ps_figure_show (PsFigure *self, const PsFigureText *text)
   show_text (self->change, text->change != NULL ? text->change : "", text->change_class);
   show_text (self->detail, text->detail, NULL);
   ps_ui_set_accessible_name (self, name);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self), tooltip);
+  ps_ui_set_changing_tooltip (self, tooltip);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text->definition, -1);
 }
 
 static void

@@ -42,7 +42,7 @@ show_message (PsStatusBar *self)
   if (!g_str_equal (message, gtk_label_get_text (self->message)))
     {
       gtk_label_set_text (self->message, message);
-      gtk_widget_set_tooltip_text (GTK_WIDGET (self->message), message);
+      ps_ui_set_changing_tooltip (self->message, message);
     }
 }
 
