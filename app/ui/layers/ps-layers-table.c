@@ -4,6 +4,7 @@
 
 #include "app/common/ps-layer-words.h"
 #include "app/common/ps-wording.h"
+#include "app/ui/ps-ui.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -152,7 +153,7 @@ name_agreement (const PsLayer *layer)
   PsAgreement least = PS_AGREEMENT_SAME;
 
   if (layer == NULL || layer->n_logged == 0)
-    return "";
+    return "—";
   for (guint i = 0; i < layer->n_logged; i++)
     least = MIN (least, layer->logged[i].agreement);
   return ps_name_agreement (least);
@@ -229,8 +230,11 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
   if (columns[column].is_number)
     gtk_widget_add_css_class (GTK_WIDGET (label), "numeric");
   if (column == COLUMN_NODE)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", 12, "max-width-chars",
-                  12, NULL);
+    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
+                  NULL);
+  if (column == COLUMN_OP)
+    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 9, "max-width-chars", 9,
+                  NULL);
   if (column == COLUMN_SHARE)
     gtk_label_set_width_chars (label, 5);
   if (column == COLUMN_SHARE)
@@ -250,7 +254,8 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text);
   gtk_widget_set_opacity (box, item->obstacle != NULL ? 0.6 : 1);
-  gtk_widget_set_tooltip_text (box, column == COLUMN_NODE ? text : item->obstacle);
+  ps_ui_set_changing_tooltip (box,
+                              column == COLUMN_NODE || column == COLUMN_OP ? text : item->obstacle);
   if (column == COLUMN_SHARE)
     {
       GtkWidget *bar = gtk_widget_get_first_child (box);

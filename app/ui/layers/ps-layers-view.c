@@ -15,7 +15,8 @@ struct _PsLayersView
   AdwBin parent_instance;
 
   GtkLabel *total;
-  GtkBox *notes;
+  GtkLabel *notes;
+  AdwBin *dims;
   PsJobBar *job_bar;
   GtkColumnView *table;
   GtkSingleSelection *selection;
@@ -45,8 +46,14 @@ on_row_selected (PsLayersView *self)
   const PsLayerItem *item = gtk_single_selection_get_selected_item (self->selection);
 
   adw_bin_set_child (self->details, item != NULL ? ps_layer_details_new (item) : NULL);
-  if (!self->updating && is_editable (item) && !ps_session_is_dirty (self->session)
-      && item->index != ps_session_get_layer_index (self->session))
+  if (self->updating || !is_editable (item)
+      || item->index == ps_session_get_layer_index (self->session))
+    return;
+
+  if (ps_session_is_dirty (self->session))
+    ps_session_request_toast (
+        self->session, _("Your edited layer stays open. “Show Tiles” switches to this one."));
+  else
     ps_session_open (self->session, &item->layer->problem, self->layers, item->index);
 }
 
@@ -154,20 +161,19 @@ static void
 show_notes (PsLayersView *self)
 {
   const PsLayers *layers = self->layers;
+  g_autoptr (GString) notes = g_string_new (NULL);
+  PsWrapBox *dims = g_object_new (PS_TYPE_WRAP_BOX, NULL);
 
   for (guint i = 0; i < layers->notes->len; i++)
-    gtk_box_append (self->notes,
-                    ps_ui_paragraph_new (g_ptr_array_index (layers->notes, i), "dim-label"));
+    g_string_append_printf (notes, "%s%s", i > 0 ? " " : "",
+                            (const char *) g_ptr_array_index (layers->notes, i));
+  gtk_label_set_text (self->notes, notes->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
 
-  if (layers->dims->len > 0)
-    {
-      PsWrapBox *dims = g_object_new (PS_TYPE_WRAP_BOX, NULL);
-
-      for (guint i = 0; i < layers->dims->len; i++)
-        ps_wrap_box_append (dims, create_dim (g_ptr_array_index (layers->dims, i)));
-      gtk_box_append (self->notes, GTK_WIDGET (dims));
-    }
-  gtk_widget_set_visible (GTK_WIDGET (self->notes), layers->notes->len + layers->dims->len > 0);
+  for (guint i = 0; i < layers->dims->len; i++)
+    ps_wrap_box_append (dims, create_dim (g_ptr_array_index (layers->dims, i)));
+  adw_bin_set_child (self->dims, GTK_WIDGET (dims));
+  gtk_widget_set_visible (GTK_WIDGET (self->dims), layers->dims->len > 0);
 }
 
 /* Planning every layer */
@@ -205,7 +211,6 @@ show_layers (PsLayersView *self, const PsLayers *layers)
   on_cancelled (self);
   g_clear_pointer (&self->costs, g_array_unref);
   g_clear_pointer (&self->layers, ps_layers_unref);
-  ps_ui_clear_box (self->notes);
 
   if (layers != NULL)
     {
@@ -263,6 +268,7 @@ ps_layers_view_class_init (PsLayersViewClass *klass)
                                                PS_RESOURCE_PATH "/layers/ps-layers-view.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, total);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, notes);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, dims);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, job_bar);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, table);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, selection);

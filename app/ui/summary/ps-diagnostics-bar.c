@@ -59,6 +59,16 @@ show_tile (GtkWidget *widget, const char *action, GVariant *parameter)
   ps_session_request_view (session, "inspector");
 }
 
+/* The list is as high as its text would be at its natural width. */
+static GtkWidget *
+create_paragraph (const char *text, const char *css_class)
+{
+  GtkWidget *label = ps_ui_paragraph_new (text, css_class);
+
+  gtk_label_set_max_width_chars (GTK_LABEL (label), 100);
+  return label;
+}
+
 static GtkWidget *
 create_row (const PsDiagnostic *diagnostic)
 {
@@ -70,8 +80,8 @@ create_row (const PsDiagnostic *diagnostic)
   GtkImage *icon = g_object_new (GTK_TYPE_IMAGE, "valign", GTK_ALIGN_START, "margin-top", 2, NULL);
 
   show_severity (icon, diagnostic);
-  gtk_box_append (text, ps_ui_paragraph_new (words.title, "heading"));
-  gtk_box_append (text, ps_ui_paragraph_new (message, NULL));
+  gtk_box_append (text, create_paragraph (words.title, "heading"));
+  gtk_box_append (text, create_paragraph (message, NULL));
   gtk_box_append (row, GTK_WIDGET (icon));
   gtk_box_append (row, GTK_WIDGET (text));
 

@@ -58,10 +58,14 @@ describe_kind (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
   if (ps_quantity_get_figure_kind (quantity, &kind))
     return g_strdup (ps_name_figure_kind (kind));
 
+  /* A tile's figure leaves the reserve out, so its capacity must too. */
+  guint64 usable_bytes =
+      memory->capacity_bytes - MIN (memory->reserve_bytes, memory->capacity_bytes);
+
   /* Translators: under a figure, the whole of which it is a part, as in "of 1,472". */
   return g_strdup_printf (_("of %s"), quantity == PS_QUANTITY_TILES_USED
                                            ? ps_word_count (timing->n_tiles).str
-                                           : ps_word_bytes (memory->capacity_bytes).str);
+                                           : ps_word_bytes (usable_bytes).str);
 }
 
 static void

@@ -21,7 +21,8 @@ struct _PsChartArea
   PsChartItem hover;
   PsChartItem cursor; /* the keyboard's */
 
-  GdkTexture *base;
+  GskRenderNode *base;
+  int base_scale;
   GskRenderNode *marks;
   gboolean has_marks; /* `marks` is current; it is NULL where there is nothing to mark */
   gboolean is_allocated;

@@ -1,5 +1,5 @@
 /* A chart is shown as three layers, each kept until what it depends on changes: the base picture
- * as a texture, the selection's marks, and the mark under the pointer. The marks are cropped to
+ * as an image, the selection's marks, and the mark under the pointer. The marks are cropped to
  * their ink, so that moving the pointer repaints a few pixels and never calls the chart's drawing
  * code for the rest. */
 
@@ -49,7 +49,7 @@ drop_marks (PsChartArea *self)
 static void
 drop_picture (PsChartArea *self)
 {
-  g_clear_object (&self->base);
+  g_clear_pointer (&self->base, gsk_render_node_unref);
   drop_marks (self);
 }
 
@@ -92,27 +92,31 @@ ps_chart_area_viewport_changed (PsChartArea *self, gboolean changed)
 
 /* Drawing */
 
-static GdkTexture *
+/* Not a texture: GTK 4.8's cairo renderer converts each pixel of one through floats, each frame. */
+static GskRenderNode *
 render_base (PsChartArea *self)
 {
   int scale = gtk_widget_get_scale_factor (GTK_WIDGET (self));
-  int width = gtk_widget_get_width (GTK_WIDGET (self)) * scale;
-  int height = gtk_widget_get_height (GTK_WIDGET (self)) * scale;
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width * scale, height * scale);
 
   cairo_surface_set_device_scale (surface, scale, scale);
 
   cairo_t *cr = cairo_create (surface);
   ps_chart_draw (self->chart, cr);
   cairo_destroy (cr);
-  cairo_surface_flush (surface);
 
-  gsize stride = cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) pixels =
-      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * height,
-                                  (GDestroyNotify) cairo_surface_destroy, surface);
+  GskRenderNode *node = gsk_cairo_node_new (&GRAPHENE_RECT_INIT (0, 0, width, height));
 
-  return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride);
+  cr = gsk_cairo_node_get_draw_context (node);
+  cairo_set_source_surface (cr, surface, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  self->base_scale = scale;
+  return node;
 }
 
 /* NULL if there is nothing to mark. */
@@ -157,9 +161,7 @@ ps_chart_area_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     self->marks = render_overlay (self, &self->selection, PS_CHART_NO_ITEM);
   self->has_marks = TRUE;
 
-  gtk_snapshot_append_texture (
-      snapshot, self->base,
-      &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget)));
+  gtk_snapshot_append_node (snapshot, self->base);
   if (self->marks != NULL)
     gtk_snapshot_append_node (snapshot, self->marks);
 
@@ -259,10 +261,12 @@ static void
 ps_chart_area_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   PsChartArea *self = PS_CHART_AREA (widget);
-  int scale = gtk_widget_get_scale_factor (widget);
+  graphene_rect_t drawn = { 0 };
 
-  if (self->base == NULL || gdk_texture_get_width (self->base) != width * scale
-      || gdk_texture_get_height (self->base) != height * scale)
+  if (self->base != NULL)
+    gsk_render_node_get_bounds (self->base, &drawn);
+  if (!graphene_rect_equal (&drawn, &GRAPHENE_RECT_INIT (0, 0, width, height))
+      || self->base_scale != gtk_widget_get_scale_factor (widget))
     ps_chart_area_restore (self);
 
   if (self->heights.width != width)
@@ -394,7 +398,7 @@ ps_chart_area_dispose (GObject *object)
   g_clear_pointer (&self->readout, gtk_widget_unparent);
   g_clear_pointer (&self->chart, ps_chart_unref);
   g_clear_pointer (&self->marks, gsk_render_node_unref);
-  g_clear_object (&self->base);
+  g_clear_pointer (&self->base, gsk_render_node_unref);
 
   G_OBJECT_CLASS (ps_chart_area_parent_class)->dispose (object);
 }
