@@ -27,7 +27,7 @@ typedef struct
   char *view;           /* the id of a view */
   char *point;          /* the name of a widget */
   char *row;            /* the name of a list row to select, or empty */
-  gboolean shows_input; /* in the Verify view, until the task is done */
+  gboolean shows_input; /* in the Verify view, beside the result */
   GStrv terms;          /* glossary names */
   char *title;
   char *text;

@@ -232,6 +232,7 @@ test_unsaved_edit_is_asked_about (void)
   ps_test_window_settle (window);
   g_assert_true (is_solved (window));
   g_assert_cmpint (ps_session_get_problem (session)->type, ==, PS_POOL_SUM);
+  g_assert_false (ps_session_is_dirty (session));
 
   press (window, "lesson-restart");
   ps_test_window_settle (window);

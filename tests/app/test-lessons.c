@@ -88,6 +88,12 @@ check_goal (const PsLessonAttempt *attempt)
   g_assert_cmpint (ps_lesson_attempt_judge_scene (attempt, &scene), ==, PS_ANSWER_STRAYED);
 }
 
+static gboolean
+fits (const PsTiming *timing)
+{
+  return timing->passes[timing->fullest_pass].memory.n_overfull_tiles == 0;
+}
+
 static void
 test_lesson (gconstpointer data)
 {
@@ -107,6 +113,10 @@ test_lesson (gconstpointer data)
       check_text (attempt, step->hint, &attempt->start.scene);
       check_text (attempt, step->moral, &attempt->next.scene);
       check_task[step->kind](attempt);
+
+      /* Only a step about memory may show a layer that does not fit. */
+      if (!g_strv_contains ((const char *const *) step->terms, "tile-memory"))
+        g_assert_true (fits (attempt->start.scene.timing) && fits (attempt->next.scene.timing));
 
       for (char **term = step->terms; *term != NULL; term++)
         g_assert_true (ps_glossary_find (*term, &(PsGlossaryId){ 0 }));

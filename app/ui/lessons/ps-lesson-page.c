@@ -60,7 +60,7 @@ set_shown (PsWindow *window, const char *side, gboolean shown)
   g_action_group_change_action_state (G_ACTION_GROUP (window), side, g_variant_new_boolean (shown));
 }
 
-/* The Verify view turns to the input for a step that asks about it, and to the result after. */
+/* The Verify view turns to the input for a step that asks about it, and else to the result. */
 static void
 choose_values (PsLessonPage *self)
 {
@@ -68,8 +68,7 @@ choose_values (PsLessonPage *self)
   const PsTensorId result = ps_pass_result_tensor (ps_session_get_pass (self->session));
 
   gtk_drop_down_set_selected (GTK_DROP_DOWN (chooser),
-                              self->attempt->step->shows_input && !self->is_done ? PS_TENSOR_INPUT
-                                                                                 : result);
+                              self->attempt->step->shows_input ? PS_TENSOR_INPUT : result);
   self->awaits_values = FALSE;
 }
 
@@ -143,30 +142,38 @@ conclude (PsLessonPage *self, const char *verdict, const char *style, const PsSc
   g_signal_emit (self, done_signal, 0);
 }
 
+static const char *
+word_miss (const PsLessonStep *step, PsAnswer answer)
+{
+  if (step->kind == PS_TASK_TRY)
+    return _("Not yet");
+  if (answer == PS_ANSWER_TOO_LOW)
+    return _("It is more than that");
+  if (answer == PS_ANSWER_TOO_HIGH)
+    return _("It is less than that");
+  if (answer == PS_ANSWER_NO_NUMBER)
+    return _("Answer with a number");
+
+  return _("Not quite");
+}
+
 static void
 respond_to_miss (PsLessonPage *self, PsAnswer answer, const PsScene *scene)
 {
-  static const char *const verdicts[] = {
-    [PS_ANSWER_WRONG] =
-        N_("Not quite"), [PS_ANSWER_TOO_LOW] =
-                              N_("It is more than that"), [PS_ANSWER_TOO_HIGH] =
-                                                               N_("It is less than that"),
-                                                                   [PS_ANSWER_NO_NUMBER] =
-                                                                       N_("Answer with a number"),
-                                                                   };
+  const PsLessonStep *step = self->attempt->step;
 
   if (answer == PS_ANSWER_UNTRIED)
     gtk_widget_hide (self->response);
   else if (answer == PS_ANSWER_STRAYED)
-    respond (self,
-             _("That is a different layer"), "warning",
-                N_("Something changed that this task keeps fixed. Undo it, or restart the step."),
-                    scene);
+    {
+      const char *advice =
+          N_("Something changed that this task keeps fixed. Undo it, or restart the step.");
+
+      respond (self, _("That is a different layer"), "warning", advice, scene);
+    }
   else
-    respond (self, self->attempt->step->kind == PS_TASK_TRY
-             ? _("Not yet")
-             : _(verdicts[answer]), "warning",
-                  answer == PS_ANSWER_NO_NUMBER ? NULL : self->attempt->step->hint, scene);
+    respond (self, word_miss (step, answer), "warning",
+             answer == PS_ANSWER_NO_NUMBER ? NULL : step->hint, scene);
 }
 
 static void
@@ -209,6 +216,11 @@ show_outcome (PsLessonPage *self, const char *verdict, const char *style)
     return;
 
   ps_session_set_problem (self->session, &next->problem);
+
+  /* The lesson's own change is nothing for the reader to save. */
+  if (ps_session_get_path (self->session) == NULL)
+    ps_session_mark_saved (self->session, NULL, &next->problem);
+
   self->loading = next;
   follow_session (self);
 }
@@ -293,7 +305,7 @@ show_options (PsLessonPage *self)
       g_autofree char *words = ps_lesson_attempt_word (self->attempt, step->options[i].text,
                                                        &self->attempt->start.scene);
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "name", name, "child",
-                                        ps_ui_paragraph_new (words, "body"), NULL);
+                                        ps_ui_paragraph_new (words, NULL), NULL);
 
       ps_ui_set_accessible_name (button, words);
       gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", i);
