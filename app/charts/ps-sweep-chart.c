@@ -5,6 +5,7 @@
 
 #include "app/charts/ps-charts.h"
 #include "app/charts/ps-matrix.h"
+#include "app/common/ps-compare-words.h"
 #include "app/common/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
@@ -70,6 +71,7 @@ static void
 describe_pass (GString *text, const PsSweepPass *figures, PsPassId pass, PsQuantity quantity)
 {
   g_autofree char *figure = ps_quantity_format (quantity, figures->quantities[quantity]);
+  g_autofree char *rules = ps_describe_changed_rules (figures->changed_rules);
 
   ps_chart_append_figure (text, ps_name_pass (pass), figure);
   g_string_append_printf (text, "\n  %s",
@@ -78,6 +80,8 @@ describe_pass (GString *text, const PsSweepPass *figures, PsPassId pass, PsQuant
                               : ps_name_method (figures->method));
   if (figures->plan_changed)
     g_string_append_printf (text, "\n  %s", _("The plan changes"));
+  if (rules != NULL)
+    g_string_append_printf (text, "\n  %s", rules);
   if (!figures->fits)
     g_string_append_printf (text, "\n  %s", _("Does not fit in tile memory"));
 }

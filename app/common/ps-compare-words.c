@@ -111,6 +111,19 @@ ps_plan_change_describe (const PsPlanChange *change)
 }
 
 char *
+ps_describe_changed_rules (guint32 rules)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (PsRule rule = 0; rule < PS_N_RULES; rule++)
+    if (rules & (1U << rule))
+      g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", ps_name_rule (rule));
+
+  /* Translators: a list of the names of rules. */
+  return rules != 0 ? g_strdup_printf (_("Rules that switch on or off: %s."), names->str) : NULL;
+}
+
+char *
 ps_figure_change_format (PsFigureChange change)
 {
   const double percent = ps_figure_change_percent (change);

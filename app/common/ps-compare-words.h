@@ -9,6 +9,8 @@ char *ps_key_change_describe (const PsKeyChange *change);
 
 /* One sentence, which names the pass or stage. */
 char *ps_plan_change_describe (const PsPlanChange *change);
+/* A sentence that names the rules in a mask with a bit for each PsRule, or NULL for none. */
+char *ps_describe_changed_rules (guint32 rules);
 
 /* "+12.5%", "−3.0%" or "no change". */
 char *ps_figure_change_format (PsFigureChange change);

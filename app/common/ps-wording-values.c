@@ -91,8 +91,8 @@ ps_word_decimal (double value, guint n_places)
 PsWord
 ps_word_value (double value)
 {
-  /* Four significant digits, but no exponent within the range of half. */
-  return format_double (fabs (value) >= 1e3 && fabs (value) < 1e5 ? "%.0f" : "%.4g", value);
+  /* Four significant digits, but no exponent below a billion. */
+  return format_double (fabs (value) >= 1e3 && fabs (value) < 1e9 ? "%.0f" : "%.4g", value);
 }
 
 PsWord

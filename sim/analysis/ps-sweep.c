@@ -82,24 +82,23 @@ run_point (guint index, GCancellable *cancellable, gpointer data)
       record_pass (timing, id, &point->passes[id], &run->outlines[index][id]);
 }
 
-static gboolean
-same_plan (const Run *run, PsPassId id, guint point_a, guint point_b)
+static void
+mark_plan_change (const Run *run, PsPassId id, guint earlier, guint point)
 {
-  const PsSweepPass *pass_a = &run->sweep->points[point_a].passes[id];
-  const PsSweepPass *pass_b = &run->sweep->points[point_b].passes[id];
-  const Outline *a = &run->outlines[point_a][id];
-  const Outline *b = &run->outlines[point_b][id];
+  PsSweepPass *pass = &run->sweep->points[point].passes[id];
+  const Outline *before = &run->outlines[earlier][id];
+  const Outline *after = &run->outlines[point][id];
+  const PsSweepPass *earlier_pass = &run->sweep->points[earlier].passes[id];
+  gboolean is_same = earlier_pass->method == pass->method && earlier_pass->n_dims == pass->n_dims;
 
-  if (pass_a->method != pass_b->method || pass_a->n_dims != pass_b->n_dims
-      || a->pass_rules != b->pass_rules)
-    return FALSE;
-
+  pass->changed_rules = before->pass_rules ^ after->pass_rules;
   for (guint s = 0; s < PS_MAX_STAGES; s++)
-    if (a->stage_rules[s] != b->stage_rules[s]
-        || !ps_partition_equal (&a->partitions[s], &b->partitions[s], pass_a->n_dims))
-      return FALSE;
+    {
+      pass->changed_rules |= before->stage_rules[s] ^ after->stage_rules[s];
+      is_same &= ps_partition_equal (&before->partitions[s], &after->partitions[s], pass->n_dims);
+    }
 
-  return TRUE;
+  pass->plan_changed = !is_same || pass->changed_rules != 0;
 }
 
 static void
@@ -116,7 +115,7 @@ mark_plan_changes (const Run *run)
         continue;
 
       for (PsPassId id = 0; id < PS_N_PASSES && last_valid != PS_NONE; id++)
-        sweep->points[point].passes[id].plan_changed = !same_plan (run, id, last_valid, point);
+        mark_plan_change (run, id, last_valid, point);
       last_valid = point;
     }
 }

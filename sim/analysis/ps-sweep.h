@@ -35,6 +35,7 @@ typedef struct
   /* The method, a rule's outcome or a partition differs from the last valid point before this one
    * along the first axis. */
   gboolean plan_changed;
+  guint32 changed_rules; /* a bit for each PsRule whose outcome differs from that point's */
 } PsSweepPass;
 
 typedef struct

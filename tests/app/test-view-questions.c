@@ -144,6 +144,58 @@ test_load_sweep_point (void)
   ps_test_window_close (window);
 }
 
+static void
+test_sweep_names_rules (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_test_show_view (window, "sweep");
+  ps_assert_shows (window, "sweep-changes", ps_name_rule (PS_RULE_PAD_CHANNELS));
+  g_assert_false (ps_test_shows_text (ps_test_window_find (window, "sweep-changes"),
+                                      ps_name_rule (PS_RULE_WHOLE_FIELD)));
+  ps_test_window_close (window);
+}
+
+static PsChart *
+get_chart (PsWindow *window, const char *name)
+{
+  return ps_chart_area_get_chart (ps_test_get_area (window, name));
+}
+
+static void
+test_input_beside_output (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_test_window_open (window, SMALL_AVERAGE);
+  ps_test_window_wait_for_run (window);
+  ps_test_show_view (window, "verify");
+  g_assert_cmpstr (ps_chart_get_title (get_chart (window, "verify-errors")), ==,
+                   "Forward: Error map");
+
+  gtk_drop_down_set_selected (GTK_DROP_DOWN (ps_test_window_find (window, "verify-tensor")),
+                              PS_TENSOR_INPUT);
+  ps_test_window_settle (window);
+  g_assert_cmpstr (ps_chart_get_title (get_chart (window, "verify-values")), ==, "Input: Values");
+  g_assert_cmpstr (ps_chart_get_title (get_chart (window, "verify-errors")), ==, "Output: Values");
+  ps_test_window_close (window);
+}
+
+static void
+test_lowering_follows_selection (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_test_show_view (window, "lowering");
+  gtk_list_box_select_row (GTK_LIST_BOX (ps_test_window_find (window, "lowering-rules")),
+                           GTK_LIST_BOX_ROW (ps_test_window_find (window, "rule-program")));
+  ps_test_window_settle (window);
+  ps_test_select_result (window, (guint64) 48 * 56 * 56);
+  g_assert_nonnull (
+      strstr (ps_chart_get_description (get_chart (window, "lowering-chart")), "[0, 48,"));
+  ps_test_window_close (window);
+}
+
 static guint
 count_overfull_tiles (PsSession *session, guint64 batch)
 {
@@ -218,6 +270,10 @@ main (int argc, char **argv)
   g_test_add_func ("/questions/where-an-element-is-computed", test_follow_element);
   g_test_add_func ("/questions/what-half-the-tiles-cost", test_pin_and_compare);
   g_test_add_func ("/questions/where-the-plan-changes", test_load_sweep_point);
+  g_test_add_func ("/questions/which-rules-switch-along-a-sweep", test_sweep_names_rules);
+  g_test_add_func ("/questions/what-became-of-an-input", test_input_beside_output);
+  g_test_add_func ("/questions/where-the-selection-lies-in-the-program",
+                   test_lowering_follows_selection);
   g_test_add_func ("/questions/which-batch-no-longer-fits", test_first_overflow);
   g_test_add_func ("/questions/where-a-wrong-value-came-from", test_trace_mismatch);
 

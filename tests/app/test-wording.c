@@ -23,6 +23,7 @@ test_numbers_read_well (void)
     { ps_word_change (-123456), "−123,456" },
     { ps_word_decimal (1042.63, 1), "1,042.6" },
     { ps_word_value (65504), "65,504" },
+    { ps_word_value (134850), "134,850" },
     { ps_word_value (-INFINITY), "−∞" },
     { ps_word_percent (0.004), "0.4%" },
     { ps_word_percent (0.997), "99.7%" },

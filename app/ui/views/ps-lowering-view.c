@@ -40,6 +40,7 @@ struct _PsLoweringView
   Item items[MAX_ITEMS];
   guint n_items;
   const char *chosen; /* the widget name of the row that was shown last; interned */
+  PsSlice slice;      /* of the program's chart */
 };
 
 G_DEFINE_FINAL_TYPE (PsLoweringView, ps_lowering_view, PS_TYPE_VIEW)
@@ -232,15 +233,26 @@ show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
     }
 }
 
+/* Moves the cut to the selection, and draws it again if it moved or `is_new`. */
+static void
+show_partition (PsLoweringView *self, PsSession *session, gboolean is_new)
+{
+  const PsPlan *plan = ps_session_get_plan (session);
+  guint32 step = plan->passes[ps_session_get_pass (session)].main_step;
+
+  if (is_new)
+    self->slice = ps_slice_default (plan, ps_inspect_result_tensor (plan, step));
+  if (ps_slice_follow (&self->slice, plan, ps_session_get_selection (session)) || is_new)
+    ps_chart_view_take_chart (self->chart, ps_partition_chart_new (plan, step, &self->slice));
+}
+
 static void
 show_program (PsLoweringView *self, const PsTiming *timing, const PsPass *pass)
 {
   const PsPlan *plan = timing->plan;
-  PsSlice slice = ps_slice_default (plan, ps_inspect_result_tensor (plan, pass->main_step));
 
   gtk_label_set_text (self->title, ps_name_method (pass->method));
   gtk_label_set_text (self->purpose, ps_purpose_method (pass->method));
-  ps_chart_view_take_chart (self->chart, ps_partition_chart_new (plan, pass->main_step, &slice));
 
   ps_facts_add_row (self->steps,
                     (const char *[]){ _("Step"), _("Busy tiles"), _("Modelled cycles"), NULL },
@@ -265,10 +277,16 @@ ps_lowering_view_refresh (PsView *view, PsSession *session, PsViewChanges change
 
   GtkListBoxRow *row = gtk_list_box_get_selected_row (self->rules);
 
-  if (row == NULL || (changes & (PS_VIEW_SCOPE | PS_VIEW_CONTROLS)) == 0)
+  if (row == NULL)
     return;
 
   const Item *item = &self->items[gtk_list_box_row_get_index (row)];
+  gboolean is_new = (changes & (PS_VIEW_SCOPE | PS_VIEW_CONTROLS)) != 0;
+
+  if (item->decision == NULL && (is_new || (changes & PS_VIEW_SELECTION)))
+    show_partition (self, session, is_new);
+  if (!is_new)
+    return;
 
   if (item->has_changed || (changes & PS_VIEW_SCOPE) == 0)
     self->chosen = g_intern_string (gtk_widget_get_name (GTK_WIDGET (row)));

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
+#include "app/common/ps-compare-words.h"
 #include "app/common/ps-timing-words.h"
 #include "app/common/ps-wording.h"
 #include "app/ui/views/ps-view-actions.h"
@@ -173,6 +174,17 @@ show_chart (PsSweepView *self, PsPassId pass, PsQuantity quantity)
   ps_chart_view_take_chart (self->chart, ps_sweep_chart_new (&named, pass, quantity));
 }
 
+static guint32
+collect_changed_rules (const PsSweep *sweep, PsPassId pass)
+{
+  guint32 rules = 0;
+
+  for (guint point = 0; point < sweep->n_points; point++)
+    rules |= sweep->points[point].passes[pass].changed_rules;
+
+  return rules;
+}
+
 static void
 show_changes (PsSweepView *self, PsPassId pass)
 {
@@ -200,6 +212,10 @@ show_changes (PsSweepView *self, PsPassId pass)
                                "%s: the plan changes at %u marked points.", n_changes),
                      ps_name_pass (pass), n_changes);
 
+  g_autofree char *rules = ps_describe_changed_rules (collect_changed_rules (sweep, pass));
+
+  if (rules != NULL)
+    g_string_append_printf (text, " %s", rules);
   g_string_append_printf (text, " %s", _("Click a point to load it."));
   if (n_invalid > 0)
     {

@@ -146,6 +146,17 @@ show_element (PsVerifyView *self, const PsRun *run, const PsSelection *selection
   ps_label_show_text (self->element, text->str);
 }
 
+/* Beside an operand stand the values that came of it. Beside those, or whenever some are wrong,
+ * stand their errors. */
+static PsChart *
+new_companion (const PsRun *run, PsPassId pass, PsTensorId shown, const PsSlice *slice)
+{
+  PsTensorId result = ps_pass_result_tensor (pass);
+
+  return shown != result && run->verdicts[pass].passed ? ps_values_chart_new (run, result, slice)
+                                                       : ps_error_map_new (run, pass, slice);
+}
+
 static void
 ps_verify_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
@@ -187,7 +198,7 @@ ps_verify_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
       const PsSlice *slice = ps_slice_bar_get_slice (self->slice_bar);
 
       ps_chart_view_take_chart (self->values, ps_values_chart_new (run, tensor, slice));
-      ps_chart_view_take_chart (self->errors, ps_error_map_new (run, selection->pass, slice));
+      ps_chart_view_take_chart (self->errors, new_companion (run, selection->pass, tensor, slice));
     }
 
   show_element (self, run, selection);
