@@ -21,26 +21,6 @@ ps_ui_set_accessible_name (gpointer widget, const char *name)
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }
 
-static gboolean
-on_query_tooltip (GObject *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  const char *text = g_object_get_data (widget, "ps-tooltip");
-
-  gtk_tooltip_set_text (tooltip, text);
-  return text != NULL && *text != '\0';
-}
-
-void
-ps_ui_set_changing_tooltip (gpointer widget, const char *text)
-{
-  if (!gtk_widget_get_has_tooltip (widget))
-    {
-      gtk_widget_set_has_tooltip (widget, TRUE);
-      g_signal_connect (widget, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
-    }
-  g_object_set_data_full (widget, "ps-tooltip", g_strdup (text), g_free);
-}
-
 GtkWidget *
 ps_ui_paragraph_new (const char *text, const char *css_class)
 {

@@ -12,9 +12,6 @@ void ps_ui_follow (gpointer follower, gpointer source, const char *signal, GCall
 void ps_ui_set_class (gpointer widget, const char *css_class, gboolean present);
 void ps_ui_set_accessible_name (gpointer widget, const char *name);
 
-/* For a tooltip that changes with each edit: GTK's setter waits for the display server. */
-void ps_ui_set_changing_tooltip (gpointer widget, const char *text);
-
 /* Plain text that wraps to whatever width it is given. `css_class` may be NULL. */
 GtkWidget *ps_ui_paragraph_new (const char *text, const char *css_class);
 void ps_ui_clear_box (GtkBox *box);

@@ -11,7 +11,8 @@
 
 #define N_COMMANDS 2000
 #define COMMANDS_PER_FRAME 40
-#define MAX_GROWTH_BYTES (3 << 20) /* font and style caches still fill a little */
+/* The bounded caches of shaped text and of styles swing by about half of this. */
+#define MAX_GROWTH_BYTES (6 << 20)
 
 #define SMALL_LAYER "--field 12x12 --channels 16 --kernel-size 3 --stride 2 --tiles-per-ipu 16"
 

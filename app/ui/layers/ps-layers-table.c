@@ -4,7 +4,7 @@
 
 #include "app/common/ps-layer-words.h"
 #include "app/common/ps-wording.h"
-#include "app/ui/ps-ui.h"
+#include "app/ui/views/widgets/ps-view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -233,7 +233,7 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
                   NULL);
   if (column == COLUMN_OP)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 9, "max-width-chars", 9,
+    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
                   NULL);
   if (column == COLUMN_SHARE)
     gtk_label_set_width_chars (label, 5);
@@ -254,8 +254,8 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text);
   gtk_widget_set_opacity (box, item->obstacle != NULL ? 0.6 : 1);
-  ps_ui_set_changing_tooltip (box,
-                              column == COLUMN_NODE || column == COLUMN_OP ? text : item->obstacle);
+  ps_widget_update_tooltip (box,
+                            column == COLUMN_NODE || column == COLUMN_OP ? text : item->obstacle);
   if (column == COLUMN_SHARE)
     {
       GtkWidget *bar = gtk_widget_get_first_child (box);

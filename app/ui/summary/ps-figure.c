@@ -3,6 +3,7 @@
 #include "app/ui/summary/ps-figure.h"
 
 #include "app/ui/ps-ui.h"
+#include "app/ui/views/widgets/ps-view.h"
 
 struct _PsFigure
 {
@@ -38,7 +39,7 @@ ps_figure_show (PsFigure *self, const PsFigureText *text)
   show_text (self->change, text->change != NULL ? text->change : "", text->change_class);
   show_text (self->detail, text->detail, NULL);
   ps_ui_set_accessible_name (self, name);
-  ps_ui_set_changing_tooltip (self, tooltip);
+  ps_widget_update_tooltip (self, tooltip);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   text->definition, -1);
 }

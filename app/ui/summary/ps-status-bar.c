@@ -5,6 +5,7 @@
 #include "app/common/ps-compare-words.h"
 #include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
+#include "app/ui/views/widgets/ps-view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -42,7 +43,7 @@ show_message (PsStatusBar *self)
   if (!g_str_equal (message, gtk_label_get_text (self->message)))
     {
       gtk_label_set_text (self->message, message);
-      ps_ui_set_changing_tooltip (self->message, message);
+      ps_widget_update_tooltip (self->message, message);
     }
 }
 
