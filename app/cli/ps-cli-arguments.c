@@ -51,7 +51,7 @@ take_option (PsCli *cli, const PsCliOption *option, const char *const *words, gu
     }
   else if (strchr (words[0], '=') != NULL)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _("--%s takes no value."), option->name);
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("--%s takes no value."), option->name);
       return FALSE;
     }
 
@@ -76,8 +76,8 @@ refuse_option (const PsCommand *command, const char *word, GError **error)
       g_autofree char *excerpt = ps_text_excerpt (word);
 
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("Unknown option “%s”. See “poolscope-cli %s --help”."), excerpt,
-                      command->name);
+                   _ ("Unknown option “%s”. See “poolscope-cli %s --help”."), excerpt,
+                   command->name);
       return FALSE;
     }
 
@@ -155,8 +155,8 @@ complete_pair (Parser *parser, GError **error)
       if (!is_named (first) || !(first->pin_logged || ps_flags_change_problem (&first->flags)))
         {
           g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _("“%s” needs two sources, or one followed by flags that change it."),
-                          parser->cli->command->name);
+                       _ ("“%s” needs two sources, or one followed by flags that change it."),
+                       parser->cli->command->name);
           return FALSE;
         }
 
@@ -195,8 +195,9 @@ parse (Parser *parser, const char *const *words, GError **error)
   if (command->n_sources == 1 && ps_source_args_is_empty (parser->cli->sources[0]))
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("“%s” needs a source: a file, “-”, --preset NAME, or --field and --channels. See “poolscope-cli %s --help”."),
-                      command->name, command->name);
+                   _ ("“%s” needs a source: a file, “-”, --preset NAME, or --field and --channels. "
+                      "See “poolscope-cli %s --help”."),
+                   command->name, command->name);
       return FALSE;
     }
 
@@ -266,8 +267,8 @@ ps_cli_get_number (const PsCli *cli, const char *option, guint64 min, guint64 ma
   g_autofree char *excerpt = ps_text_excerpt (text);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("--%s is “%s”. Use a whole number from %llu to %llu."), option, excerpt,
-                  (unsigned long long) min, (unsigned long long) max);
+               _ ("--%s is “%s”. Use a whole number from %llu to %llu."), option, excerpt,
+               (unsigned long long) min, (unsigned long long) max);
 
   return FALSE;
 }

@@ -15,7 +15,7 @@
 static void
 show_reading (double fraction, gpointer cli)
 {
-  ps_cli_progress (cli, _("Reading"), fraction);
+  ps_cli_progress (cli, _ ("Reading"), fraction);
 }
 
 static void
@@ -140,7 +140,7 @@ ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, 
   if (source != NULL && is_same_file (path, source))
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("Writing “%s” would replace the source. Choose another file name."), name);
+                   _ ("Writing “%s” would replace the source. Choose another file name."), name);
       return FALSE;
     }
 
@@ -149,8 +149,9 @@ ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, 
         && is_same_file (path, ps_cli_get (cli, *others)))
       {
         g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _("--%s and --%s both name “%s”, so one tensor would be lost. Choose another file name."),
-                        option, *others, name);
+                     _ ("--%s and --%s both name “%s”, so one tensor would be lost. Choose another "
+                        "file name."),
+                     option, *others, name);
         return FALSE;
       }
 
@@ -165,8 +166,8 @@ check_not_empty (const PsLayers *layers, GError **error)
 
   g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
                        layers->kind == PS_SOURCE_ONNX && layers->skipped->len == 0
-                       ? _("There are no pooling layers.")
-                       : _("There are no pooling layers. “poolscope-cli layers” says why."));
+                           ? _ ("There are no pooling layers.")
+                           : _ ("There are no pooling layers. “poolscope-cli layers” says why."));
   prefix_with_file (layers, error);
 
   return FALSE;
@@ -179,11 +180,11 @@ prefix_with_layer (const PsLayers *layers, guint index, GError **error)
   const PsLayer *layer = ps_layers_get (layers, index);
 
   if (layers->kind == PS_SOURCE_LINES)
-    g_prefix_error (error, _("line %zu: "), layer->line);
+    g_prefix_error (error, _ ("line %zu: "), layer->line);
   else if (layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
            || layers->layers->len > 1)
-    g_prefix_error (error, _("layer %u “%s”: "), index,
-                              *layer->node != '\0' ? layer->node : layer->op);
+    g_prefix_error (error, _ ("layer %u “%s”: "), index,
+                    *layer->node != '\0' ? layer->node : layer->op);
 
   prefix_with_file (layers, error);
 }
@@ -216,7 +217,7 @@ warn_of_note (PsCli *cli, const char *note)
 {
   if (!ps_cli_has (cli, "json")
       && (cli->current != NULL || g_hash_table_add (cli->notes, g_strdup (note))))
-    ps_cli_warn (cli, _("Note: %s"), note);
+    ps_cli_warn (cli, _ ("Note: %s"), note);
 }
 
 static void
@@ -271,7 +272,7 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
       PsCliLayer layer;
 
       if (!is_only)
-        ps_cli_progress (cli, _("Layers"), (double) i / (double) picked.end);
+        ps_cli_progress (cli, _ ("Layers"), (double) i / (double) picked.end);
 
       gboolean is_done = get_supported (layers, i, is_only, &layer, &fault)
                          && visit (cli, &layer, func, user_data, &fault);

@@ -32,11 +32,10 @@ find_command (const PsCommand *const *commands, const char *name, GError **error
   excerpt = ps_text_excerpt (name);
   if (name[0] == '-' || g_file_test (name, G_FILE_TEST_IS_REGULAR))
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _("A command must come first, as in “poolscope-cli plan %s”."), excerpt);
+                 _ ("A command must come first, as in “poolscope-cli plan %s”."), excerpt);
   else
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _("Unknown command “%s”. Did you mean “%s”?"), excerpt,
-                    ps_text_nearest (name, (const char *const *) names->pdata));
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown command “%s”. Did you mean “%s”?"),
+                 excerpt, ps_text_nearest (name, (const char *const *) names->pdata));
 
   return NULL;
 }
@@ -69,8 +68,8 @@ hand_over (const PsCommand *command, char **argv, GError **error)
   int code = errno;
 
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-               _("“%s” needs the program %s, which cannot be run: %s"), command->name, path,
-                  g_strerror (code));
+               _ ("“%s” needs the program %s, which cannot be run: %s"), command->name, path,
+               g_strerror (code));
 
   return FALSE;
 }
@@ -157,7 +156,7 @@ ps_cli_main (const PsCommand *const *commands, int argc, char **argv)
   ps_cli_flush (&cli);
 
   if (cli.write_errno != 0)
-    ps_cli_warn (&cli, _("Cannot write to standard output: %s"), g_strerror (cli.write_errno));
+    ps_cli_warn (&cli, _ ("Cannot write to standard output: %s"), g_strerror (cli.write_errno));
   else if (!is_done)
     ps_cli_warn (&cli, "%s", error->message);
 

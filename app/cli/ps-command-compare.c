@@ -35,8 +35,8 @@ read_max_regression (PsCli *cli, double *percent, GError **error)
   g_autofree char *shown = ps_text_excerpt (text);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("--max-regression is “%s”. Give a percentage of 0 or more, such as 5 or 2.5."),
-                  shown);
+               _ ("--max-regression is “%s”. Give a percentage of 0 or more, such as 5 or 2.5."),
+               shown);
   return FALSE;
 }
 
@@ -64,7 +64,7 @@ print_changes (PsCli *cli, const PsComparison *comparison)
   PsTable *changes = ps_table_new ("lw", 2);
 
   ps_cli_print (cli, "\n%s\n",
-                comparison->keys->len > 0 ? _("Changed keys") : _("The problems are the same."));
+                comparison->keys->len > 0 ? _ ("Changed keys") : _ ("The problems are the same."));
   for (guint i = 0; i < comparison->keys->len; i++)
     {
       const PsKeyChange *key = &g_array_index (comparison->keys, PsKeyChange, i);
@@ -74,8 +74,8 @@ print_changes (PsCli *cli, const PsComparison *comparison)
   ps_print_table (cli, keys);
 
   ps_cli_print (cli, "\n%s\n",
-                comparison->changes->len > 0 ? _("Changed decisions")
-                                             : _("No rule or partition changed."));
+                comparison->changes->len > 0 ? _ ("Changed decisions")
+                                             : _ ("No rule or partition changed."));
   for (guint i = 0; i < comparison->changes->len; i++)
     {
       ps_table_add (changes, "•");
@@ -95,7 +95,7 @@ static void
 add_pass (PsTable *table, const PsComparison *comparison, PsPassId pass)
 {
   ps_table_add_row (table, "", NULL);
-  ps_table_add_row (table, ps_name_pass (pass), "A", "B", _("Change"), NULL);
+  ps_table_add_row (table, ps_name_pass (pass), "A", "B", _ ("Change"), NULL);
 
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     {
@@ -176,7 +176,7 @@ run (PsCli *cli, GError **error)
     {
       g_set_error_literal (
           error, PS_ERROR, PS_ERROR_VALUE,
-          _("A and B have no pass in common. Give both the same --single-phase."));
+          _ ("A and B have no pass in common. Give both the same --single-phase."));
       return FALSE;
     }
 
@@ -190,8 +190,8 @@ run (PsCli *cli, GError **error)
       g_autofree char *growth = ps_figure_change_format (comparison->cycles);
       g_autofree char *allowed = ps_text_from_number (max_percent);
 
-      ps_cli_warn (cli, _("Simulated cycles changed by %s, and --max-regression allows %s%%."),
-                           growth, allowed);
+      ps_cli_warn (cli, _ ("Simulated cycles changed by %s, and --max-regression allows %s%%."),
+                   growth, allowed);
       ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
     }
 
@@ -199,21 +199,25 @@ run (PsCli *cli, GError **error)
 }
 
 static const PsCliOption options[] = {
-  { "json", NULL, N_("Print one line of JSON") },
-    { "max-regression", "PERCENT", N_("Exit with 1 if B's simulated cycles exceed A's by more") },
-      { NULL },
-  };
+  { "json", NULL, N_ ("Print one line of JSON") },
+  { "max-regression", "PERCENT", N_ ("Exit with 1 if B's simulated cycles exceed A's by more") },
+  { NULL },
+};
 
 static const PsCliExample examples[] = {
-  { "old.json new.json", N_("Compare two problems") },
-    { "problem.json --stride 1", N_("See what one flag changes") },
-      { "old.json new.json --max-regression 5", N_("Fail a CI job if the plan gets 5 percent slower") },
-        { NULL },
-    };
+  { "old.json new.json", N_ ("Compare two problems") },
+  { "problem.json --stride 1", N_ ("See what one flag changes") },
+  { "old.json new.json --max-regression 5",
+    N_ ("Fail a CI job if the plan gets 5 percent slower") },
+  { NULL },
+};
 
 const PsCommand ps_command_compare = {
   .name = "compare",
   .usage = "A B [--json] [--max-regression PERCENT]",
-  .summary = N_("Show what changed between two problems, and what it cost"), .options = options,
-                 .examples = examples, .n_sources = 2, .run = run,
-  };
+  .summary = N_ ("Show what changed between two problems, and what it cost"),
+  .options = options,
+  .examples = examples,
+  .n_sources = 2,
+  .run = run,
+};

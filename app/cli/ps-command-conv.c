@@ -19,7 +19,7 @@ read_params (PsCli *cli, PsConvParams *params, GError **error)
   if (words[0] == NULL || words[1] != NULL)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("“conv” needs one file of ConvParams JSON, or “-”."));
+                           _ ("“conv” needs one file of ConvParams JSON, or “-”."));
       return FALSE;
     }
 
@@ -72,14 +72,16 @@ run_conv (PsCli *cli, GError **error)
 const PsCommand ps_command_conv = {
   .name = "conv",
   .usage = "FILE [--json]",
-  .summary = N_("Give the canonical form and gradient of PopLibs’ ConvParams"),
-      .options = (const PsCliOption[]){
-          { "json", NULL, N_("Print the result on one line") }, { NULL },
-          },
-          .examples =
-              (const PsCliExample[]){
-                  { "params.json --json", N_("Print outputFieldShape, canonical and gradient") },
-                    { NULL },
-                  },
-                  .run = run_conv,
-          };
+  .summary = N_ ("Give the canonical form and gradient of PopLibs’ ConvParams"),
+  .options =
+      (const PsCliOption[]){
+          { "json", NULL, N_ ("Print the result on one line") },
+          { NULL },
+      },
+  .examples =
+      (const PsCliExample[]){
+          { "params.json --json", N_ ("Print outputFieldShape, canonical and gradient") },
+          { NULL },
+      },
+  .run = run_conv,
+};

@@ -51,9 +51,9 @@ pick_stages (PsCli *cli, const PsPlan *plan, Explanations *explanations, GError 
   g_autofree char *shown = ps_text_excerpt (wanted);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("This plan has no stage “%s”. Stages are called fwd, maxScale and bwd; leave out "
-                 "--stage to see which it has."),
-                  shown);
+               _ ("This plan has no stage “%s”. Stages are called fwd, maxScale and bwd; leave out "
+                  "--stage to see which it has."),
+               shown);
   return FALSE;
 }
 
@@ -71,17 +71,17 @@ ask_why_not (PsCli *cli, Explanations *explanations, GError **error)
   if (explanations->n_items == 0)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("This plan does not use the pooling planner, so it has no partition "
-                             "to question. Leave out --why-not to see its route."));
+                           _ ("This plan does not use the pooling planner, so it has no partition "
+                              "to question. Leave out --why-not to see its route."));
       return FALSE;
     }
 
   if (!ps_partition_from_json (text, first->stage->view.params.n_dims, &partition, &fault))
     {
       /* Translators: the reason, then an example of a partition. */
-      g_set_error (error, PS_ERROR, fault->code,
-                   _("--why-not: %s A partition looks like %s."), fault->message,
-                      "'{\"chansPerGroup\": 16, \"chanGroups\": 4, \"field\": [19, 19]}'");
+      g_set_error (error, PS_ERROR, fault->code, _ ("--why-not: %s A partition looks like %s."),
+                   fault->message,
+                   "'{\"chansPerGroup\": 16, \"chanGroups\": 4, \"field\": [19, 19]}'");
       return FALSE;
     }
 
@@ -94,7 +94,7 @@ ask_why_not (PsCli *cli, Explanations *explanations, GError **error)
 static void
 show_progress (guint n_done, guint n_jobs, gpointer cli)
 {
-  ps_cli_progress (cli, _("Simulating candidates"), (double) n_done / n_jobs);
+  ps_cli_progress (cli, _ ("Simulating candidates"), (double) n_done / n_jobs);
 }
 
 static gboolean
@@ -161,26 +161,29 @@ run (PsCli *cli, GError **error)
 }
 
 static const PsCliOption options[] = {
-  { "json", NULL, N_("Print one line of JSON for each layer") },
-    { "top", "N", N_("List the N cheapest candidates beside the chosen one (default: 5)") },
-      { "simulate", NULL, N_("Simulate the pass with each candidate listed") },
-        { "stage", "ROLE", N_("Explain only the stage fwd, maxScale or bwd") },
-          { "why-not", "PARTITION",
-            N_("Say why the first stage shown did not get this partition, "
-                               "written as a pin is") },
-            { NULL },
-        };
+  { "json", NULL, N_ ("Print one line of JSON for each layer") },
+  { "top", "N", N_ ("List the N cheapest candidates beside the chosen one (default: 5)") },
+  { "simulate", NULL, N_ ("Simulate the pass with each candidate listed") },
+  { "stage", "ROLE", N_ ("Explain only the stage fwd, maxScale or bwd") },
+  { "why-not", "PARTITION",
+    N_ ("Say why the first stage shown did not get this partition, "
+        "written as a pin is") },
+  { NULL },
+};
 
 static const PsCliExample examples[] = {
-  { "problem.json --top 10 --simulate", N_("See whether a runner-up would simulate faster") },
-    { "problem.json --why-not '{\"chansPerGroup\": 16, \"field\": [28, 28]}'",
-      N_("Ask about a partition of your own") },
-      { NULL },
-  };
+  { "problem.json --top 10 --simulate", N_ ("See whether a runner-up would simulate faster") },
+  { "problem.json --why-not '{\"chansPerGroup\": 16, \"field\": [28, 28]}'",
+    N_ ("Ask about a partition of your own") },
+  { NULL },
+};
 
 const PsCommand ps_command_explain = {
   .name = "explain",
   .usage = "SOURCE [--json] [--top N] [--why-not PARTITION]",
-  .summary = N_("Show each decision, the ranked candidates, and where the cycles go"),
-                 .options = options, .examples = examples, .n_sources = 1, .run = run,
-  };
+  .summary = N_ ("Show each decision, the ranked candidates, and where the cycles go"),
+  .options = options,
+  .examples = examples,
+  .n_sources = 1,
+  .run = run,
+};

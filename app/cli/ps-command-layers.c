@@ -83,11 +83,13 @@ static const char *
 describe_figures (PsPhase phase)
 {
   if (phase == PS_PHASE_FWD)
-    return _("Cycles of the forward pass: PopLibs’ planner estimate, and Poolscope’s modelled total.");
+    return _ (
+        "Cycles of the forward pass: PopLibs’ planner estimate, and Poolscope’s modelled total.");
   if (phase == PS_PHASE_BWD)
-    return _("Cycles of the backward pass: PopLibs’ planner estimate, and Poolscope’s modelled total.");
+    return _ (
+        "Cycles of the backward pass: PopLibs’ planner estimate, and Poolscope’s modelled total.");
 
-  return _("Cycles of both passes: PopLibs’ planner estimate, and Poolscope’s modelled total.");
+  return _ ("Cycles of both passes: PopLibs’ planner estimate, and Poolscope’s modelled total.");
 }
 
 static void
@@ -99,11 +101,8 @@ print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
   for (guint i = 0; i < rows->len; i++)
     total += g_array_index (rows, Row, i).cycles;
 
-  ps_table_add_row (
-      table, "#",
-      _("Layer"), _("Operator"),
-                      _("Input"), _("Output"), _("Method"), _("Planner"), _("Modelled"),
-                                                                                 _("Share"), NULL);
+  ps_table_add_row (table, "#", _ ("Layer"), _ ("Operator"), _ ("Input"), _ ("Output"),
+                    _ ("Method"), _ ("Planner"), _ ("Modelled"), _ ("Share"), NULL);
 
   for (guint i = 0; i < rows->len; i++)
     {
@@ -115,7 +114,7 @@ print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
       ps_table_take (table, ps_describe_layer_shape (row->layer->input_shape));
       ps_table_take (table, ps_describe_layer_shape (row->layer->output_shape));
       if (row->trouble != NULL)
-        ps_table_add_row (table, _("Unsupported"), NULL);
+        ps_table_add_row (table, _ ("Unsupported"), NULL);
       else
         ps_table_add_row (table, row->method.str,
                           row->planner_cycles > 0 ? ps_word_count (row->planner_cycles).str : "–",
@@ -125,7 +124,7 @@ print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
     }
 
   if (rows->len > 1)
-    ps_table_add_row (table, "", _("Total"), "", "", "", "", "", ps_word_count (total).str, NULL);
+    ps_table_add_row (table, "", _ ("Total"), "", "", "", "", "", ps_word_count (total).str, NULL);
 
   g_autofree char *text = ps_table_to_string (table);
 
@@ -142,14 +141,13 @@ add_logged (PsTable *table, const Row *row)
       const PsLoggedPlan *logged = &row->layer->logged[i];
 
       ps_table_addf (table, "%u", row->index);
-      ps_table_add_row (table, ps_role_to_string (logged->role),
-                        _("logged"), ps_word_count (logged->cycles).str,
-                           ps_word_partition (&logged->partition, n_dims).str,
-                           ps_name_agreement (logged->agreement), NULL);
+      ps_table_add_row (table, ps_role_to_string (logged->role), _ ("logged"),
+                        ps_word_count (logged->cycles).str,
+                        ps_word_partition (&logged->partition, n_dims).str,
+                        ps_name_agreement (logged->agreement), NULL);
       if (logged->agreement != PS_AGREEMENT_UNKNOWN)
-        ps_table_add_row (table, "", "",
-                          _("ours"), ps_word_count (logged->our_cycles).str,
-                             ps_word_partition (&logged->our_partition, n_dims).str, NULL);
+        ps_table_add_row (table, "", "", _ ("ours"), ps_word_count (logged->our_cycles).str,
+                          ps_word_partition (&logged->our_partition, n_dims).str, NULL);
     }
 }
 
@@ -196,10 +194,10 @@ print_details (PsCli *cli, const PsLayers *layers, const GArray *rows)
       ps_table_add_row (skipped, node->node, node->op, node->reason, NULL);
     }
 
-  print_section (cli, _("Logged plans beside ours, in planner cycles"), logged);
-  print_section (cli, _("Unsupported"), troubles);
-  print_section (cli, _("Skipped"), skipped);
-  print_section (cli, _("Notes"), notes);
+  print_section (cli, _ ("Logged plans beside ours, in planner cycles"), logged);
+  print_section (cli, _ ("Unsupported"), troubles);
+  print_section (cli, _ ("Skipped"), skipped);
+  print_section (cli, _ ("Notes"), notes);
 }
 
 /* A model's unsupported layer is a finding, but a bad line of JSON Lines is bad input. */
@@ -221,13 +219,13 @@ print_text (PsCli *cli, const PsLayers *layers, PsSpan picked)
       Row row = plan_row (cli, layers, i);
 
       g_array_append_val (rows, row);
-      ps_cli_progress (cli, _("Planning"), (double) i / (double) picked.end);
+      ps_cli_progress (cli, _ ("Planning"), (double) i / (double) picked.end);
     }
 
   if (rows->len > 0)
     print_rows (cli, rows, layers->phase);
   else
-    ps_cli_print (cli, "%s\n", _("There are no pooling layers."));
+    ps_cli_print (cli, "%s\n", _ ("There are no pooling layers."));
 
   print_details (cli, layers, rows);
 
@@ -263,17 +261,18 @@ run_layers (PsCli *cli, GError **error)
 const PsCommand ps_command_layers = {
   .name = "layers",
   .usage = "SOURCE [--json] [--dim NAME=N]",
-  .summary =
-      N_("List the pooling layers of a model or a log"),
-          .options = (const PsCliOption[]){
-              { "json", NULL, N_("Print one object, with each layer’s problem") }, { NULL },
-              },
-              .examples =
-                  (const PsCliExample[]){
-                      { "model.onnx --dim batch=4", N_("List a model’s layers at batch 4") },
-                        { "compile.log", N_("Set the plans that PopLibs logged beside ours") },
-                          { NULL },
-                      },
-                      .n_sources = 1,
-                      .run = run_layers,
-              };
+  .summary = N_ ("List the pooling layers of a model or a log"),
+  .options =
+      (const PsCliOption[]){
+          { "json", NULL, N_ ("Print one object, with each layer’s problem") },
+          { NULL },
+      },
+  .examples =
+      (const PsCliExample[]){
+          { "model.onnx --dim batch=4", N_ ("List a model’s layers at batch 4") },
+          { "compile.log", N_ ("Set the plans that PopLibs logged beside ours") },
+          { NULL },
+      },
+  .n_sources = 1,
+  .run = run_layers,
+};

@@ -43,20 +43,24 @@ run (PsCli *cli, GError **error)
 }
 
 static const PsCliOption options[] = {
-  { "json", NULL, N_("Print one line of JSON for each layer") },
-    { "vertices", NULL, N_("List each tile's vertex; with --json, its worklists too") }, { NULL },
-  };
+  { "json", NULL, N_ ("Print one line of JSON for each layer") },
+  { "vertices", NULL, N_ ("List each tile's vertex; with --json, its worklists too") },
+  { NULL },
+};
 
 static const PsCliExample examples[] = {
-  { "--field 112x112 --channels 64 --kernel-size 3 --stride 2", N_("Plan a pool from flags") },
-    { "problem.json --json --vertices", N_("Get every vertex and worklist") },
-      { "model.onnx --single-phase fwd", N_("Plan the forward pass of every pool in a model") },
-        { NULL },
-    };
+  { "--field 112x112 --channels 64 --kernel-size 3 --stride 2", N_ ("Plan a pool from flags") },
+  { "problem.json --json --vertices", N_ ("Get every vertex and worklist") },
+  { "model.onnx --single-phase fwd", N_ ("Plan the forward pass of every pool in a model") },
+  { NULL },
+};
 
 const PsCommand ps_command_plan = {
   .name = "plan",
   .usage = "SOURCE [--json] [--vertices]",
-  .summary = N_("Show the lowering, partition, cycles and diagnostics"), .options = options,
-                 .examples = examples, .n_sources = 1, .run = run,
-  };
+  .summary = N_ ("Show the lowering, partition, cycles and diagnostics"),
+  .options = options,
+  .examples = examples,
+  .n_sources = 1,
+  .run = run,
+};

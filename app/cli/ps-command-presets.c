@@ -55,7 +55,7 @@ run_presets (PsCli *cli, GError **error)
 
   ps_cli_write (cli, text);
   if (n_matches == 0)
-    ps_cli_warn (cli, _("No preset matches “%s”."), query);
+    ps_cli_warn (cli, _ ("No preset matches “%s”."), query);
 
   return TRUE;
 }
@@ -63,15 +63,17 @@ run_presets (PsCli *cli, GError **error)
 const PsCommand ps_command_presets = {
   .name = "presets",
   .usage = "[WORD…] [--json]",
-  .summary = N_("List the built-in layers, or search them"),
-      .options = (const PsCliOption[]){
-          { "json", NULL, N_("Print one line of JSON for each, which other commands can read") },
-            { NULL },
-          },
-          .examples =
-              (const PsCliExample[]){
-                  { "", N_("List them all") },
-                    { "avg 7x7", N_("Find those that match every word") }, { NULL },
-                  },
-                  .run = run_presets,
-          };
+  .summary = N_ ("List the built-in layers, or search them"),
+  .options =
+      (const PsCliOption[]){
+          { "json", NULL, N_ ("Print one line of JSON for each, which other commands can read") },
+          { NULL },
+      },
+  .examples =
+      (const PsCliExample[]){
+          { "", N_ ("List them all") },
+          { "avg 7x7", N_ ("Find those that match every word") },
+          { NULL },
+      },
+  .run = run_presets,
+};

@@ -35,8 +35,8 @@ read_data_kind (PsCli *cli, PsDataKind *kind, GError **error)
 
   g_autofree char *shown = ps_text_excerpt (text);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("--data is “%s”. Use random, ramp or ties."), shown);
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("--data is “%s”. Use random, ramp or ties."),
+               shown);
   return FALSE;
 }
 
@@ -60,15 +60,15 @@ check_tensor_options (PsCli *cli, GError **error)
         {
           g_set_error (
               error, PS_ERROR, PS_ERROR_VALUE,
-              _("--%s is for one layer, and the source has several. Pick one with --layer."),
-                 tensor_options[id]);
+              _ ("--%s is for one layer, and the source has several. Pick one with --layer."),
+              tensor_options[id]);
           return FALSE;
         }
       if (is_gradient && layers->phase == PS_PHASE_FWD)
         {
           g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _("--%s needs the backward pass. Use --single-phase all or bwd."),
-                          tensor_options[id]);
+                       _ ("--%s needs the backward pass. Use --single-phase all or bwd."),
+                       tensor_options[id]);
           return FALSE;
         }
     }
@@ -113,7 +113,7 @@ save_tensor (PsCli *cli, const PsRun *run, PsTensorId id, GError **error)
 static void
 show_progress (double fraction, gpointer cli)
 {
-  ps_cli_progress (cli, _("Simulating"), fraction);
+  ps_cli_progress (cli, _ ("Simulating"), fraction);
 }
 
 static PsRun *
@@ -138,7 +138,7 @@ print_verification (PsCli *cli, const PsRun *run)
 {
   PsTable *table = ps_table_new ("lw", 2);
 
-  ps_cli_print (cli, "\n%s\n", run->passed ? _("Verification passed") : _("Verification FAILED"));
+  ps_cli_print (cli, "\n%s\n", run->passed ? _ ("Verification passed") : _ ("Verification FAILED"));
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (run->verdicts[pass].checked)
@@ -193,24 +193,29 @@ run_command (PsCli *cli, GError **error)
 }
 
 static const PsCliOption options[] = {
-  { "json", NULL, N_("Print one line of JSON for each layer") },
-    { "data", "KIND", N_("Generate random data (the default), a ramp, or many ties") },
-      { "seed", "N", N_("Seed the generated data") },
-        { "input", "X.npy", N_("Read the input, as [N, C, field…]") },
-          { "grad-output", "G.npy", N_("Read the gradient of the output") },
-            { "output", "Y.npy", N_("Write the output") },
-              { "grad-input", "DX.npy", N_("Write the gradient of the input") }, { NULL },
-            };
+  { "json", NULL, N_ ("Print one line of JSON for each layer") },
+  { "data", "KIND", N_ ("Generate random data (the default), a ramp, or many ties") },
+  { "seed", "N", N_ ("Seed the generated data") },
+  { "input", "X.npy", N_ ("Read the input, as [N, C, field…]") },
+  { "grad-output", "G.npy", N_ ("Read the gradient of the output") },
+  { "output", "Y.npy", N_ ("Write the output") },
+  { "grad-input", "DX.npy", N_ ("Write the gradient of the input") },
+  { NULL },
+};
 
 static const PsCliExample examples[] = {
-  { "problem.json", N_("Simulate both passes on random data, and verify them") },
-    { "problem.json --input x.npy --output y.npy", N_("Pool your own tensor") },
-      { "problem.json --data ties", N_("See what tied maxima do to the gradient") }, { NULL },
-    };
+  { "problem.json", N_ ("Simulate both passes on random data, and verify them") },
+  { "problem.json --input x.npy --output y.npy", N_ ("Pool your own tensor") },
+  { "problem.json --data ties", N_ ("See what tied maxima do to the gradient") },
+  { NULL },
+};
 
 const PsCommand ps_command_run = {
   .name = "run",
   .usage = "SOURCE [--json] [--seed N] [--input X.npy] [--output Y.npy]",
-  .summary = N_("Plan, simulate the tiles, and verify the values"), .options = options,
-                 .examples = examples, .n_sources = 1, .run = run_command,
-  };
+  .summary = N_ ("Plan, simulate the tiles, and verify the values"),
+  .options = options,
+  .examples = examples,
+  .n_sources = 1,
+  .run = run_command,
+};

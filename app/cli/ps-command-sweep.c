@@ -25,9 +25,9 @@ add_axis (GPtrArray *axes, const char *text, GError **error)
       g_autofree char *shown = ps_text_excerpt (text);
 
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("--vary is “%s”, which has no values. Write KEY=VALUES, such as "
-                     "numChannels=8:256:8 or dType=half,float."),
-                      shown);
+                   _ ("--vary is “%s”, which has no values. Write KEY=VALUES, such as "
+                      "numChannels=8:256:8 or dType=half,float."),
+                   shown);
       return FALSE;
     }
 
@@ -44,7 +44,7 @@ add_axis (GPtrArray *axes, const char *text, GError **error)
 static void
 show_progress (guint n_done, guint n_jobs, gpointer cli)
 {
-  ps_cli_progress (cli, _("Sweeping"), (double) n_done / n_jobs);
+  ps_cli_progress (cli, _ ("Sweeping"), (double) n_done / n_jobs);
 }
 
 static gboolean
@@ -81,8 +81,8 @@ run (PsCli *cli, GError **error)
   if (!ps_cli_has (cli, "vary"))
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("There is nothing to sweep. Add --vary KEY=VALUES, such as --vary "
-                             "numChannels=8:256:8."));
+                           _ ("There is nothing to sweep. Add --vary KEY=VALUES, such as --vary "
+                              "numChannels=8:256:8."));
       return FALSE;
     }
 
@@ -95,23 +95,27 @@ run (PsCli *cli, GError **error)
 
 static const PsCliOption options[] = {
   { "vary", "KEY=VALUES",
-    N_("Vary a key of the problem over a list, or a range FIRST:LAST:STEP that includes its end. "
-       "Give it once for each key"),
-        .takes_pairs = TRUE },
-    { NULL },
+    N_ ("Vary a key of the problem over a list, or a range FIRST:LAST:STEP that includes its end. "
+        "Give it once for each key"),
+    .takes_pairs = TRUE },
+  { NULL },
 };
 
 static const PsCliExample examples[] = {
   { "problem.json --vary numChannels=8:256:8",
-    N_("See where the plan changes with the channels") },
-    { "problem.json --vary dType=half,float --vary batchSize=1:16", N_("Try every combination") },
-      { "problem.json --vary 'inputFieldShape[0]=100:120'", N_("Vary one dimension") },
-        { "problem.json --vary kernelShape=2x2,3x3,3x5", N_("List whole shapes") }, { NULL },
-      };
+    N_ ("See where the plan changes with the channels") },
+  { "problem.json --vary dType=half,float --vary batchSize=1:16", N_ ("Try every combination") },
+  { "problem.json --vary 'inputFieldShape[0]=100:120'", N_ ("Vary one dimension") },
+  { "problem.json --vary kernelShape=2x2,3x3,3x5", N_ ("List whole shapes") },
+  { NULL },
+};
 
 const PsCommand ps_command_sweep = {
   .name = "sweep",
   .usage = "SOURCE --vary KEY=VALUES…",
-  .summary = N_("Plan and time a layer over ranges of values, as CSV"), .options = options,
-                 .examples = examples, .n_sources = 1, .run = run,
-  };
+  .summary = N_ ("Plan and time a layer over ranges of values, as CSV"),
+  .options = options,
+  .examples = examples,
+  .n_sources = 1,
+  .run = run,
+};

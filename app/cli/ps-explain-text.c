@@ -29,7 +29,7 @@ print_decisions (PsCli *cli, const PsDecisions *decisions, const PsStage *stage)
 
       ps_table_add (table, ps_name_rule (decision->rule));
       ps_table_add (table,
-                    decision->applied ? C_("a rule applied", "yes") : C_("a rule applied", "no"));
+                    decision->applied ? C_ ("a rule applied", "yes") : C_ ("a rule applied", "no"));
       ps_table_take (table, ps_describe_decision (decision));
     }
 
@@ -40,11 +40,11 @@ static const char *
 remark_on (const PsRanked *ranked)
 {
   if (ranked->chosen)
-    return ranked->planners ? _("chosen") : _("pinned");
+    return ranked->planners ? _ ("chosen") : _ ("pinned");
   if (ranked->planners)
-    return _("planner's pick");
+    return _ ("planner's pick");
 
-  return ranked->tied ? _("tie") : "";
+  return ranked->tied ? _ ("tie") : "";
 }
 
 static void
@@ -54,15 +54,15 @@ print_candidates (PsCli *cli, const PsStageExplanation *explanation)
   PsTable *table = ps_table_new (trials != NULL ? "llrrrrrl" : "llrrrrl", 4);
 
   print_heading (cli, trials != NULL
-                 ? _("Candidates (planner estimates; simulated cycles are modelled)")
-                 : _("Candidates (planner estimates)"));
+                          ? _ ("Candidates (planner estimates; simulated cycles are modelled)")
+                          : _ ("Candidates (planner estimates)"));
 
-  ps_table_add (table, _("Partition"));
-  ps_table_add (table, _("View"));
-  ps_table_add (table, _("Cycles"));
+  ps_table_add (table, _ ("Partition"));
+  ps_table_add (table, _ ("View"));
+  ps_table_add (table, _ ("Cycles"));
   for (PsTerm term = 0; term < PS_N_TERMS; term++)
     ps_table_add (table, ps_name_term (term));
-  ps_table_add_row (table, trials != NULL ? _("Simulated") : "", NULL);
+  ps_table_add_row (table, trials != NULL ? _ ("Simulated") : "", NULL);
 
   for (guint i = 0; i < explanation->ranking->len; i++)
     {
@@ -96,7 +96,7 @@ static void
 print_why_not (PsCli *cli, const PsWhyNot *why_not)
 {
   g_autofree char *question = g_strdup_printf (
-      _("Why not %s?"), ps_word_partition (&why_not->candidate.partition, why_not->n_dims).str);
+      _ ("Why not %s?"), ps_word_partition (&why_not->candidate.partition, why_not->n_dims).str);
   g_autofree char *answer = ps_describe_why_not (why_not);
 
   print_heading (cli, question);
@@ -109,7 +109,7 @@ print_estimate_gap (PsCli *cli, const PsPlan *plan, const PsStage *stage)
   const PsEstimateGap gap = ps_estimate_gap (plan, stage);
   PsTable *table = ps_table_new ("lrw", 4);
 
-  print_heading (cli, _("From the slowest vertex to the planner's estimate"));
+  print_heading (cli, _ ("From the slowest vertex to the planner's estimate"));
   ps_table_add_row (table, ps_quantity_get_label (PS_QUANTITY_MAX_VERTEX_CYCLES),
                     ps_word_count (gap.vertex_cycles).str, ps_name_figure_kind (PS_FIGURE_VERTEX),
                     NULL);
@@ -126,7 +126,7 @@ static void
 print_stage (PsCli *cli, const PsPlan *plan, const PsStageExplanation *explanation)
 {
   const PsStage *stage = explanation->stage;
-  g_autofree char *heading = g_strdup_printf (_("Stage %s"), ps_role_to_string (stage->role));
+  g_autofree char *heading = g_strdup_printf (_ ("Stage %s"), ps_role_to_string (stage->role));
 
   print_heading (cli, heading);
   print_decisions (cli, &stage->decisions, stage);
@@ -144,7 +144,7 @@ print_breakdown (PsCli *cli, const PsTiming *timing, PsPassId pass)
   const char *uncalibrated = ps_uncalibrated_describe (timing->passes[pass].uncalibrated);
   PsTable *table = ps_table_new ("lrl", 4);
 
-  print_heading (cli, _("From the lower bound to the simulated total"));
+  print_heading (cli, _ ("From the lower bound to the simulated total"));
   ps_table_add_row (table, ps_quantity_get_label (PS_QUANTITY_LOWER_BOUND),
                     ps_word_count (breakdown.lower_bound).str, modelled, NULL);
   for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)

@@ -55,11 +55,11 @@ print_window (PsCli *cli, const PsProblem *problem)
     }
 
   if (is_padded)
-    ps_cli_print (cli, _("Padding %s before and %s after. "), lower->str, upper->str);
+    ps_cli_print (cli, _ ("Padding %s before and %s after. "), lower->str, upper->str);
   if (is_dilated)
-    ps_cli_print (cli, _("Dilation %s. "), dilation->str);
+    ps_cli_print (cli, _ ("Dilation %s. "), dilation->str);
   if (problem->ceil_mode)
-    ps_cli_write (cli, _("Ceil mode. "));
+    ps_cli_write (cli, _ ("Ceil mode. "));
 }
 
 void
@@ -77,10 +77,10 @@ ps_print_problem (PsCli *cli, const PsPlan *plan)
   print_window (cli, &plan->problem);
 
   if (target->n_ipus == 1)
-    ps_cli_print (cli, _("Output %s. Target %s, %s.\n"), output.str, arch, tiles.str);
+    ps_cli_print (cli, _ ("Output %s. Target %s, %s.\n"), output.str, arch, tiles.str);
   else
-    ps_cli_print (cli, _("Output %s. Target %u × %s, %s.\n"), output.str, target->n_ipus, arch,
-                          tiles.str);
+    ps_cli_print (cli, _ ("Output %s. Target %u × %s, %s.\n"), output.str, target->n_ipus, arch,
+                  tiles.str);
 }
 
 void
@@ -115,21 +115,20 @@ add_stage (PsTable *table, const PsPass *pass, const PsStage *stage)
 
   if (pass->n_stages > 1)
     {
-      ps_table_add (table, _("Stage"));
-      ps_table_addf (table, _("%s: %s (planner estimate), slowest vertex %s (vertex cycles)"),
-                               ps_name_role (stage->role),
-                               ps_word_count (choice->chosen.cycles).str,
-                               ps_word_count (stage->max_vertex_cycles).str);
+      ps_table_add (table, _ ("Stage"));
+      ps_table_addf (table, _ ("%s: %s (planner estimate), slowest vertex %s (vertex cycles)"),
+                     ps_name_role (stage->role), ps_word_count (choice->chosen.cycles).str,
+                     ps_word_count (stage->max_vertex_cycles).str);
     }
 
   add_applied_rules (table, &stage->decisions);
-  ps_table_add (table, _("Partition"));
+  ps_table_add (table, _ ("Partition"));
 
   if (choice->pinned)
-    ps_table_addf (table, _("%s (pinned)"), partition.str);
+    ps_table_addf (table, _ ("%s (pinned)"), partition.str);
   else if (choice->n_optimal > 1)
-    ps_table_addf (table, _("%s (one of %s that tie)"), partition.str,
-                             ps_word_count (choice->n_optimal).str);
+    ps_table_addf (table, _ ("%s (one of %s that tie)"), partition.str,
+                   ps_word_count (choice->n_optimal).str);
   else
     ps_table_add (table, partition.str);
 }
@@ -162,9 +161,8 @@ print_vertices (PsCli *cli, const PsProgram *program, const PsStage *stage)
   const PsRange vertices = program->steps[stage->compute_step].vertices;
   PsTable *table = ps_table_new ("rlrrrrrr", 2);
 
-  ps_table_add_row (table, _("Tile"), _("Codelet"), ps_name_figure_kind (PS_FIGURE_VERTEX),
-                                          _("Rows"), _("Entries"), "initInfo", "inSliceSize",
-                                                         "outSliceSize", NULL);
+  ps_table_add_row (table, _ ("Tile"), _ ("Codelet"), ps_name_figure_kind (PS_FIGURE_VERTEX),
+                    _ ("Rows"), _ ("Entries"), "initInfo", "inSliceSize", "outSliceSize", NULL);
 
   for (guint32 v = 0; v < vertices.count; v++)
     {
@@ -221,8 +219,8 @@ ps_print_plan (PsCli *cli, const PsTiming *timing, gboolean with_vertices)
 
   ps_cli_write (cli, "\n");
   if (plan->phase == PS_PHASE_ALL)
-    ps_cli_print (cli, _("Both passes: %s, modelled. "), ps_word_cycles (timing->cycles).str);
-  ps_cli_print (cli, "%s\n", _("No figure is a hardware measurement."));
+    ps_cli_print (cli, _ ("Both passes: %s, modelled. "), ps_word_cycles (timing->cycles).str);
+  ps_cli_print (cli, "%s\n", _ ("No figure is a hardware measurement."));
 }
 
 void

@@ -32,8 +32,8 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
 
       g_set_error (
           error, PS_ERROR, PS_ERROR_VALUE,
-          _("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."), shown,
-             PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
+          _ ("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."), shown,
+          PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
       return FALSE;
     }
 
@@ -89,7 +89,7 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
 static void
 show_progress (double fraction, gpointer cli)
 {
-  ps_cli_progress (cli, _("Writing the report"), fraction);
+  ps_cli_progress (cli, _ ("Writing the report"), fraction);
 }
 
 static gboolean
@@ -108,7 +108,7 @@ run_command (PsCli *cli, GError **error)
   if (path == NULL)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("Name the file to write with -o, as in -o report.html."));
+                           _ ("Name the file to write with -o, as in -o report.html."));
       return FALSE;
     }
 
@@ -139,7 +139,7 @@ run_command (PsCli *cli, GError **error)
 
   if (!verified)
     {
-      ps_cli_warn (cli, _("Verification failed. The report says where."));
+      ps_cli_warn (cli, _ ("Verification failed. The report says where."));
       ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
     }
   return TRUE;

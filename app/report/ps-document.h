@@ -44,7 +44,8 @@ PsDocument *ps_html_document_new (const PsExport *export, const char *title);
 PsDocument *ps_pdf_document_new (const PsExport *export, const char *title);
 void ps_document_free (PsDocument *document);
 
-void ps_document_print (PsDocument *document, PsTextKind kind, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ps_document_print (PsDocument *document, PsTextKind kind, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
 /* These three take over their last argument. */
 void ps_document_take_text (PsDocument *document, PsTextKind kind, char *text);
 void ps_document_take_table (PsDocument *document, PsDocumentTable *table);

@@ -67,7 +67,8 @@ parse_name (const PsReportRequest *request, guint *chart, PsPassId *pass, GError
   g_autofree char *all = g_strjoinv (", ", (char **) names);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("There is no chart “%s”. Did you mean “%s”? The charts are %s; put bwd- in front for the backward pass."),
+               _ ("There is no chart “%s”. Did you mean “%s”? The charts are %s; put bwd- in front "
+                  "for the backward pass."),
                shown, ps_text_nearest (name, names), all);
   return FALSE;
 }
@@ -85,7 +86,9 @@ make_stage_chart (const PsExportLayer *layer, Chart chart, const PsPass *pass, G
   GCancellable *cancellable = layer->export->cancellable;
 
   if (pass->n_stages == 0)
-    return refuse (_("That chart shows the pooling planner’s search, which this pass does not use. Try --chart breakdown."), error);
+    return refuse (_ ("That chart shows the pooling planner’s search, which this pass does not "
+                      "use. Try --chart breakdown."),
+                   error);
 
   const PsStage *stage = &pass->stages[pass->n_stages - 1];
 
@@ -94,8 +97,8 @@ make_stage_chart (const PsExportLayer *layer, Chart chart, const PsPass *pass, G
 
   if (chart == CHART_CANDIDATES)
     {
-      g_autoptr (GArray) ranking
-          = ps_ranking_new (&stage->space, &stage->choice, N_CANDIDATES, cancellable, error);
+      g_autoptr (GArray) ranking =
+          ps_ranking_new (&stage->space, &stage->choice, N_CANDIDATES, cancellable, error);
 
       return ranking != NULL ? ps_candidates_chart_new (ranking, stage->view.params.n_dims) : NULL;
     }
@@ -105,8 +108,8 @@ make_stage_chart (const PsExportLayer *layer, Chart chart, const PsPass *pass, G
 
   ps_landscape_default_axes (&stage->space, &stage->choice, &x, &y);
 
-  g_autofree PsLandscape *landscape
-      = ps_landscape_new (&stage->space, &stage->choice, x, y, cancellable, error);
+  g_autofree PsLandscape *landscape =
+      ps_landscape_new (&stage->space, &stage->choice, x, y, cancellable, error);
 
   return landscape != NULL ? ps_landscape_chart_new (landscape) : NULL;
 }
@@ -119,7 +122,7 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
   const PsSlice slice = ps_slice_default (timing->plan, ps_pass_result_tensor (id));
 
   if (!pass->requested)
-    return refuse (_("That chart is of a pass that --single-phase leaves out."), error);
+    return refuse (_ ("That chart is of a pass that --single-phase leaves out."), error);
 
   switch (chart)
     {
@@ -142,7 +145,7 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
                                 : refuse (layer->unsimulated, error);
     case CHART_DIFFERENCE:
       if (layer->comparison == NULL)
-        return refuse (_("The difference chart needs --baseline."), error);
+        return refuse (_ ("The difference chart needs --baseline."), error);
       return ps_difference_map_new (layer->comparison->before, timing, id, PS_METRIC_CYCLES);
     default:
       if (layer->comparison != NULL)
@@ -206,7 +209,9 @@ make_chart (PsExport *export, GError **error)
   if (kind == CHART_LAYERS)
     return ps_export_chart_layers (export, error);
   if (export->n_layers > 1)
-    return refuse (_("That chart is of one layer, and the source has several. Pick one with --layer."), error);
+    return refuse (
+        _ ("That chart is of one layer, and the source has several. Pick one with --layer."),
+        error);
 
   return make_captioned_chart (export, kind, pass, error);
 }

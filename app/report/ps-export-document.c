@@ -14,8 +14,12 @@
 static void
 add_introduction (PsDocument *document)
 {
-  document->add_text (document, PS_TEXT_NOTE,
-                      _("A Graphcore IPU is made of many small processors, called tiles, each with its own memory. This report shows how Graphcore’s PopLibs library would split pooling over them, and what that would cost. No figure in it is a hardware measurement; the last section says where each kind comes from."));
+  document->add_text (
+      document, PS_TEXT_NOTE,
+      _ ("A Graphcore IPU is made of many small processors, called tiles, each with its own "
+         "memory. This report shows how Graphcore’s PopLibs library would split pooling over them, "
+         "and what that would cost. No figure in it is a hardware measurement; the last section "
+         "says where each kind comes from."));
 }
 
 static gboolean
@@ -25,7 +29,7 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
 
   if (layer->timing == NULL)
     {
-      document->add_notice (document, PS_SEVERITY_WARNING, _("Not planned"), layer->unplanned);
+      document->add_notice (document, PS_SEVERITY_WARNING, _ ("Not planned"), layer->unplanned);
       return TRUE;
     }
   if (!ps_export_layer_simulate (layer, error))
@@ -37,7 +41,8 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   if (layer->comparison != NULL)
     ps_section_comparison (document, layer->comparison);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (layer->timing->plan->passes[id].requested && !ps_section_pass (document, layer, id, is_brief, error))
+    if (layer->timing->plan->passes[id].requested
+        && !ps_section_pass (document, layer, id, is_brief, error))
       return FALSE;
   ps_section_findings (document, layer);
   ps_section_problem (document, layer);
@@ -49,7 +54,8 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
 static void
 add_skipped (PsDocument *document, const PsLayers *layers)
 {
-  PsDocumentTable *table = ps_document_table_new ("wlw", _("Skipped node"), _("Operator"), _("Why"), NULL);
+  PsDocumentTable *table =
+      ps_document_table_new ("wlw", _ ("Skipped node"), _ ("Operator"), _ ("Why"), NULL);
 
   for (guint i = 0; i < layers->skipped->len; i++)
     {
@@ -73,16 +79,18 @@ add_layer_row (PsDocumentTable *table, const PsExportLayer *layer)
   ps_document_table_take (table, ps_export_layer_dup_name (layer));
   ps_document_table_take (table, ps_describe_layer_shape (layer->source->input_shape));
   ps_document_table_take (table, ps_describe_layer_shape (layer->source->output_shape));
-  ps_document_table_add (table, plan == NULL ? _("Not planned")
-                                             : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
+  ps_document_table_add (
+      table, plan == NULL ? _ ("Not planned")
+                          : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
   ps_document_table_add (table, plan == NULL ? "–" : ps_word_count (layer->timing->cycles).str);
 }
 
 static gboolean
 add_overview (PsDocument *document, PsExport *export, GError **error)
 {
-  PsDocumentTable *table = ps_document_table_new ("wlllrr", _("Layer"), _("Input"), _("Output"), _("Method"),
-                                                  _("Cycles (modelled)"), _("Share"), NULL);
+  PsDocumentTable *table =
+      ps_document_table_new ("wlllrr", _ ("Layer"), _ ("Input"), _ ("Output"), _ ("Method"),
+                             _ ("Cycles (modelled)"), _ ("Share"), NULL);
   const guint n_columns = table->cells->len;
   g_autofree guint64 *cycles = g_new0 (guint64, export->n_layers);
   guint64 total = 0;
@@ -105,15 +113,16 @@ add_overview (PsDocument *document, PsExport *export, GError **error)
       total += cycles[i];
     }
   for (guint i = 0; i < export->n_layers; i++)
-    table->cells->pdata[(i + 2) * n_columns - 1]
-        = g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str : "–");
+    table->cells->pdata[(i + 2) * n_columns - 1] =
+        g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str : "–");
 
-  ps_document_print (document, PS_TEXT_LEAD,
-                     g_dngettext (GETTEXT_PACKAGE, "%u pooling layer planned, taking %s in Poolscope’s model",
-                                  "%u pooling layers planned, taking %s in Poolscope’s model", n_planned),
-                     n_planned, ps_word_cycles (total).str);
+  ps_document_print (
+      document, PS_TEXT_LEAD,
+      g_dngettext (GETTEXT_PACKAGE, "%u pooling layer planned, taking %s in Poolscope’s model",
+                   "%u pooling layers planned, taking %s in Poolscope’s model", n_planned),
+      n_planned, ps_word_cycles (total).str);
   add_introduction (document);
-  document->add_text (document, PS_TEXT_SECTION, _("Layers"));
+  document->add_text (document, PS_TEXT_SECTION, _ ("Layers"));
   ps_document_take_table (document, table);
   add_skipped (document, export->request->layers);
 
@@ -128,13 +137,15 @@ static void
 add_assumptions (PsDocument *document, const PsExport *export, const PsModel *model)
 {
   static const PsGlossaryId terms[] = {
-    PS_GLOSSARY_TILE,   PS_GLOSSARY_EXCHANGE,      PS_GLOSSARY_HALO,      PS_GLOSSARY_VERTEX,
-    PS_GLOSSARY_WORKER, PS_GLOSSARY_CHANNEL_GROUP, PS_GLOSSARY_GRAIN,     PS_GLOSSARY_TAP,
+    PS_GLOSSARY_TILE,   PS_GLOSSARY_EXCHANGE,      PS_GLOSSARY_HALO,        PS_GLOSSARY_VERTEX,
+    PS_GLOSSARY_WORKER, PS_GLOSSARY_CHANNEL_GROUP, PS_GLOSSARY_GRAIN,       PS_GLOSSARY_TAP,
     PS_GLOSSARY_VIEW,   PS_GLOSSARY_PARTITION,     PS_GLOSSARY_FOUR_THIRDS,
   };
-  PsDocumentTable *kinds = ps_document_table_new ("lw", _("Kind of figure"), _("Where it comes from"), NULL);
-  PsDocumentTable *constants = ps_document_table_new ("lrw", _("Constant of the model"), _("Value"), _("Meaning"), NULL);
-  PsDocumentTable *glossary = ps_document_table_new ("lw", _("Term"), _("Meaning"), NULL);
+  PsDocumentTable *kinds =
+      ps_document_table_new ("lw", _ ("Kind of figure"), _ ("Where it comes from"), NULL);
+  PsDocumentTable *constants =
+      ps_document_table_new ("lrw", _ ("Constant of the model"), _ ("Value"), _ ("Meaning"), NULL);
+  PsDocumentTable *glossary = ps_document_table_new ("lw", _ ("Term"), _ ("Meaning"), NULL);
 
   for (PsFigureKind kind = PS_FIGURE_PLANNER; kind <= PS_FIGURE_MODELLED; kind++)
     {
@@ -145,9 +156,9 @@ add_assumptions (PsDocument *document, const PsExport *export, const PsModel *mo
     {
       const PsModelConstantInfo *info = ps_model_constant_get_info (constant);
 
-      ps_document_table_add (constants, _(info->label));
+      ps_document_table_add (constants, _ (info->label));
       ps_document_table_add (constants, ps_word_value (model->values[constant]).str);
-      ps_document_table_add (constants, _(info->description));
+      ps_document_table_add (constants, _ (info->description));
     }
   for (gsize i = 0; i < G_N_ELEMENTS (terms); i++)
     {
@@ -155,12 +166,13 @@ add_assumptions (PsDocument *document, const PsExport *export, const PsModel *mo
       ps_document_table_add (glossary, ps_glossary_get_definition (terms[i]));
     }
 
-  document->add_text (document, export->request->problem != NULL ? PS_TEXT_SECTION : PS_TEXT_CHAPTER,
-                      _("Assumptions and terms"));
+  document->add_text (document,
+                      export->request->problem != NULL ? PS_TEXT_SECTION : PS_TEXT_CHAPTER,
+                      _ ("Assumptions and terms"));
   ps_document_take_table (document, kinds);
   ps_document_take_table (document, constants);
   ps_document_take_table (document, glossary);
-  ps_document_print (document, PS_TEXT_NOTE, _("Made with Poolscope %s."), PS_VERSION);
+  ps_document_print (document, PS_TEXT_NOTE, _ ("Made with Poolscope %s."), PS_VERSION);
 }
 
 static char *
@@ -171,7 +183,7 @@ make_title (PsExport *export)
   if (export->request->problem != NULL)
     return ps_export_layer_dup_name (&(PsExportLayer){ .export = export });
   if (layers->name == NULL)
-    return g_strdup (_("Pooling layers"));
+    return g_strdup (_ ("Pooling layers"));
 
   g_autofree char *base = g_path_get_basename (layers->name);
 
@@ -185,8 +197,9 @@ ps_export_document (PsExport *export, GError **error)
   /* Among several layers, one that departs from the usual constants lists them in its problem. */
   const PsModel model = only != NULL ? only->target.model : ps_model_default ();
   g_autofree char *title = make_title (export);
-  g_autoptr (PsDocument) document = export->format == PS_REPORT_PDF ? ps_pdf_document_new (export, title)
-                                                                    : ps_html_document_new (export, title);
+  g_autoptr (PsDocument) document = export->format == PS_REPORT_PDF
+                                        ? ps_pdf_document_new (export, title)
+                                        : ps_html_document_new (export, title);
 
   document->add_text (document, PS_TEXT_TITLE, title);
   if (only == NULL && !add_overview (document, export, error))

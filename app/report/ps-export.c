@@ -20,8 +20,8 @@ ps_export_layer_dup_name (const PsExportLayer *layer)
   if (name[0] != '\0')
     return ps_text_printable (name);
 
-  return source != NULL ? g_strdup_printf (_("Layer %u"), layer->index)
-                        : g_strdup (_("Pooling layer"));
+  return source != NULL ? g_strdup_printf (_ ("Layer %u"), layer->index)
+                        : g_strdup (_ ("Pooling layer"));
 }
 
 static gboolean
@@ -33,7 +33,7 @@ compare_with_baseline (PsExportLayer *layer, GError **error)
 
   if (baseline == NULL)
     {
-      g_prefix_error (error, "%s: ", _("Baseline"));
+      g_prefix_error (error, "%s: ", _ ("Baseline"));
       return FALSE;
     }
 

@@ -40,8 +40,8 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
   else if (kind == PS_TEXT_BODY)
     ps_markup_append (self->html, "<p>%s</p>\n", text);
   else
-    ps_markup_append (self->html, "<p class=\"%s\">%s</p>\n", kind == PS_TEXT_LEAD ? "lead" : "note",
-                      text);
+    ps_markup_append (self->html, "<p class=\"%s\">%s</p>\n",
+                      kind == PS_TEXT_LEAD ? "lead" : "note", text);
 }
 
 static void
@@ -57,7 +57,8 @@ add_table (PsDocument *document, const PsDocumentTable *table)
       const char *tag = is_header ? "th" : "td";
 
       g_string_append (self->html, is_header ? "<thead>" : "");
-      g_string_append (self->html, row > 0 && row == table->marked_row ? "<tr class=\"marked\">" : "<tr>");
+      g_string_append (self->html,
+                       row > 0 && row == table->marked_row ? "<tr class=\"marked\">" : "<tr>");
       for (guint column = 0; column < n_columns; column++)
         ps_markup_append (self->html, "<%s class=\"%c\">%s</%s>", tag, table->columns[column],
                           (const char *) table->cells->pdata[row * n_columns + column], tag);
@@ -97,7 +98,8 @@ add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
   ps_markup_append (self->html,
                     "<figure><figcaption>%s</figcaption>\n"
                     "<svg viewBox=\"0 0 %u %u\" role=\"img\" aria-label=\"%s\">\n",
-                    ps_chart_get_title (chart), CHART_WIDTH, height, ps_chart_get_description (chart));
+                    ps_chart_get_title (chart), CHART_WIDTH, height,
+                    ps_chart_get_description (chart));
   for (theme.dark = FALSE; theme.dark <= TRUE; theme.dark++)
     {
       ps_chart_allocate (chart, &theme, CHART_WIDTH, height);
@@ -151,7 +153,8 @@ html_free (PsDocument *document)
 PsDocument *
 ps_html_document_new (const PsExport *export, const char *title)
 {
-  g_autoptr (GBytes) style = g_resource_lookup_data (ps_report_get_resource (), "/report.css", 0, NULL);
+  g_autoptr (GBytes) style =
+      g_resource_lookup_data (ps_report_get_resource (), "/report.css", 0, NULL);
   Html *self = g_new0 (Html, 1);
 
   self->document = (PsDocument){ add_text, add_table, add_chart, add_notice, flush, html_free };
@@ -160,12 +163,14 @@ ps_html_document_new (const PsExport *export, const char *title)
   self->svg = ps_svg_writer_new ();
 
   /* Well-formed as XML too. The empty icon stops a browser from asking for one. */
-  ps_markup_append (self->html,
-                    "<!DOCTYPE html>\n<html lang=\"%s\" xmlns:xlink=\"http://www.w3.org/1999/xlink\">\n<head>\n<meta charset=\"utf-8\"/>\n"
-                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
-                    "<link rel=\"icon\" href=\"data:,\"/>\n<title>%s</title>\n",
-                    /* Translators: the code of your language, such as de. */
-                    C_("language code", "en"), title);
+  ps_markup_append (
+      self->html,
+      "<!DOCTYPE html>\n<html lang=\"%s\" "
+      "xmlns:xlink=\"http://www.w3.org/1999/xlink\">\n<head>\n<meta charset=\"utf-8\"/>\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
+      "<link rel=\"icon\" href=\"data:,\"/>\n<title>%s</title>\n",
+      /* Translators: the code of your language, such as de. */
+      C_ ("language code", "en"), title);
   g_string_append_printf (self->html, "<style>\n%s</style>\n</head>\n<body>\n<main>\n",
                           (const char *) g_bytes_get_data (style, NULL));
 

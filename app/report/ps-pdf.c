@@ -63,7 +63,7 @@ typedef struct
   PsPalette palette;
   int page;
   double y;
-  GArray *headings;           /* of Heading, waiting */
+  GArray *headings;            /* of Heading, waiting */
   int bookmarks[PS_TEXT_LEAD]; /* by kind of heading, the one that it goes under */
 } Pdf;
 
@@ -71,8 +71,8 @@ static PangoLayout *
 lay_out (const Pdf *self, const char *text, const Style *style, double width)
 {
   PangoLayout *layout = pango_layout_new (self->context);
-  g_autoptr (PangoFontDescription) font
-      = pango_font_description_from_string (style == &styles[PS_TEXT_CODE] ? "Monospace" : "Sans");
+  g_autoptr (PangoFontDescription) font =
+      pango_font_description_from_string (style == &styles[PS_TEXT_CODE] ? "Monospace" : "Sans");
 
   pango_font_description_set_absolute_size (font, style->size * PANGO_SCALE);
   pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
@@ -104,7 +104,7 @@ static void
 set_color (const Pdf *self, PsColor color)
 {
   cairo_set_source_rgba (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                        (color & 0xff) / 255.0, (color >> 24) / 255.0);
+                         (color & 0xff) / 255.0, (color >> 24) / 255.0);
 }
 
 static void
@@ -127,7 +127,8 @@ static void
 end_page (Pdf *self)
 {
   g_autofree char *number = g_strdup_printf ("%d", self->page);
-  g_autoptr (PangoLayout) title = lay_out (self, self->title, &styles[PS_TEXT_NOTE], TEXT_WIDTH - 40);
+  g_autoptr (PangoLayout) title =
+      lay_out (self, self->title, &styles[PS_TEXT_NOTE], TEXT_WIDTH - 40);
   g_autoptr (PangoLayout) page = lay_out (self, number, &styles[PS_TEXT_NOTE], TEXT_WIDTH);
 
   pango_layout_set_ellipsize (title, PANGO_ELLIPSIZE_END);
@@ -146,10 +147,12 @@ show_heading (Pdf *self, const Heading *heading)
     self->y += styles[heading->kind].space_before;
 
   g_autofree char *place = g_strdup_printf ("page=%d pos=[0 %d]", self->page, (int) self->y);
-  const int bookmark = cairo_pdf_surface_add_outline (
-      self->surface, self->bookmarks[heading->kind], pango_layout_get_text (heading->layout), place, 0);
+  const int bookmark =
+      cairo_pdf_surface_add_outline (self->surface, self->bookmarks[heading->kind],
+                                     pango_layout_get_text (heading->layout), place, 0);
 
-  for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_TEXT_LEAD; kind++)
+  for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_TEXT_LEAD;
+       kind++)
     self->bookmarks[kind] = bookmark;
 
   show (self, heading->layout, MARGIN, self->y, FALSE);
@@ -162,7 +165,8 @@ show_heading (Pdf *self, const Heading *heading)
   self->y += 2;
 }
 
-/* Shows the waiting headings, with `height` left below them. Returns whether that took a new page. */
+/* Shows the waiting headings, with `height` left below them. Returns whether that took a new page.
+ */
 static gboolean
 make_room (Pdf *self, double height)
 {
@@ -229,14 +233,15 @@ measure_columns (const Pdf *self, const PsDocumentTable *table, double *widths)
   for (guint i = 0; i < table->cells->len; i++)
     {
       const Style style = style_of_row (table, i / n_columns);
-      g_autoptr (PangoLayout) layout
-          = lay_out (self, table->cells->pdata[i], &style, style.muted ? 1 : -1);
+      g_autoptr (PangoLayout) layout =
+          lay_out (self, table->cells->pdata[i], &style, style.muted ? 1 : -1);
       int width = 0;
 
       pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
       pango_layout_get_size (layout, &width, NULL);
-      widths[i % n_columns] = MAX (widths[i % n_columns],
-                                   MIN (pango_units_to_double (width) + 1, TEXT_WIDTH) + 2 * CELL_PAD_X);
+      widths[i % n_columns] =
+          MAX (widths[i % n_columns],
+               MIN (pango_units_to_double (width) + 1, TEXT_WIDTH) + 2 * CELL_PAD_X);
     }
 
   for (guint column = 0; column < n_columns; column++)
@@ -245,7 +250,8 @@ measure_columns (const Pdf *self, const PsDocumentTable *table, double *widths)
   const double fixed = wanted[1] > 0 ? MIN (wanted[0], 0.8 * TEXT_WIDTH) : TEXT_WIDTH;
 
   for (guint column = 0; column < n_columns; column++)
-    widths[column] *= table->columns[column] == 'w' ? (TEXT_WIDTH - fixed) / wanted[1] : fixed / wanted[0];
+    widths[column] *=
+        table->columns[column] == 'w' ? (TEXT_WIDTH - fixed) / wanted[1] : fixed / wanted[0];
 }
 
 /* Returns the row's height, and shows it if asked to. */
@@ -299,7 +305,8 @@ add_table (PsDocument *document, const PsDocumentTable *table)
 
   for (guint row = 0; row < n_rows; row++)
     {
-      if (make_room (self, walk_row (self, table, widths, row, FALSE)) && table->has_header && row > 0)
+      if (make_room (self, walk_row (self, table, widths, row, FALSE)) && table->has_header
+          && row > 0)
         walk_row (self, table, widths, 0, TRUE);
       walk_row (self, table, widths, row, TRUE);
     }
@@ -310,7 +317,8 @@ static void
 add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
 {
   Pdf *self = (Pdf *) document;
-  g_autoptr (PangoLayout) title = lay_out (self, ps_chart_get_title (chart), &styles[PS_TEXT_SUBSECTION], TEXT_WIDTH);
+  g_autoptr (PangoLayout) title =
+      lay_out (self, ps_chart_get_title (chart), &styles[PS_TEXT_SUBSECTION], TEXT_WIDTH);
   PsChartTheme theme = ps_chart_theme_default ();
   double minimum = 0;
   double natural = 0;
@@ -425,7 +433,8 @@ ps_pdf_document_new (const PsExport *export, const char *title)
 
   self->surface = cairo_pdf_surface_create_for_stream (write_chunk, self, PAGE_WIDTH, PAGE_HEIGHT);
   cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_TITLE, title);
-  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATOR, "Poolscope " PS_VERSION);
+  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATOR,
+                                  "Poolscope " PS_VERSION);
   /* What is no date removes the time of day that cairo would put in. */
   cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
 

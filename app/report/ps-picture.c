@@ -56,8 +56,8 @@ ps_picture_to_png (PsChart *chart, PsPictureStyle style)
   allocate (chart, &style, FALSE);
 
   GByteArray *png = g_byte_array_new ();
-  cairo_surface_t *surface
-      = cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) style.width, (int) style.height);
+  cairo_surface_t *surface =
+      cairo_image_surface_create (CAIRO_FORMAT_RGB24, (int) style.width, (int) style.height);
   cairo_t *cr = cairo_create (surface);
 
   ps_chart_draw (chart, cr);
@@ -88,8 +88,8 @@ ps_picture_to_svg (PsChart *chart, PsPictureStyle style)
                     "<svg xmlns=\"http://www.w3.org/2000/svg\" "
                     "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%u\" height=\"%u\" "
                     "viewBox=\"0 0 %u %u\" role=\"img\">\n<title>%s</title>\n<desc>%s\n",
-                    style.width, style.height, style.width, style.height, ps_chart_get_title (chart),
-                    ps_chart_get_description (chart));
+                    style.width, style.height, style.width, style.height,
+                    ps_chart_get_title (chart), ps_chart_get_description (chart));
   /* The letters are outlines, so this is what a search or a screen reader finds. */
   ps_chart_foreach_label (chart, append_label, svg);
   g_string_append (svg, "</desc>\n");
@@ -108,13 +108,14 @@ ps_picture_write (PsChart *chart, PsPictureStyle style, const char *path, GCance
   if (!ps_report_format_for_path (path, &format, NULL)
       || (format != PS_REPORT_SVG && format != PS_REPORT_PNG))
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("A chart is saved as SVG or PNG. End the file’s name with .svg or .png."));
+      g_set_error_literal (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          _ ("A chart is saved as SVG or PNG. End the file’s name with .svg or .png."));
       return FALSE;
     }
 
-  g_autoptr (GBytes) bytes
-      = format == PS_REPORT_SVG ? ps_picture_to_svg (chart, style) : ps_picture_to_png (chart, style);
+  g_autoptr (GBytes) bytes =
+      format == PS_REPORT_SVG ? ps_picture_to_svg (chart, style) : ps_picture_to_png (chart, style);
 
   return ps_atomic_file_write_data (path, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes),
                                     cancellable, error);
@@ -124,8 +125,8 @@ void
 ps_picture_set_caption (PsChart *chart, const PsProblem *problem)
 {
   g_autofree char *name = ps_text_printable (problem->name);
-  g_autofree char *caption
-      = g_strconcat (name, *name != '\0' ? " · " : "", ps_word_problem (problem).str, NULL);
+  g_autofree char *caption =
+      g_strconcat (name, *name != '\0' ? " · " : "", ps_word_problem (problem).str, NULL);
 
   ps_chart_set_caption (chart, caption);
 }

@@ -15,13 +15,13 @@ static const struct
   const char *label;
   gboolean (*write) (PsExport *export, GError **error);
 } formats[PS_N_REPORT_FORMATS] = {
-  [PS_REPORT_HTML] = { ".html", N_("Web page"), ps_export_document },
-  [PS_REPORT_PDF] = { ".pdf", N_("PDF document"), ps_export_document },
-  [PS_REPORT_SVG] = { ".svg", N_("SVG chart"), ps_export_chart },
-  [PS_REPORT_PNG] = { ".png", N_("PNG chart"), ps_export_chart },
-  [PS_REPORT_TRACE] = { ".trace.json", N_("Trace for Perfetto"), ps_export_trace },
-  [PS_REPORT_JSON] = { ".json", N_("JSON report"), ps_export_json },
-  [PS_REPORT_CSV] = { ".csv", N_("CSV table of tiles"), ps_export_csv },
+  [PS_REPORT_HTML] = { ".html", N_ ("Web page"), ps_export_document },
+  [PS_REPORT_PDF] = { ".pdf", N_ ("PDF document"), ps_export_document },
+  [PS_REPORT_SVG] = { ".svg", N_ ("SVG chart"), ps_export_chart },
+  [PS_REPORT_PNG] = { ".png", N_ ("PNG chart"), ps_export_chart },
+  [PS_REPORT_TRACE] = { ".trace.json", N_ ("Trace for Perfetto"), ps_export_trace },
+  [PS_REPORT_JSON] = { ".json", N_ ("JSON report"), ps_export_json },
+  [PS_REPORT_CSV] = { ".csv", N_ ("CSV table of tiles"), ps_export_csv },
 };
 
 const char *
@@ -33,7 +33,7 @@ ps_report_format_get_ending (PsReportFormat format)
 const char *
 ps_report_format_get_label (PsReportFormat format)
 {
-  return _(formats[format].label);
+  return _ (formats[format].label);
 }
 
 gboolean
@@ -50,7 +50,8 @@ ps_report_format_for_path (const char *path, PsReportFormat *format, GError **er
   g_autofree char *shown = ps_text_excerpt (base);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("The ending of “%s” names no report format. Use .html, .pdf, .svg, .png, .json, .csv or .trace.json."),
+               _ ("The ending of “%s” names no report format. Use .html, .pdf, .svg, .png, .json, "
+                  ".csv or .trace.json."),
                shown);
   return FALSE;
 }
@@ -63,16 +64,20 @@ check_request (const PsExport *export, GError **error)
 
   if (!is_picture && (request->chart != NULL || request->width > 0 || request->dark))
     g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                         _("--chart, --size and --dark are for one chart. Write an .svg or a .png file, or leave them out."));
+                         _ ("--chart, --size and --dark are for one chart. Write an .svg or a .png "
+                            "file, or leave them out."));
   else if (request->problem == NULL && request->baseline != NULL)
     g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                         _("A baseline is compared with one layer, and the source has several. Pick one with --layer."));
+                         _ ("A baseline is compared with one layer, and the source has several. "
+                            "Pick one with --layer."));
   else if (export->n_layers == 0)
-    g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, _("The source has no pooling layer to report on."));
+    g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                         _ ("The source has no pooling layer to report on."));
   else if (export->n_layers > PS_MAX_REPORT_LAYERS)
-    g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                 _("The source has %u layers, and a report holds at most %d. Pick one with --layer."),
-                 export->n_layers, PS_MAX_REPORT_LAYERS);
+    g_set_error (
+        error, PS_ERROR, PS_ERROR_LIMIT,
+        _ ("The source has %u layers, and a report holds at most %d. Pick one with --layer."),
+        export->n_layers, PS_MAX_REPORT_LAYERS);
   else
     return TRUE;
 

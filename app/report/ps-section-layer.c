@@ -27,9 +27,9 @@ static void
 append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
 {
   static const char *const routes[] = {
-    [PS_METHOD_REDUCTION] = N_("The window is the whole field, so it runs as a reduction."),
-    [PS_METHOD_BROADCAST] = N_("It copies each gradient over its whole field."),
-    [PS_METHOD_CONVOLUTION] = N_("It runs as a convolution, which was estimated to be cheaper."),
+    [PS_METHOD_REDUCTION] = N_ ("The window is the whole field, so it runs as a reduction."),
+    [PS_METHOD_BROADCAST] = N_ ("It copies each gradient over its whole field."),
+    [PS_METHOD_CONVOLUTION] = N_ ("It runs as a convolution, which was estimated to be cheaper."),
   };
   const PsPass *pass = &timing->plan->passes[id];
   const PsPassTiming *total = &timing->passes[id];
@@ -37,16 +37,16 @@ append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
   g_string_append_printf (
       text,
       id == PS_PASS_FWD
-          ? _("The forward pass runs on %s of the %s and takes %s in Poolscope’s model.")
-          : _("The backward pass runs on %s of the %s and takes %s in Poolscope’s model."),
+          ? _ ("The forward pass runs on %s of the %s and takes %s in Poolscope’s model.")
+          : _ ("The backward pass runs on %s of the %s and takes %s in Poolscope’s model."),
       ps_word_count (total->n_tiles_used).str, ps_word_tiles (timing->n_tiles).str,
       ps_word_cycles (total->cycles).str);
   g_string_append_c (text, ' ');
   if (pass->n_stages > 0)
-    g_string_append_printf (text, _("PopLibs’ planner estimates %s for its pooling."),
+    g_string_append_printf (text, _ ("PopLibs’ planner estimates %s for its pooling."),
                             ps_word_cycles (ps_pass_planner_cycles (pass)).str);
   else
-    g_string_append (text, _(routes[pass->method]));
+    g_string_append (text, _ (routes[pass->method]));
   g_string_append_c (text, ' ');
 }
 
@@ -54,11 +54,12 @@ static const char *
 summarise_values (const PsExportLayer *layer)
 {
   if (layer->run == NULL)
-    return _("The layer is too large to simulate, so its values were not verified.");
+    return _ ("The layer is too large to simulate, so its values were not verified.");
 
   return layer->run->passed
-             ? _("Simulating the plan tile by tile gave the same values as an independent reference, within rounding.")
-             : _("Simulating the plan tile by tile gave WRONG values: see Verification.");
+             ? _ ("Simulating the plan tile by tile gave the same values as an independent "
+                  "reference, within rounding.")
+             : _ ("Simulating the plan tile by tile gave WRONG values: see Verification.");
 }
 
 static void
@@ -71,9 +72,9 @@ add_figures (PsDocument *document, const PsTiming *timing)
 
   for (PsPassId id = first; id <= last; id++)
     ps_document_table_add (table, ps_name_pass (id));
-  ps_document_table_add (table, _("Kind of figure"));
+  ps_document_table_add (table, _ ("Kind of figure"));
 
-  ps_document_table_add (table, _("Method"));
+  ps_document_table_add (table, _ ("Method"));
   for (PsPassId id = first; id <= last; id++)
     ps_document_table_add (table, ps_name_method (plan->passes[id].method));
   ps_document_table_add (table, "");
@@ -106,7 +107,7 @@ ps_section_name_kind (PsQuantity quantity)
   if (ps_quantity_get_figure_kind (quantity, &kind) || quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
     return ps_name_figure_kind (kind);
 
-  return _("Counted from the plan");
+  return _ ("Counted from the plan");
 }
 
 void
@@ -119,19 +120,19 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
   GString *text = g_string_new (NULL);
 
   /* Translators: a description of the layer, the shape of its output, and a kind of IPU. */
-  ps_document_print (document, PS_TEXT_LEAD, _("%s, giving %s, for %s"),
+  ps_document_print (document, PS_TEXT_LEAD, _ ("%s, giving %s, for %s"),
                      ps_word_problem (&plan->problem).str, ps_word_shape (&plan->output_shape).str,
                      word_target (&plan->problem.target).str);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (plan->passes[id].requested)
       append_pass_sentences (text, timing, id);
-  g_string_append_printf (text,
-                          memory->n_overfull_tiles == 0
-                              ? _("It fits in memory: the fullest tile holds %s of its %s.")
-                              : _("It does NOT fit in memory: beside the reserve, the fullest tile needs %s of its %s."),
-                          ps_word_bytes (memory->fullest_bytes).str,
-                          ps_word_bytes (memory->capacity_bytes).str);
+  g_string_append_printf (
+      text,
+      memory->n_overfull_tiles == 0 ? _ ("It fits in memory: the fullest tile holds %s of its %s.")
+                                    : _ ("It does NOT fit in memory: beside the reserve, the "
+                                         "fullest tile needs %s of its %s."),
+      ps_word_bytes (memory->fullest_bytes).str, ps_word_bytes (memory->capacity_bytes).str);
   g_string_append_printf (text, " %s", summarise_values (layer));
   ps_document_take_text (document, PS_TEXT_BODY, g_string_free (text, FALSE));
 
@@ -152,7 +153,8 @@ describe_key (const PsProblem *problem, PsKey key)
 
   const PsPassId pass = key == PS_KEY_FWD_CHANS_PER_GROUP ? PS_PASS_FWD : PS_PASS_BWD;
 
-  return g_strdup_printf (_("%s (automatic)"), ps_word_count (ps_problem_chans_per_group (problem, pass)).str);
+  return g_strdup_printf (_ ("%s (automatic)"),
+                          ps_word_count (ps_problem_chans_per_group (problem, pass)).str);
 }
 
 void
@@ -163,7 +165,8 @@ ps_section_problem (PsDocument *document, const PsExportLayer *layer)
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (PsKey));
 
   for (PsKey key = PS_KEY_NAME + 1; key < PS_N_KEYS; key++)
-    if (ps_key_get_info (key).flag != NULL || key == PS_KEY_ARCH || !ps_problem_is_default (problem, key))
+    if (ps_key_get_info (key).flag != NULL || key == PS_KEY_ARCH
+        || !ps_problem_is_default (problem, key))
       g_array_append_val (keys, key);
 
   /* In two columns, each read downwards. */
@@ -178,7 +181,7 @@ ps_section_problem (PsDocument *document, const PsExportLayer *layer)
       ps_document_table_take (table, key != NULL ? describe_key (problem, *key) : g_strdup (""));
     }
 
-  document->add_text (document, PS_TEXT_SECTION, _("Problem"));
+  document->add_text (document, PS_TEXT_SECTION, _ ("Problem"));
   ps_document_take_table (document, table);
 }
 
@@ -187,7 +190,7 @@ add_verification (PsDocument *document, const PsExportLayer *layer)
 {
   const PsRun *run = layer->run;
 
-  document->add_text (document, PS_TEXT_SECTION, _("Verification"));
+  document->add_text (document, PS_TEXT_SECTION, _ ("Verification"));
   if (run == NULL)
     {
       document->add_text (document, PS_TEXT_BODY, layer->unsimulated);
@@ -200,23 +203,26 @@ add_verification (PsDocument *document, const PsExportLayer *layer)
     if (run->verdicts[id].checked)
       {
         ps_document_table_add (table, ps_name_pass (id));
-        ps_document_table_take (table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
+        ps_document_table_take (
+            table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
       }
 
   document->add_text (document, PS_TEXT_BODY,
-                      _("The plan was run on seeded random data, each tile from its own memory, and compared with a plain double-precision pool. A maximum must be exact, and a sum within a bound on the rounding of its terms."));
+                      _ ("The plan was run on seeded random data, each tile from its own memory, "
+                         "and compared with a plain double-precision pool. A maximum must be "
+                         "exact, and a sum within a bound on the rounding of its terms."));
   ps_document_take_table (document, table);
 }
 
 void
 ps_section_findings (PsDocument *document, const PsExportLayer *layer)
 {
-  g_autoptr (GArray) diagnostics
-      = ps_diagnostics_new (layer->timing, layer->run != NULL ? layer->run->verdicts : NULL);
+  g_autoptr (GArray) diagnostics =
+      ps_diagnostics_new (layer->timing, layer->run != NULL ? layer->run->verdicts : NULL);
 
-  document->add_text (document, PS_TEXT_SECTION, _("Diagnostics"));
+  document->add_text (document, PS_TEXT_SECTION, _ ("Diagnostics"));
   if (diagnostics->len == 0)
-    document->add_text (document, PS_TEXT_BODY, _("Nothing in this plan needs attention."));
+    document->add_text (document, PS_TEXT_BODY, _ ("Nothing in this plan needs attention."));
 
   for (guint i = 0; i < diagnostics->len; i++)
     {
@@ -241,7 +247,8 @@ format_command (const PsPlan *plan)
       const PsProblem preset = ps_preset_get_problem (ps_presets_get (i));
 
       if (ps_problem_equal (&preset, &plan->problem))
-        return g_strconcat ("poolscope-cli report --preset ", ps_preset_get_id (ps_presets_get (i)), NULL);
+        return g_strconcat ("poolscope-cli report --preset ", ps_preset_get_id (ps_presets_get (i)),
+                            NULL);
     }
 
   return ps_command_line_format_named (&plan->problem, plan->phase, "report");
@@ -256,8 +263,8 @@ ps_section_command (PsDocument *document, const PsExportLayer *layer)
 
   if (layer->comparison != NULL)
     {
-      g_autoptr (JsonNode) node
-          = ps_problem_to_json (&layer->comparison->before->plan->problem, PS_PROBLEM_JSON_SAVED);
+      g_autoptr (JsonNode) node =
+          ps_problem_to_json (&layer->comparison->before->plan->problem, PS_PROBLEM_JSON_SAVED);
       g_autofree char *json = json_to_string (node, FALSE);
       g_autofree char *quoted = g_shell_quote (json);
 
@@ -267,6 +274,6 @@ ps_section_command (PsDocument *document, const PsExportLayer *layer)
                           layer->comparison != NULL ? " --baseline baseline.json" : "",
                           ps_report_format_get_ending (layer->export->format));
 
-  document->add_text (document, PS_TEXT_SECTION, _("Reproduce"));
+  document->add_text (document, PS_TEXT_SECTION, _ ("Reproduce"));
   ps_document_take_text (document, PS_TEXT_CODE, g_string_free (text, FALSE));
 }

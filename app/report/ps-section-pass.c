@@ -36,15 +36,15 @@ add_reshapes (PsDocument *document, const PsPlan *plan, const PsDecisions *decis
 static void
 add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboolean is_brief)
 {
-  document->add_text (document, PS_TEXT_SUBSECTION, _("Lowering"));
+  document->add_text (document, PS_TEXT_SUBSECTION, _ ("Lowering"));
 
   /* The pass's own rules share a table with those of its first stage. */
   for (guint i = 0; i < MAX (pass->n_stages, 1); i++)
     {
       const char *heading = i < pass->n_stages && pass->n_stages > 1
                                 ? ps_name_role (pass->stages[i].role)
-                                : _("Rule");
-      PsDocumentTable *table = ps_document_table_new ("lw", heading, _("What happened"), NULL);
+                                : _ ("Rule");
+      PsDocumentTable *table = ps_document_table_new ("lw", heading, _ ("What happened"), NULL);
 
       if (i == 0)
         add_rules (table, &pass->decisions);
@@ -53,7 +53,8 @@ add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboo
       ps_document_take_table (document, table);
 
       if (!is_brief)
-        add_reshapes (document, plan, i < pass->n_stages ? &pass->stages[i].decisions : &pass->decisions);
+        add_reshapes (document, plan,
+                      i < pass->n_stages ? &pass->stages[i].decisions : &pass->decisions);
     }
 }
 
@@ -63,10 +64,12 @@ add_tiles (PsDocument *document, const PsExportLayer *layer, const PsPass *pass,
   const PsPlan *plan = layer->timing->plan;
   const PsSlice slice = ps_slice_default (plan, ps_pass_result_tensor (pass->id));
 
-  ps_document_take_chart (document, TRUE,
-                          ps_heatmap_new (layer->timing, (PsScope){ pass->id, PS_NONE }, PS_METRIC_CYCLES));
+  ps_document_take_chart (
+      document, TRUE,
+      ps_heatmap_new (layer->timing, (PsScope){ pass->id, PS_NONE }, PS_METRIC_CYCLES));
   if (!is_brief)
-    ps_document_take_chart (document, FALSE, ps_partition_chart_new (plan, pass->main_step, &slice));
+    ps_document_take_chart (document, FALSE,
+                            ps_partition_chart_new (plan, pass->main_step, &slice));
 }
 
 static void
@@ -78,8 +81,8 @@ add_cycles (PsDocument *document, const PsTiming *timing, PsPassId id, gboolean 
   if (is_brief)
     return;
 
-  PsDocumentTable *table = ps_document_table_new ("lrlw", _("Cause"), _("Cycles"),
-                                                  _("Kind of figure"), _("Meaning"), NULL);
+  PsDocumentTable *table = ps_document_table_new ("lrlw", _ ("Cause"), _ ("Cycles"),
+                                                  _ ("Kind of figure"), _ ("Meaning"), NULL);
 
   ps_document_table_add (table, ps_quantity_get_label (PS_QUANTITY_LOWER_BOUND));
   ps_document_table_add (table, ps_word_count (breakdown.lower_bound).str);
@@ -104,11 +107,11 @@ add_cycles (PsDocument *document, const PsTiming *timing, PsPassId id, gboolean 
 static void
 add_candidates (PsDocument *document, const PsStage *stage, const GArray *ranking)
 {
-  PsDocumentTable *table = ps_document_table_new ("wlrrrr", _("Partition"), _("View"), NULL);
+  PsDocumentTable *table = ps_document_table_new ("wlrrrr", _ ("Partition"), _ ("View"), NULL);
 
   for (PsTerm term = 0; term < PS_N_TERMS; term++)
     ps_document_table_add (table, ps_name_term (term));
-  ps_document_table_add (table, _("Total"));
+  ps_document_table_add (table, _ ("Total"));
 
   for (guint i = 0; i < ranking->len; i++)
     {
@@ -117,7 +120,8 @@ add_candidates (PsDocument *document, const PsStage *stage, const GArray *rankin
 
       if (ranked->chosen)
         ps_document_table_mark (table);
-      ps_document_table_add (table, ps_word_partition (&candidate->partition, stage->view.params.n_dims).str);
+      ps_document_table_add (
+          table, ps_word_partition (&candidate->partition, stage->view.params.n_dims).str);
       ps_document_table_add (table, ps_name_view (candidate->partition.use_grouped_width));
       for (PsTerm term = 0; term < PS_N_TERMS; term++)
         ps_document_table_add (table, ps_word_count (ps_candidate_get_term (candidate, term)).str);
@@ -127,8 +131,10 @@ add_candidates (PsDocument *document, const PsStage *stage, const GArray *rankin
   ps_document_take_table (document, table);
   document->add_text (document, PS_TEXT_NOTE,
                       stage->choice.pinned
-                          ? _("All are planner estimates, in cycles. “÷” gives the number of parts. The row in bold is pinned.")
-                          : _("All are planner estimates, in cycles. “÷” gives the number of parts. The row in bold was chosen."));
+                          ? _ ("All are planner estimates, in cycles. “÷” gives the number of "
+                               "parts. The row in bold is pinned.")
+                          : _ ("All are planner estimates, in cycles. “÷” gives the number of "
+                               "parts. The row in bold was chosen."));
   ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
 }
 
@@ -138,23 +144,26 @@ ps_section_pass (PsDocument *document, const PsExportLayer *layer, PsPassId id, 
 {
   const PsPass *pass = &layer->timing->plan->passes[id];
 
-  document->add_text (document, PS_TEXT_SECTION, id == PS_PASS_FWD ? _("Forward pass") : _("Backward pass"));
+  document->add_text (document, PS_TEXT_SECTION,
+                      id == PS_PASS_FWD ? _ ("Forward pass") : _ ("Backward pass"));
   add_tiles (document, layer, pass, is_brief);
   add_lowering (document, layer->timing->plan, pass, is_brief);
   add_cycles (document, layer->timing, id, is_brief);
 
   for (const PsStage *stage = pass->stages; stage < pass->stages + pass->n_stages; stage++)
     {
-      g_autoptr (GArray) ranking = ps_ranking_new (&stage->space, &stage->choice, PS_REPORT_TOP_CANDIDATES,
-                                                   layer->export->cancellable, error);
+      g_autoptr (GArray) ranking =
+          ps_ranking_new (&stage->space, &stage->choice, PS_REPORT_TOP_CANDIDATES,
+                          layer->export->cancellable, error);
 
       if (ranking == NULL)
         return FALSE;
 
       if (pass->n_stages > 1)
-        ps_document_print (document, PS_TEXT_SUBSECTION, _("Top candidates: %s"), ps_name_role (stage->role));
+        ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Top candidates: %s"),
+                           ps_name_role (stage->role));
       else
-        document->add_text (document, PS_TEXT_SUBSECTION, _("Top candidates"));
+        document->add_text (document, PS_TEXT_SUBSECTION, _ ("Top candidates"));
       add_candidates (document, stage, ranking);
     }
 

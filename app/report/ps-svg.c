@@ -54,7 +54,8 @@ ps_svg_append_number (GString *svg, double value)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append (svg, g_ascii_formatd (text, sizeof text, "%.10g", round (value * 100) / 100 + 0.0));
+  g_string_append (svg,
+                   g_ascii_formatd (text, sizeof text, "%.10g", round (value * 100) / 100 + 0.0));
 }
 
 /* Rounds the numbers of a path or a position, and drops the spaces that only cairo needs. */
@@ -126,8 +127,14 @@ static void
 append_style (PsSvgWriter *writer, const char *style)
 {
   static const char *const defaults[] = {
-    "", "stroke:none", "fill-rule:nonzero", "fill-opacity:1", "stroke-opacity:1",
-    "stroke-linecap:butt", "stroke-linejoin:miter", NULL,
+    "",
+    "stroke:none",
+    "fill-rule:nonzero",
+    "fill-opacity:1",
+    "stroke-opacity:1",
+    "stroke-linecap:butt",
+    "stroke-linejoin:miter",
+    NULL,
   };
   g_auto (GStrv) properties = g_strsplit (style, ";", -1);
 
@@ -190,7 +197,8 @@ append_attribute (PsSvgWriter *writer, const char *name, const char *value)
 static gboolean
 is_leaf (const char *element)
 {
-  return g_strv_contains ((const char *const[]){ "path", "use", "rect", "stop", "image", NULL }, element);
+  return g_strv_contains ((const char *const[]){ "path", "use", "rect", "stop", "image", NULL },
+                          element);
 }
 
 static void
@@ -240,7 +248,8 @@ ps_svg_writer_draw (PsSvgWriter *writer, PsChart *chart, double width, double he
 {
   static const GMarkupParser parser = { start_element, end_element };
   g_autoptr (GMarkupParseContext) context = g_markup_parse_context_new (&parser, 0, writer, NULL);
-  cairo_surface_t *surface = cairo_svg_surface_create_for_stream (parse_chunk, context, width, height);
+  cairo_surface_t *surface =
+      cairo_svg_surface_create_for_stream (parse_chunk, context, width, height);
   cairo_t *cr = cairo_create (surface);
 
   writer->out = svg;

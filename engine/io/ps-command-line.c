@@ -31,7 +31,7 @@ split_words (const char *text, GError **error)
     return words;
 
   g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                       _("This is not a whole command line. Close every quote."));
+                       _ ("This is not a whole command line. Close every quote."));
 
   return NULL;
 }

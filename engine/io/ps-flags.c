@@ -52,8 +52,9 @@ take_device_type (PsFlags *flags, const char *value, GError **error)
       }
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("--device-type is “%s”, which is not an IPU. Use IpuModel1, IpuModel2, Sim1, Sim2, Hw or bow."),
-                  excerpt);
+               _ ("--device-type is “%s”, which is not an IPU. Use IpuModel1, IpuModel2, Sim1, "
+                  "Sim2, Hw or bow."),
+               excerpt);
 
   return FALSE;
 }
@@ -71,8 +72,8 @@ take_phase (PsFlags *flags, const char *value, GError **error)
         return TRUE;
       }
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("--single-phase is “%s”. Use all, fwd or bwd."), excerpt);
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("--single-phase is “%s”. Use all, fwd or bwd."),
+               excerpt);
 
   return FALSE;
 }
@@ -87,7 +88,7 @@ take_assignment (PsFlags *flags, const char *value, GError **error)
   if (g_strv_length (parts) != 2)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("--set is “%s”. Write KEY=VALUE, such as ceilMode=true."), excerpt);
+                   _ ("--set is “%s”. Write KEY=VALUE, such as ceilMode=true."), excerpt);
       return FALSE;
     }
 
@@ -144,7 +145,7 @@ ps_flags_take_value (const char *const *words, guint *n_used, GError **error)
   if (words[1] != NULL && !g_str_has_prefix (words[1], "--"))
     return words[1];
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _("%s needs a value."), words[0]);
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s needs a value."), words[0]);
 
   return NULL;
 }
@@ -243,7 +244,7 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
   if (word[0] != '-')
     {
       g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _("“%s” is neither a flag nor the value of one. Remove it."), excerpt);
+                   _ ("“%s” is neither a flag nor the value of one. Remove it."), excerpt);
       return;
     }
 
@@ -259,11 +260,11 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
   const char *nearest = ps_text_nearest (name, (const char *const *) names->pdata);
 
   if (ps_text_resembles (name, nearest))
-    g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                 _("Unknown option “%s”. Did you mean “--%s”?"), excerpt, nearest);
+    g_set_error (error, PS_ERROR, PS_ERROR_PARSE, _ ("Unknown option “%s”. Did you mean “--%s”?"),
+                 excerpt, nearest);
   else
     g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                 _("Unknown option “%s”. Remove it; --help lists the options."), excerpt);
+                 _ ("Unknown option “%s”. Remove it; --help lists the options."), excerpt);
 }
 
 gboolean

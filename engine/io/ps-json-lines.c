@@ -66,8 +66,8 @@ check_count (const char *text, gsize length, GError **error)
     if (++n_lines > PS_MAX_LAYERS)
       {
         g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                     _("There are more than %d lines, which is the limit. Split the file."),
-                        PS_MAX_LAYERS);
+                     _ ("There are more than %d lines, which is the limit. Split the file."),
+                     PS_MAX_LAYERS);
         return FALSE;
       }
 

@@ -17,15 +17,15 @@ scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError
   text = ps_text_skip_bom (text, &length);
   if (ps_text_count_space (text, length) == length)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, _("It is empty, so it is not JSON."));
+      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, _ ("It is empty, so it is not JSON."));
       return FALSE;
     }
 
   if (!g_utf8_validate_len (text, length, &invalid))
     {
       g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _("Line %zu is not UTF-8 text. Save the file as UTF-8."),
-                      ps_json_line_of (text, invalid, first_line));
+                   _ ("Line %zu is not UTF-8 text. Save the file as UTF-8."),
+                   ps_json_line_of (text, invalid, first_line));
       return FALSE;
     }
 
@@ -38,8 +38,9 @@ ps_json_check_size (gsize length, GError **error)
   if (length > PS_MAX_JSON_READ_BYTES)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("This JSON object is past the limit of %zu KiB, and far too long for a pooling layer."),
-                      PS_MAX_JSON_READ_BYTES >> 10);
+                   _ ("This JSON object is past the limit of %zu KiB, and far too long for a "
+                      "pooling layer."),
+                   PS_MAX_JSON_READ_BYTES >> 10);
       return FALSE;
     }
 
@@ -60,7 +61,8 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
   if (part.text[ps_text_count_space (part.text, part.length)] != '{')
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                           _("It is JSON, but not an object in braces. For several problems, put one object on each line."));
+                           _ ("It is JSON, but not an object in braces. For several problems, put "
+                              "one object on each line."));
       return NULL;
     }
 
@@ -128,9 +130,8 @@ ps_json_check_keys (JsonObject *object, const char *const *known, GError **error
       {
         g_autofree char *excerpt = ps_text_excerpt (member->data);
 
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _("Unknown key “%s”. Did you mean “%s”?"), excerpt,
-                        ps_text_nearest (member->data, known));
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"),
+                     excerpt, ps_text_nearest (member->data, known));
         return FALSE;
       }
 
@@ -152,7 +153,7 @@ refuse (JsonNode *node, const char *key, const char *way_out, GError **error)
   g_autofree char *excerpt = ps_text_excerpt (text);
 
   /* Translators: a key, its value, and a sentence that says what to use instead. */
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _("%s is %s. %s"), key, excerpt, way_out);
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s is %s. %s"), key, excerpt, way_out);
 
   return FALSE;
 }
@@ -161,7 +162,7 @@ gboolean
 ps_json_read_number (JsonNode *node, const char *key, double *value, GError **error)
 {
   if (!holds (node, G_TYPE_INT64) && !holds (node, G_TYPE_DOUBLE))
-    return refuse (node, key, _("Use a number, without quotes."), error);
+    return refuse (node, key, _ ("Use a number, without quotes."), error);
 
   *value = json_node_get_double (node);
 
@@ -184,8 +185,8 @@ ps_json_read_int (JsonNode *node, const char *key, gint64 min, gint64 max, gint6
         return TRUE;
     }
 
-  g_autofree char *way_out = g_strdup_printf (_("Use a whole number from %lld to %lld."),
-                                                 (long long) min, (long long) max);
+  g_autofree char *way_out = g_strdup_printf (_ ("Use a whole number from %lld to %lld."),
+                                              (long long) min, (long long) max);
 
   return refuse (node, key, way_out, error);
 }
@@ -194,7 +195,7 @@ gboolean
 ps_json_read_boolean (JsonNode *node, const char *key, gboolean *value, GError **error)
 {
   if (!holds (node, G_TYPE_BOOLEAN))
-    return refuse (node, key, _("Use true or false, without quotes."), error);
+    return refuse (node, key, _ ("Use true or false, without quotes."), error);
 
   *value = json_node_get_boolean (node);
 
@@ -207,7 +208,7 @@ ps_json_read_string (JsonNode *node, const char *key, GError **error)
   if (holds (node, G_TYPE_STRING))
     return json_node_get_string (node);
 
-  refuse (node, key, _("Use text in double quotes."), error);
+  refuse (node, key, _ ("Use text in double quotes."), error);
 
   return NULL;
 }
@@ -218,7 +219,7 @@ ps_json_read_object (JsonNode *node, const char *key, GError **error)
   if (JSON_NODE_HOLDS_OBJECT (node))
     return json_node_get_object (node);
 
-  refuse (node, key, _("Use an object in braces."), error);
+  refuse (node, key, _ ("Use an object in braces."), error);
 
   return NULL;
 }
@@ -231,7 +232,7 @@ ps_json_read_ints (JsonNode *node, const char *key, gint64 min, gint64 max, gint
   if (*length == 0 || *length > max_length)
     {
       g_autofree char *way_out =
-          g_strdup_printf (_("Use a list of 1 to %u whole numbers."), max_length);
+          g_strdup_printf (_ ("Use a list of 1 to %u whole numbers."), max_length);
 
       return refuse (node, key, way_out, error);
     }

@@ -43,9 +43,8 @@ ps_json_line_of (const char *text, const char *at, gsize first_line)
 static gboolean
 fail_with (Scanner *scanner, PsError code, const char *slip)
 {
-  g_set_error (scanner->error, PS_ERROR, code,
-               _("Not valid JSON at line %zu: %s"),
-                  ps_json_line_of (scanner->text, scanner->at, scanner->first_line), slip);
+  g_set_error (scanner->error, PS_ERROR, code, _ ("Not valid JSON at line %zu: %s"),
+               ps_json_line_of (scanner->text, scanner->at, scanner->first_line), slip);
 
   return FALSE;
 }
@@ -102,15 +101,15 @@ fail_unexpected (Scanner *scanner, const char *expected)
       while (g_ascii_isspace (scanner->at[-1]))
         scanner->at--;
 
-      return fail (scanner, _("the text is cut short. Close every bracket and quote."));
+      return fail (scanner, _ ("the text is cut short. Close every bracket and quote."));
     }
 
   if (accept (scanner, "//"))
-    return fail (scanner, _("a // comment, which JSON does not allow. Remove it."));
+    return fail (scanner, _ ("a // comment, which JSON does not allow. Remove it."));
   if (accept (scanner, "/*") || accept (scanner, "#"))
-    return fail (scanner, _("a comment, which JSON does not allow. Remove it."));
+    return fail (scanner, _ ("a comment, which JSON does not allow. Remove it."));
   if (accept (scanner, "'") || accept (scanner, "“") || accept (scanner, "”"))
-    return fail (scanner, _("the wrong kind of quotes. Use plain double quotes."));
+    return fail (scanner, _ ("the wrong kind of quotes. Use plain double quotes."));
 
   const char *stop = scanner->at + MIN (scanner->end - scanner->at, QUOTED_BYTES);
 
@@ -118,7 +117,7 @@ fail_unexpected (Scanner *scanner, const char *expected)
 
   g_autofree char *found = quote (scanner->at, (gsize) (stop - scanner->at));
   /* Translators: the second %s is a phrase such as “a value”. */
-  g_autofree char *slip = g_strdup_printf (_("found “%s” in place of %s."), found, expected);
+  g_autofree char *slip = g_strdup_printf (_ ("found “%s” in place of %s."), found, expected);
 
   return fail (scanner, slip);
 }
@@ -164,13 +163,14 @@ scan_string (Scanner *scanner)
       if (c < ' ')
         return fail (
             scanner,
-            _("a line break or tab inside quotes. Close the quotes, or write it as \\n or \\t."));
+            _ ("a line break or tab inside quotes. Close the quotes, or write it as \\n or \\t."));
 
       scanner->at++;
       if (c == '"')
         return TRUE;
       if (c == '\\' && !scan_escape (scanner))
-        return fail (scanner, _("a backslash that does not stand for a character. Write a plain backslash as \\\\."));
+        return fail (scanner, _ ("a backslash that does not stand for a character. Write a plain "
+                                 "backslash as \\\\."));
     }
 
   return fail_unexpected (scanner, "");
@@ -221,7 +221,7 @@ scan_number (Scanner *scanner)
   if (!well_formed || g_ascii_isalpha (peek (scanner)))
     {
       scanner->at = start;
-      return fail_unexpected (scanner, _("a decimal number"));
+      return fail_unexpected (scanner, _ ("a decimal number"));
     }
 
   if (scanner->at == integer_end ? n_digits <= MAX_INTEGER_DIGITS
@@ -232,8 +232,8 @@ scan_number (Scanner *scanner)
   g_autofree char *number = quote (start, length);
 
   g_set_error (scanner->error, PS_ERROR, PS_ERROR_LIMIT,
-               _("%s is %s at line %zu, which has too many digits. Use a smaller number."), key,
-                  number, ps_json_line_of (scanner->text, start, scanner->first_line));
+               _ ("%s is %s at line %zu, which has too many digits. Use a smaller number."), key,
+               number, ps_json_line_of (scanner->text, start, scanner->first_line));
 
   return FALSE;
 }
@@ -250,7 +250,7 @@ scan_separator (Scanner *scanner, const char *close, gboolean *closed)
   if (*closed)
     return TRUE;
   if (!accept (scanner, ","))
-    return fail_unexpected (scanner, _("a comma or a closing bracket"));
+    return fail_unexpected (scanner, _ ("a comma or a closing bracket"));
 
   skip_space (scanner);
   if (peek (scanner) != *close)
@@ -258,7 +258,7 @@ scan_separator (Scanner *scanner, const char *close, gboolean *closed)
 
   scanner->at = comma;
 
-  return fail (scanner, _("a trailing comma before the closing bracket. Remove it."));
+  return fail (scanner, _ ("a trailing comma before the closing bracket. Remove it."));
 }
 
 static gboolean
@@ -271,7 +271,7 @@ static gboolean
 scan_key (Scanner *scanner, const PsJsonExtent *earlier, guint n_earlier)
 {
   if (!accept (scanner, "\""))
-    return fail_unexpected (scanner, _("a key in double quotes"));
+    return fail_unexpected (scanner, _ ("a key in double quotes"));
 
   const char *start = scanner->at;
 
@@ -284,14 +284,14 @@ scan_key (Scanner *scanner, const PsJsonExtent *earlier, guint n_earlier)
       {
         g_autofree char *key = quote (start, scanner->key.length);
         g_autofree char *slip =
-            g_strdup_printf (_("the key “%s” appears twice. Remove the duplicate."), key);
+            g_strdup_printf (_ ("the key “%s” appears twice. Remove the duplicate."), key);
 
         return fail (scanner, slip);
       }
 
   skip_space (scanner);
 
-  return accept (scanner, ":") || fail_unexpected (scanner, _("a colon"));
+  return accept (scanner, ":") || fail_unexpected (scanner, _ ("a colon"));
 }
 
 static void
@@ -366,12 +366,12 @@ scan_value (Scanner *scanner, guint depth)
     return scan_string (scanner);
   if (first != '{' && first != '[')
     return accept (scanner, "true") || accept (scanner, "false") || accept (scanner, "null")
-           || fail_unexpected (scanner, _("a value"));
+           || fail_unexpected (scanner, _ ("a value"));
 
   if (depth == PS_MAX_JSON_DEPTH)
     {
       g_autofree char *slip = g_strdup_printf (
-          _("brackets are nested past the limit of %d levels."), PS_MAX_JSON_DEPTH);
+          _ ("brackets are nested past the limit of %d levels."), PS_MAX_JSON_DEPTH);
 
       return fail_with (scanner, PS_ERROR_LIMIT, slip);
     }
@@ -401,5 +401,5 @@ ps_json_scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick
 
   skip_space (&scanner);
 
-  return scanner.at == scanner.end || fail_unexpected (&scanner, _("the end of the text"));
+  return scanner.at == scanner.end || fail_unexpected (&scanner, _ ("the end of the text"));
 }

@@ -91,7 +91,7 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
 
   if (n_layers == 0)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, _("There are no pooling layers."));
+      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, _ ("There are no pooling layers."));
       return FALSE;
     }
 
@@ -118,11 +118,11 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
 
   if (is_number || n_names == 0)
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _("There is no layer “%s”. Give an index from 0 to %u."), excerpt, n_layers - 1);
+                 _ ("There is no layer “%s”. Give an index from 0 to %u."), excerpt, n_layers - 1);
   else
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _("There is no layer “%s”. Give a name such as “%s”, or an index from 0 to %u."),
-                    excerpt, ps_text_nearest (name_or_index, names), n_layers - 1);
+                 _ ("There is no layer “%s”. Give a name such as “%s”, or an index from 0 to %u."),
+                 excerpt, ps_text_nearest (name_or_index, names), n_layers - 1);
 
   return FALSE;
 }
@@ -143,8 +143,8 @@ ps_layers_check_count (guint n_layers, GError **error)
 {
   if (n_layers > PS_MAX_LAYERS)
     g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                 _("There are more than %d layers, which is the limit. Split the file."),
-                    PS_MAX_LAYERS);
+                 _ ("There are more than %d layers, which is the limit. Split the file."),
+                 PS_MAX_LAYERS);
 
   return n_layers <= PS_MAX_LAYERS;
 }
@@ -265,8 +265,9 @@ ps_layer_set_foreign_dtype (PsLayer *layer, const char *type_name)
 {
   layer->needs_dtype = TRUE;
   ps_layer_set_unsupported (layer,
-                            _("Its elements are %s, and PopLibs pools only half and float. Plan it as one of those with --data-type half or --data-type float."),
-                               type_name);
+                            _ ("Its elements are %s, and PopLibs pools only half and float. Plan "
+                               "it as one of those with --data-type half or --data-type float."),
+                            type_name);
 }
 
 const char *

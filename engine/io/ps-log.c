@@ -489,7 +489,7 @@ ps_log_reader_finish (PsLogReader *reader, GError **error)
   if (layers->layers->len == 0)
     ps_layers_add_note (
         layers,
-        _("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and their plans with DEBUG."));
+        _ ("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and their plans with DEBUG."));
   if (reader->n_incomplete > 0)
     ps_layers_add_note (
         layers,

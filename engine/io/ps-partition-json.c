@@ -71,8 +71,8 @@ check_splits (const PsPartition *partition, const guint64 *kernel, guint n_dims,
       if (kernel[d] != 1)
         {
           g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."),
-                          d, (unsigned long long) kernel[d]);
+                       _ ("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."),
+                       d, (unsigned long long) kernel[d]);
           return FALSE;
         }
 
@@ -80,7 +80,7 @@ check_splits (const PsPartition *partition, const guint64 *kernel, guint n_dims,
         {
           g_set_error_literal (
               error, PS_ERROR, PS_ERROR_LIMIT,
-              _("The splits multiply to more tiles than can be counted. Use smaller ones."));
+              _ ("The splits multiply to more tiles than can be counted. Use smaller ones."));
           return FALSE;
         }
     }
@@ -105,7 +105,7 @@ ps_partition_from_object (JsonObject *object, guint n_dims, PsPartition *partiti
     {
       g_set_error_literal (
           error, PS_ERROR, PS_ERROR_VALUE,
-          _("chansPerGroup is missing. Give the channels in a group, such as 16."));
+          _ ("chansPerGroup is missing. Give the channels in a group, such as 16."));
       return FALSE;
     }
 

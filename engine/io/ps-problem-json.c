@@ -68,8 +68,8 @@ check_format (JsonObject *root, GError **error)
       g_autofree char *excerpt = ps_text_excerpt (format);
 
       g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _("format is “%s”, so this is not a problem file. One of those has “%s”."),
-                      excerpt, FORMAT);
+                   _ ("format is “%s”, so this is not a problem file. One of those has “%s”."),
+                   excerpt, FORMAT);
       return FALSE;
     }
 
@@ -89,8 +89,9 @@ ps_problem_json_check_version (JsonObject *root, GError **error)
   if (version > VERSION)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                   _("version is %d, but this Poolscope reads only up to version %d. Open it with a newer one."),
-                      (int) version, VERSION);
+                   _ ("version is %d, but this Poolscope reads only up to version %d. Open it with "
+                      "a newer one."),
+                   (int) version, VERSION);
       return FALSE;
     }
 
@@ -116,11 +117,11 @@ check_section_keys (JsonObject *object, guint section, GError **error)
         {
           if (*info.section == '\0')
             g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _("The key “%s” is misplaced. Move it to the top level."), info.name);
+                         _ ("The key “%s” is misplaced. Move it to the top level."), info.name);
           else
             g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _("The key “%s” is misplaced. Move it into “%s”."), info.name,
-                            info.section);
+                         _ ("The key “%s” is misplaced. Move it into “%s”."), info.name,
+                         info.section);
           return FALSE;
         }
     }

@@ -19,7 +19,7 @@
 static char *
 name_path (const char *path)
 {
-  return g_str_equal (path, "-") ? g_strdup (_("standard input")) : g_filename_display_name (path);
+  return g_str_equal (path, "-") ? g_strdup (_ ("standard input")) : g_filename_display_name (path);
 }
 
 gboolean
@@ -45,7 +45,7 @@ ps_source_input_open (PsSourceInput *input, const char *path, GError **error)
   if (S_ISDIR (status.st_mode))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
-                           _("It is a folder. Choose a file in it."));
+                           _ ("It is a folder. Choose a file in it."));
       return FALSE;
     }
 
@@ -121,8 +121,9 @@ ps_source_input_read_rest (PsSourceInput *input, gsize max_bytes, GError **error
     }
 
   g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _("It is past the limit of %zu MiB. Split JSON Lines into parts, and give a model as a file rather than through a pipe."),
-                  max_bytes >> 20);
+               _ ("It is past the limit of %zu MiB. Split JSON Lines into parts, and give a model "
+                  "as a file rather than through a pipe."),
+               max_bytes >> 20);
 
   return FALSE;
 }

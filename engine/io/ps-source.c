@@ -49,8 +49,9 @@ refuse (const char *message, GError **error)
 static PsLayers *
 refuse_foreign (GError **error)
 {
-  return refuse (_("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs log or a pooling_layer command."),
-                    error);
+  return refuse (_ ("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs "
+                    "log or a pooling_layer command."),
+                 error);
 }
 
 static PsLayers *
@@ -120,8 +121,10 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
       const PsSymbolicDim *dim = layers->dims->pdata[i];
 
       if (dim->assumed && dim->value > 0)
-        ps_layers_add_note (layers, _("The model leaves “%s” open, so it is assumed to be %llu. Set it with --dim, or in the Layers view."),
-                                       dim->name, (unsigned long long) dim->value);
+        ps_layers_add_note (layers,
+                            _ ("The model leaves “%s” open, so it is assumed to be %llu. Set it "
+                               "with --dim, or in the Layers view."),
+                            dim->name, (unsigned long long) dim->value);
     }
 }
 
@@ -316,9 +319,9 @@ read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
   gboolean is_binary = strlen (head) < length;
 
   if (input->at_end && ps_text_count_space (head, length) == length)
-    return refuse (_("It is empty, so it is not a problem, a model or a log."), error);
+    return refuse (_ ("It is empty, so it is not a problem, a model or a log."), error);
   if (g_str_has_prefix (head, "\xff\xfe") || g_str_has_prefix (head, "\xfe\xff"))
-    return refuse (_("It is UTF-16 text. Save it as UTF-8."), error);
+    return refuse (_ ("It is UTF-16 text. Save it as UTF-8."), error);
   if (head[0] == ONNX_FIRST_BYTE || (has_ending (input, ".onnx") && !begins_like_json (head)))
     return read_model (input, options, error);
   if (has_ending (input, ".json") && begins_like_json (head))
@@ -349,7 +352,7 @@ finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
     {
       g_set_error_literal (
           error, PS_ERROR, PS_ERROR_VALUE,
-          _("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
+          _ ("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
       return NULL;
     }
 

@@ -150,7 +150,8 @@ enter_span (GridCut *state, PsIndexAxis axis)
 
   const PsGrid *grid = &state->cutter->layout->grid;
   const guint32 index = ps_grid_find_span (grid, axis, position);
-  const PsSpan next = index < grid->n_spans[axis] ? grid->spans[axis][index] : (PsSpan){ G_MAXUINT64 };
+  const PsSpan next =
+      index < grid->n_spans[axis] ? grid->spans[axis][index] : (PsSpan){ G_MAXUINT64 };
 
   state->at[axis].index = position < next.begin ? PS_NONE : index;
   *span = position < next.begin ? (PsSpan){ position, next.begin } : next;

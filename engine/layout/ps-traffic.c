@@ -101,7 +101,9 @@ ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer
   cell.spans[PS_INDEX_GROUP] = (PsSpan){ n_whole_groups, groups.end };
   walk_cell (route, &cell, n_real, offset, func, user_data);
   if (route->fills_padding)
-    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros, n_positions * (group_size - n_real) }, user_data);
+    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros,
+                    n_positions * (group_size - n_real) },
+          user_data);
 }
 
 typedef struct
@@ -183,7 +185,7 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
                        _ ("One exchange of this plan needs more than %d transfers between tiles, "
                           "which is Poolscope’s limit. Use fewer IPUs (numIPUs), or a layout with "
                           "more channels in a group."),
-                          PS_MAX_TRANSFERS);
+                       PS_MAX_TRANSFERS);
           return NULL;
         }
     }

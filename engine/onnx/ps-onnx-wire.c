@@ -44,25 +44,25 @@ void
 ps_onnx_set_nesting_error (GError **error)
 {
   g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _("The model nests subgraphs or functions more than %d deep, which is Poolscope’s "
-                 "limit. Export the part that holds the pooling layers."),
-                  PS_ONNX_MAX_NESTING);
+               _ ("The model nests subgraphs or functions more than %d deep, which is Poolscope’s "
+                  "limit. Export the part that holds the pooling layers."),
+               PS_ONNX_MAX_NESTING);
 }
 
 void
 ps_onnx_set_size_error (GError **error)
 {
   g_set_error_literal (error, PS_ERROR, PS_ERROR_LIMIT,
-                       _("The model has more nodes and tensors than Poolscope reads. Export the "
-                         "part that holds the pooling layers."));
+                       _ ("The model has more nodes and tensors than Poolscope reads. Export the "
+                          "part that holds the pooling layers."));
 }
 
 static gboolean
 fail_as_damaged (GError **error)
 {
   g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                       _("The file is not a whole ONNX model: it is cut short, damaged or of "
-                         "another kind. Export or copy the model again."));
+                       _ ("The file is not a whole ONNX model: it is cut short, damaged or of "
+                          "another kind. Export or copy the model again."));
   return FALSE;
 }
 
@@ -254,7 +254,7 @@ ps_onnx_model_new (GBytes *bytes, GCancellable *cancellable, GError **error)
   if (size == 0)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                           _("The file is empty, so it is not an ONNX model."));
+                           _ ("The file is empty, so it is not an ONNX model."));
       return NULL;
     }
 

@@ -21,33 +21,33 @@ describe_gap (const PsOnnxGap *gap)
   switch (gap->kind)
     {
     case PS_ONNX_GAP_UNDECLARED:
-      return g_strdup_printf (_("Its shape depends on “%s”, for which the model gives no usable "
-                                "shape. Export the model with the shapes of its inputs."),
-                                 subject);
+      return g_strdup_printf (_ ("Its shape depends on “%s”, for which the model gives no usable "
+                                 "shape. Export the model with the shapes of its inputs."),
+                              subject);
     case PS_ONNX_GAP_DANGLING:
-      return g_strdup (_("Its shape depends on a tensor that no earlier node produces. Export the "
-                         "model with its nodes in the order in which they run."));
+      return g_strdup (_ ("Its shape depends on a tensor that no earlier node produces. Export the "
+                          "model with its nodes in the order in which they run."));
     case PS_ONNX_GAP_UNSET_SYMBOL:
       return g_strdup_printf (
-          _("Its shape depends on the dimension “%1$s”, which the model leaves "
-                                "open. Give it a size, for example with --dim %1$s=224."),
-             subject);
+          _ ("Its shape depends on the dimension “%1$s”, which the model leaves "
+             "open. Give it a size, for example with --dim %1$s=224."),
+          subject);
     case PS_ONNX_GAP_NO_RULE:
       return g_strdup_printf (
-          _("Its shape depends on the operator %s (node “%s”), which Poolscope "
-                                "does not know. Save the model with its inner shapes."),
-             subject, node);
+          _ ("Its shape depends on the operator %s (node “%s”), which Poolscope "
+             "does not know. Save the model with its inner shapes."),
+          subject, node);
     case PS_ONNX_GAP_NEEDS_DATA:
       return g_strdup_printf (
-          _("Its shape depends on values at %s (node “%s”) that are computed at "
-                                "run time or are not in the file. Save the model with fixed inner "
-                                "shapes."),
-             subject, node);
+          _ ("Its shape depends on values at %s (node “%s”) that are computed at "
+             "run time or are not in the file. Save the model with fixed inner "
+             "shapes."),
+          subject, node);
     default:
       return g_strdup_printf (
-          _("The inputs and attributes of %s (node “%s”) do not fit together, or "
-                                "are too large. Check that node, and any dimension that you set."),
-             subject, node);
+          _ ("The inputs and attributes of %s (node “%s”) do not fit together, or "
+             "are too large. Check that node, and any dimension that you set."),
+          subject, node);
     }
 }
 
@@ -108,8 +108,8 @@ fill_layer (PsLayer *layer, PsOnnxCall *call)
     }
   else if (window.n_dims > PS_MAX_DIMS)
     ps_layer_set_unsupported (layer,
-                              _("Its field has %u dimensions, and Poolscope plans up to %d."),
-                                 window.n_dims, PS_MAX_DIMS);
+                              _ ("Its field has %u dimensions, and Poolscope plans up to %d."),
+                              window.n_dims, PS_MAX_DIMS);
   else
     set_problem (layer, call, input, &window);
 }
@@ -146,18 +146,19 @@ find_reason_to_skip (PsOnnxCall *call)
   g_autofree char *op = g_ascii_strdown (call->op, -1);
 
   if (g_strv_contains (reductions, call->op) && reduces_field (call))
-    return _("It reduces the whole field, as a global pool does, but it is compiled as a reduction.");
+    return _ (
+        "It reduces the whole field, as a global pool does, but it is compiled as a reduction.");
   if (g_str_has_suffix (call->op, "LpPool"))
-    return _("PopLibs pools by maximum, average and sum, not by norm.");
+    return _ ("PopLibs pools by maximum, average and sum, not by norm.");
   if (g_str_equal (call->op, "MaxUnpool"))
-    return _("It scatters values back by their indices, which PopLibs’ pooling does not do.");
+    return _ ("It scatters values back by their indices, which PopLibs’ pooling does not do.");
   if (strstr (op, "roipool") != NULL || strstr (op, "roialign") != NULL)
-    return _("Its windows come from regions that are known only at run time.");
+    return _ ("Its windows come from regions that are known only at run time.");
 
   /* PyTorch exports what it cannot translate as ATen, with the real name in an attribute. */
   if (strstr (op, "pool") != NULL
       || strstr (ps_onnx_call_get_text (call, "operator", ""), "pool") != NULL)
-    return _("It is not one of ONNX’s standard pooling operators.");
+    return _ ("It is not one of ONNX’s standard pooling operators.");
 
   return NULL;
 }
@@ -181,7 +182,9 @@ visit_node (PsOnnxCall *call, const PsOnnxCall *owner, gpointer layers, GError *
     {
       g_autofree char *op = ps_text_excerpt (owner->op);
       g_autofree char *node = ps_text_excerpt (owner->label);
-      g_autofree char *reason = g_strdup_printf (_("It is inside a subgraph of %s (node “%s”), which decides how often it runs."), op, node);
+      g_autofree char *reason = g_strdup_printf (
+          _ ("It is inside a subgraph of %s (node “%s”), which decides how often it runs."), op,
+          node);
 
       ps_layers_add_skipped (layers, call->label, call->op, reason);
       return TRUE;

@@ -272,7 +272,7 @@ ps_tiling_new (const PsConvParams *params, const PsPartition *partition, const P
                    _ ("kernelShape is too large to plan: its size times the number of differently "
                       "shaped slices exceeds Poolscope’s limit of %d. Shrink the kernel or the "
                       "padding."),
-                      PS_MAX_KERNEL_STEPS);
+                   PS_MAX_KERNEL_STEPS);
       return NULL;
     }
 

@@ -41,7 +41,7 @@ guint64 ps_vertex_state_cycles (const PsVertexState *state, PsCodelet codelet);
 /* A stretch of a worker's share that does not wrap in the last dimension. */
 typedef struct
 {
-  guint64 batch;                  /* within the slice */
+  guint64 batch;              /* within the slice */
   guint64 outer[PS_MAX_DIMS]; /* outputs of the stage, as is `last` */
   PsSpan last;
 } PsSliceRow;

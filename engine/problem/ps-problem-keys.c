@@ -133,8 +133,9 @@ ps_field_check_number (PsField field, double value, GError **error)
   g_autofree char *max = ps_text_from_number (info.max);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               whole ? _("%s is %s. Use a whole number from %s to %s.")
-                     : _("%s is %s. Use a number from %s to %s."), name, given, min, max);
+               whole ? _ ("%s is %s. Use a whole number from %s to %s.")
+                     : _ ("%s is %s. Use a number from %s to %s."),
+               name, given, min, max);
 
   return FALSE;
 }
@@ -227,8 +228,9 @@ ps_problem_set_list (PsProblem *problem, PsKey key, const double *values, guint 
   if (n_values == 0 || n_values > PS_MAX_DIMS)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch and channels."),
-                      name, n_values, PS_MAX_DIMS);
+                   _ ("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch "
+                      "and channels."),
+                   name, n_values, PS_MAX_DIMS);
       return FALSE;
     }
 

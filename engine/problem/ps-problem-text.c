@@ -50,8 +50,8 @@ find_key (const char *name, PsKey *found, GError **error)
 
   g_autofree char *excerpt = ps_text_excerpt (name);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("Unknown key “%s”. Did you mean “%s”?"), excerpt, ps_text_nearest (name, names));
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"), excerpt,
+               ps_text_nearest (name, names));
 
   return FALSE;
 }
@@ -75,7 +75,7 @@ ps_field_parse (const char *text, PsField *field, GError **error)
   if (info.kind != PS_KEY_KIND_SHAPE)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("%s has no dimensions. Leave out the brackets."), info.name);
+                   _ ("%s has no dimensions. Leave out the brackets."), info.name);
       return FALSE;
     }
 
@@ -85,8 +85,8 @@ ps_field_parse (const char *text, PsField *field, GError **error)
       g_autofree char *excerpt = ps_text_excerpt (text);
 
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("“%s” is not a dimension. Write it as %s[0], counting from 0 to %d."),
-                      excerpt, info.name, PS_MAX_DIMS - 1);
+                   _ ("“%s” is not a dimension. Write it as %s[0], counting from 0 to %d."),
+                   excerpt, info.name, PS_MAX_DIMS - 1);
       return FALSE;
     }
 
@@ -177,19 +177,19 @@ refuse_text (PsField field, const char *text, GError **error)
   g_autofree char *message = NULL;
 
   if (kind == PS_KEY_KIND_CHOICE)
-    message = g_strdup_printf (_("%s is “%s”. Use one of: %s."), name, given, choices);
+    message = g_strdup_printf (_ ("%s is “%s”. Use one of: %s."), name, given, choices);
   else if (kind == PS_KEY_KIND_BOOLEAN)
-    message = g_strdup_printf (_("%s is “%s”. Use true or false."), name, given);
+    message = g_strdup_printf (_ ("%s is “%s”. Use true or false."), name, given);
   else if (kind == PS_KEY_KIND_GROUP)
-    message = g_strdup_printf (_("%s is “%s”. Use a number that divides the channels, or “auto”."),
-                                  name, given);
+    message = g_strdup_printf (_ ("%s is “%s”. Use a number that divides the channels, or “auto”."),
+                               name, given);
   else if (kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
     message = g_strdup_printf (
-        _("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);
+        _ ("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);
   else if (kind == PS_KEY_KIND_REAL)
-    message = g_strdup_printf (_("%s is “%s”. Use a number such as 0.5."), name, given);
+    message = g_strdup_printf (_ ("%s is “%s”. Use a number such as 0.5."), name, given);
   else
-    message = g_strdup_printf (_("%s is “%s”. Use a whole number."), name, given);
+    message = g_strdup_printf (_ ("%s is “%s”. Use a whole number."), name, given);
 
   g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, message);
 

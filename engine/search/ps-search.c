@@ -123,8 +123,8 @@ apply_pin (const PsSearchSpace *space, const PsPartition *pin, PsChoice *choice,
   g_autofree char *reason = ps_violation_describe (&violation);
 
   /* Translators: %s is a sentence or two that give the reason. */
-  g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN,
-               _("The pin is not a legal partition. %s"), reason);
+  g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN, _ ("The pin is not a legal partition. %s"),
+               reason);
   return FALSE;
 }
 
@@ -161,9 +161,9 @@ ps_search_choose (const PsSearchSpace *space, const PsPartition *pin, PsChoice *
   if (choice->narrow.n_optimal == 0)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN,
-                   _("No partition is legal: each leaves a tile with more than the %u rows that a "
-                     "vertex holds. Use more tiles, or a smaller batch or field."),
-                      (guint) PS_MAX_VERTEX_ROWS);
+                   _ ("No partition is legal: each leaves a tile with more than the %u rows that a "
+                      "vertex holds. Use more tiles, or a smaller batch or field."),
+                   (guint) PS_MAX_VERTEX_ROWS);
       return FALSE;
     }
 

@@ -61,8 +61,8 @@ validate_step (guint64 step, const char *key, guint d, GError **error)
   if (step > 0)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _("%s is 0 in dimension %u. Use 1 or more."), key, d);
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s is 0 in dimension %u. Use 1 or more."), key,
+               d);
   return FALSE;
 }
 
@@ -73,8 +73,8 @@ validate_truncation (guint64 truncation, guint64 size, const char *key, guint d,
     return TRUE;
 
   g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               _("%s truncates %llu of %llu in dimension %u. Truncate less."), key,
-                  (Number) truncation, (Number) size, d);
+               _ ("%s truncates %llu of %llu in dimension %u. Truncate less."), key,
+               (Number) truncation, (Number) size, d);
   return FALSE;
 }
 
@@ -84,8 +84,8 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
   if (!dim_is_within_limits (dim))
     {
       g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("Dimension %u spans more than %llu positions. Use smaller sizes."), d,
-                      (Number) MAX_EXTENT);
+                   _ ("Dimension %u spans more than %llu positions. Use smaller sizes."), d,
+                   (Number) MAX_EXTENT);
       return FALSE;
     }
 
@@ -104,9 +104,9 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
   if (kernel == 0)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _("Nothing is left of kernelShape in dimension %u. Enlarge the kernel or "
-                     "truncate less."),
-                      d);
+                   _ ("Nothing is left of kernelShape in dimension %u. Enlarge the kernel or "
+                      "truncate less."),
+                   d);
       return FALSE;
     }
 
@@ -114,9 +114,9 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
     {
       g_set_error (
           error, PS_ERROR, PS_ERROR_SHAPE,
-          _("In dimension %u the transformed kernel (%llu) is larger than the transformed "
-                     "input (%llu). Shrink kernelShape or pad the input."),
-             d, (Number) kernel, (Number) input);
+          _ ("In dimension %u the transformed kernel (%llu) is larger than the transformed "
+             "input (%llu). Shrink kernelShape or pad the input."),
+          d, (Number) kernel, (Number) input);
       return FALSE;
     }
 
@@ -128,9 +128,9 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
       && ps_conv_dim_count_real_outputs (dim) > MAX_SMALLEST_SIZE)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _("Input, kernel and output are all longer than %u in dimension %u. Shrink one "
-                     "of them."),
-                      MAX_SMALLEST_SIZE, d);
+                   _ ("Input, kernel and output are all longer than %u in dimension %u. Shrink one "
+                      "of them."),
+                   MAX_SMALLEST_SIZE, d);
       return FALSE;
     }
 

@@ -20,9 +20,9 @@ check_room (const GPtrArray *values, double n_more, const char *key, GError **er
     return TRUE;
 
   g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _("%s has more than %u values, the most that a sweep takes. Use a larger step or "
-                 "a shorter range."),
-                  key, PS_MAX_SWEEP_POINTS);
+               _ ("%s has more than %u values, the most that a sweep takes. Use a larger step or "
+                  "a shorter range."),
+               key, PS_MAX_SWEEP_POINTS);
   return FALSE;
 }
 
@@ -48,18 +48,18 @@ add_range (GPtrArray *values, const char *key, const char *range, GError **error
       || (parts[2] != NULL && !parse_number (parts[2], &step)))
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("“%s” is not a range for %s. Write FIRST:LAST or FIRST:LAST:STEP, such as "
-                     "8:256:8."),
-                      range, key);
+                   _ ("“%s” is not a range for %s. Write FIRST:LAST or FIRST:LAST:STEP, such as "
+                      "8:256:8."),
+                   range, key);
       return FALSE;
     }
 
   if (step == 0 || (last - first) / step < 0)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("The range “%s” for %s never reaches its end. Use a positive step to count "
-                     "up, or a negative one to count down."),
-                      range, key);
+                   _ ("The range “%s” for %s never reaches its end. Use a positive step to count "
+                      "up, or a negative one to count down."),
+                   range, key);
       return FALSE;
     }
 
@@ -131,9 +131,9 @@ ps_sweep_axis_new (const char *key, const char *values, GError **error)
   if (items->len == 0)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("There are no values for %s. Give a list such as 1,2,4 or a range such as "
-                     "8:256:8."),
-                      key);
+                   _ ("There are no values for %s. Give a list such as 1,2,4 or a range such as "
+                      "8:256:8."),
+                   key);
       return NULL;
     }
 

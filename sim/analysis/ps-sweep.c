@@ -131,7 +131,7 @@ count_points (PsSweepAxis *const *axes, guint n_axes, guint *n_points, GError **
         if (axes[i]->field.key == axes[j]->field.key && axes[i]->field.dim == axes[j]->field.dim)
           {
             g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _("%s is varied twice. Give all its values in one list."), axes[i]->key);
+                         _ ("%s is varied twice. Give all its values in one list."), axes[i]->key);
             return FALSE;
           }
 
@@ -139,9 +139,9 @@ count_points (PsSweepAxis *const *axes, guint n_axes, guint *n_points, GError **
       if (count > PS_MAX_SWEEP_POINTS)
         {
           g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                       _("The sweep has more than %u points, the most that it takes. Use larger "
-                         "steps or vary fewer keys."),
-                          PS_MAX_SWEEP_POINTS);
+                       _ ("The sweep has more than %u points, the most that it takes. Use larger "
+                          "steps or vary fewer keys."),
+                       PS_MAX_SWEEP_POINTS);
           return FALSE;
         }
     }

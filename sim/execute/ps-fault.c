@@ -10,9 +10,9 @@ gboolean
 ps_fault_in_transfer (guint32 tile, GError **error)
 {
   g_set_error (error, PS_MACHINE_ERROR, PS_MACHINE_ERROR_FAULT,
-               _("The plan is faulty: a transfer on tile %u does not fit its buffers. "
-                 "Please report this problem as a bug in Poolscope."),
-                  tile);
+               _ ("The plan is faulty: a transfer on tile %u does not fit its buffers. "
+                  "Please report this problem as a bug in Poolscope."),
+               tile);
   return FALSE;
 }
 
@@ -20,9 +20,9 @@ static gboolean
 fault_in_vertex (const PsVertex *vertex, GError **error)
 {
   g_set_error (error, PS_MACHINE_ERROR, PS_MACHINE_ERROR_FAULT,
-               _("The plan is faulty: the %s vertex on tile %u does not fit its buffers. "
-                 "Please report this problem as a bug in Poolscope."),
-                  ps_codelet_to_string (vertex->codelet), vertex->tile);
+               _ ("The plan is faulty: the %s vertex on tile %u does not fit its buffers. "
+                  "Please report this problem as a bug in Poolscope."),
+               ps_codelet_to_string (vertex->codelet), vertex->tile);
   return FALSE;
 }
 
@@ -114,8 +114,8 @@ ps_fault_check_program (const PsProgram *program, GError **error)
 
   if (!is_sound)
     g_set_error_literal (error, PS_MACHINE_ERROR, PS_MACHINE_ERROR_FAULT,
-                         _("The plan is faulty: it refers to memory that is missing or on another "
-                           "tile. Please report this problem as a bug in Poolscope."));
+                         _ ("The plan is faulty: it refers to memory that is missing or on another "
+                            "tile. Please report this problem as a bug in Poolscope."));
 
   return is_sound;
 }

@@ -92,9 +92,9 @@ check_taps (const PsPlan *plan, GError **error)
     return TRUE;
 
   g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _("This layer has %.0f billion taps, and the simulator’s limit is %.0f billion. It "
-                 "can still be planned; to check values, use a smaller batch, field or kernel."),
-                  n_taps / 1e9, PS_MAX_SIMULATION_TAPS / 1e9);
+               _ ("This layer has %.0f billion taps, and the simulator’s limit is %.0f billion. It "
+                  "can still be planned; to check values, use a smaller batch, field or kernel."),
+               n_taps / 1e9, PS_MAX_SIMULATION_TAPS / 1e9);
   return FALSE;
 }
 

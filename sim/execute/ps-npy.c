@@ -30,7 +30,7 @@ refuse_header (GError **error)
 {
   g_set_error_literal (
       error, PS_ERROR, PS_ERROR_PARSE,
-      _("The .npy header is damaged or cut short. Save the tensor again with numpy.save()."));
+      _ ("The .npy header is damaged or cut short. Save the tensor again with numpy.save()."));
   return FALSE;
 }
 
@@ -59,10 +59,11 @@ read_header_text (GInputStream *stream, GCancellable *cancellable, GError **erro
     {
       g_set_error_literal (
           error, PS_ERROR, PS_ERROR_PARSE,
-          n_read == 0 ? _("The file is empty. Save the tensor again with numpy.save().")
-                      : memcmp (start, "PK", 2) == 0
-          ? _("This is an archive, such as .npz or .pt. Save the one tensor with numpy.save().")
-          : _("This is not a .npy file. Save the tensor with numpy.save()."));
+          n_read == 0 ? _ ("The file is empty. Save the tensor again with numpy.save().")
+          : memcmp (start, "PK", 2) == 0
+              ? _ (
+                  "This is an archive, such as .npz or .pt. Save the one tensor with numpy.save().")
+              : _ ("This is not a .npy file. Save the tensor with numpy.save()."));
       return NULL;
     }
 
@@ -72,9 +73,9 @@ read_header_text (GInputStream *stream, GCancellable *cancellable, GError **erro
   if (version[0] < 1 || version[0] > 3)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                   _("This .npy file is of version %u, and Poolscope reads versions 1 to 3. Save "
-                     "the tensor again with numpy.save()."),
-                      version[0]);
+                   _ ("This .npy file is of version %u, and Poolscope reads versions 1 to 3. Save "
+                      "the tensor again with numpy.save()."),
+                   version[0]);
       return NULL;
     }
 
@@ -141,9 +142,9 @@ parse_header (const char *text, Header *header, GError **error)
     {
       g_set_error (
           error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-          _("The tensor’s type is “%s”, and Poolscope reads float16, float32 and float64. "
-                     "Convert it with astype(\"float32\")."),
-             type[0] == '[' ? "[…]" : type);
+          _ ("The tensor’s type is “%s”, and Poolscope reads float16, float32 and float64. "
+             "Convert it with astype(\"float32\")."),
+          type[0] == '[' ? "[…]" : type);
       return FALSE;
     }
 
@@ -208,9 +209,9 @@ read_values (GInputStream *stream, const Header *header, PsTensor *tensor,
       if (n_read < size)
         {
           g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                       _("The file is cut short: its shape needs %llu bytes of values, but it has "
-                         "%llu. Copy or save it again."),
-                          (unsigned long long) total, (unsigned long long) done + n_read);
+                       _ ("The file is cut short: its shape needs %llu bytes of values, but it has "
+                          "%llu. Copy or save it again."),
+                       (unsigned long long) total, (unsigned long long) done + n_read);
           return FALSE;
         }
 

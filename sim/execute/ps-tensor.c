@@ -19,9 +19,9 @@ ps_simulation_check_size (guint64 size_bytes, GError **error)
 
   g_set_error (
       error, PS_ERROR, PS_ERROR_LIMIT,
-      _("Simulating this layer takes at least %s of memory, and the limit is %s. It can "
-                 "still be planned; to check values, use a smaller batch, field or channel count."),
-         size, limit);
+      _ ("Simulating this layer takes at least %s of memory, and the limit is %s. It can "
+         "still be planned; to check values, use a smaller batch, field or channel count."),
+      size, limit);
   return FALSE;
 }
 
@@ -106,9 +106,9 @@ ps_tensor_check_sizes (const guint64 *sizes, guint n_sizes, const PsShape *shape
   g_autofree char *wanted_text = format_list (wanted, n_wanted);
 
   g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               _("The tensor has shape %s, but the layer needs %s: batch, channels, then the "
-                 "field. Reshape or transpose the tensor, or change the layer."),
-                  given_text, wanted_text);
+               _ ("The tensor has shape %s, but the layer needs %s: batch, channels, then the "
+                  "field. Reshape or transpose the tensor, or change the layer."),
+               given_text, wanted_text);
   return FALSE;
 }
 
@@ -147,13 +147,13 @@ refuse_value (const PsTensor *tensor, guint64 index, double value, GError **erro
   if (tensor->dtype == PS_DTYPE_HALF)
     g_set_error (
         error, PS_ERROR, PS_ERROR_VALUE,
-        _("The tensor holds %g at %s, and a half reaches only 65504. Scale the tensor, or "
-                   "make the layer’s type float."),
-           value, place);
+        _ ("The tensor holds %g at %s, and a half reaches only 65504. Scale the tensor, or "
+           "make the layer’s type float."),
+        value, place);
   else
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _("The tensor holds %g at %s, which is too large for a float. Scale the tensor."),
-                    value, place);
+                 _ ("The tensor holds %g at %s, which is too large for a float. Scale the tensor."),
+                 value, place);
 
   return FALSE;
 }
