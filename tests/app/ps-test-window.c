@@ -10,6 +10,21 @@
 static PsApplication *application;
 static char *scratch_dir;
 
+/* GLib abandons its first table of quarks once there are 2,048, and its stack has no name to
+ * suppress. So LeakSanitizer, if present, overlooks what libraries allocate before main(). */
+void __lsan_disable (void) __attribute__ ((weak));
+void __lsan_enable (void) __attribute__ ((weak));
+
+static void
+overlook_leaks (void)
+{
+  if (__lsan_disable != NULL)
+    __lsan_disable ();
+}
+
+static void (*before_libraries) (void)
+    __attribute__ ((used, section (".preinit_array"))) = overlook_leaks;
+
 static void
 remove_scratch_dir (void)
 {
@@ -28,6 +43,9 @@ void
 ps_test_window_init (int *argc, char ***argv)
 {
   g_autoptr (GError) error = NULL;
+
+  if (__lsan_enable != NULL)
+    __lsan_enable ();
 
   g_setenv ("GSETTINGS_BACKEND", "memory", TRUE);
   g_setenv ("GTK_A11Y", "test", TRUE);

@@ -37,7 +37,7 @@ show_message (PsStatusBar *self)
     message = g_strdup (error->message);
   else
     /* Translators: %s is the sentence that says what is wrong with an edit. */
-    message = g_strdup_printf (_("Showing the last good plan. %s"), error->message);
+    message = g_strdup_printf (_ ("Showing the last good plan. %s"), error->message);
 
   ps_ui_set_class (self, "at-fault", error != NULL);
   if (!g_str_equal (message, gtk_label_get_text (self->message)))
@@ -63,11 +63,13 @@ describe_change (PsStatusBar *self)
 
       g_autofree char *summary = ps_comparison_summarise (comparison);
 
-      self->change = g_strjoin (" · ", ps_name_pass (pass), summary, NULL);
+      self->change = g_str_has_prefix (summary, ps_name_pass (pass))
+                         ? g_strdup (summary)
+                         : g_strjoin (" · ", ps_name_pass (pass), summary, NULL);
     }
   else
     self->change = g_strdup (
-        _("Change any field, and the plan follows. No figure here is a hardware measurement."));
+        _ ("Change any field, and the plan follows. No figure here is a hardware measurement."));
   show_message (self);
 }
 
