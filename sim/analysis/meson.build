@@ -1,6 +1,6 @@
 sim_sources += files(
   'ps-estimate-gap.c',
-  'ps-parallel.c',
+  'ps-jobs.c',
   'ps-trials.c',
   'ps-diagnostics.c',
   'ps-compare.c',

@@ -180,7 +180,7 @@ ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, gu
       sweep->axes[i]->values = g_strdupv (axes[i]->values);
     }
 
-  if (!ps_parallel_run (n_points, run_point, &run, progress, progress_data, cancellable, error))
+  if (!ps_jobs_run (n_points, run_point, &run, progress, progress_data, cancellable, error))
     return NULL;
   mark_plan_changes (&run);
 

@@ -5,7 +5,7 @@
 
 #include "engine/problem/ps-problem-keys.h"
 #include "sim/analysis/ps-compare.h"
-#include "sim/analysis/ps-parallel.h"
+#include "sim/analysis/ps-jobs.h"
 
 #define PS_MAX_SWEEP_POINTS 100000
 

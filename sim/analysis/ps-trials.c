@@ -59,8 +59,7 @@ ps_trials_new (const PsPlan *plan, PsRole role, const PsCandidate *candidates, g
   trials->items[trials->planner].candidate = stage->choice.planner;
   trials->n_items = MAX (n_candidates, trials->planner + 1);
 
-  if (!ps_parallel_run (trials->n_items, run_trial, &run, progress, progress_data, cancellable,
-                        error))
+  if (!ps_jobs_run (trials->n_items, run_trial, &run, progress, progress_data, cancellable, error))
     return NULL;
 
   trials->best = trials->planner;

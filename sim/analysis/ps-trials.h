@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "sim/analysis/ps-parallel.h"
+#include "sim/analysis/ps-jobs.h"
 #include "sim/timing/ps-timing.h"
 
 typedef struct

@@ -10,6 +10,5 @@ typedef void (*PsJobProgressFunc) (guint n_done, guint n_jobs, gpointer user_dat
 typedef void (*PsJobFunc) (guint job, GCancellable *cancellable, gpointer job_data);
 
 /* Returns when all jobs have run. Fails only when cancelled. `progress` may be NULL. */
-gboolean ps_parallel_run (guint n_jobs, PsJobFunc func, gpointer job_data,
-                          PsJobProgressFunc progress, gpointer progress_data,
-                          GCancellable *cancellable, GError **error);
+gboolean ps_jobs_run (guint n_jobs, PsJobFunc func, gpointer job_data, PsJobProgressFunc progress,
+                      gpointer progress_data, GCancellable *cancellable, GError **error);
