@@ -8,6 +8,9 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
 })
 
+# Random cases are the same in every run. Start a test program without this to try others.
+test_args = ['--seed=R02S706f6f6c73636f706520746573747321']
+
 subdir('support')
 subdir('engine')
 subdir('sim')

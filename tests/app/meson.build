@@ -11,12 +11,12 @@ common_tests = [
 foreach name : common_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: [common_dep, support_dep]),
-    env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+    args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
   )
 endforeach
 
 test('commands', executable('test-commands', 'test-commands.c', dependencies: support_dep),
-     args: poolscope_cli, depends: translations[0],
+     args: [test_args, poolscope_cli], depends: translations[0],
      env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
 cli_test_env = test_env
 cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
@@ -24,7 +24,7 @@ cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 test(
   'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
   depends: [poolscope_cli, poolscope_report, translations[0]],
-  env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  args: test_args, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
 test(
@@ -35,12 +35,12 @@ test(
 
 test(
   'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
-  env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
 test(
   'report', executable('test-report', 'test-report.c', dependencies: [report_dep, support_dep]),
-  env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
 test(
@@ -74,7 +74,7 @@ foreach name : window_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     depends: translations[0],
-    env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
+    args: test_args, env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
     # It needs the display's clipboard and popups to itself.
     is_parallel: name != 'files',
   )

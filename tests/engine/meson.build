@@ -15,6 +15,6 @@ engine_tests = [
 foreach name : engine_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
-    env: test_env, protocol: 'tap', suite: 'engine', timeout: 300,
+    args: test_args, env: test_env, protocol: 'tap', suite: 'engine', timeout: 300,
   )
 endforeach
