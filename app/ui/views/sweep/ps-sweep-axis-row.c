@@ -13,13 +13,14 @@ typedef struct
   PsKey key;
   const char *label;
   const char *values;
+  const char *fewer; /* for the second axis, where `values` would make a map too slow; or NULL */
 } Parameter;
 
 /* clang-format off */
 static const Parameter parameters[] = {
-  { PS_KEY_CHANNELS, N_("Channels"), "8:256:8" },
-  { PS_KEY_BATCH, N_("Batch"), "1:256" },
-  { PS_KEY_FIELD, N_("Field size"), "8:224:4" },
+  { PS_KEY_CHANNELS, N_("Channels"), "8:256:8", "16,32,64,128,256" },
+  { PS_KEY_BATCH, N_("Batch"), "1:256", "1,2,4,8,16" },
+  { PS_KEY_FIELD, N_("Field size"), "8:224:4", "14,28,56,112,224" },
   { PS_KEY_KERNEL, N_("Kernel"), "1:9" },
   { PS_KEY_STRIDE, N_("Stride"), "1:6" },
   { PS_KEY_DILATION, N_("Dilation"), "1:4" },
@@ -29,7 +30,7 @@ static const Parameter parameters[] = {
   { PS_KEY_DTYPE, N_("Data type"), "half,float" },
   { PS_KEY_FWD_CHANS_PER_GROUP, N_("Input group"), "1,2,4,8,16" },
   { PS_KEY_BWD_CHANS_PER_GROUP, N_("Gradient group"), "1,2,4,8,16" },
-  { PS_KEY_TILES_PER_IPU, N_("Tiles"), "32:1216:32" },
+  { PS_KEY_TILES_PER_IPU, N_("Tiles"), "32:1216:32", "16,64,256,1216" },
   { PS_KEY_N_IPUS, N_("IPUs"), "1,2,4,8" },
   { PS_KEY_ARCH, N_("Architecture"), "ipu1,ipu2,bow" },
 };
@@ -93,9 +94,13 @@ static void
 on_key_changed (PsSweepAxisRow *self)
 {
   const Parameter *parameter = get_parameter (self);
+  const char *values = "";
+
+  if (parameter != NULL)
+    values = self->is_optional && parameter->fewer != NULL ? parameter->fewer : parameter->values;
 
   gtk_widget_set_visible (GTK_WIDGET (self->values), parameter != NULL);
-  gtk_editable_set_text (self->values, parameter != NULL ? parameter->values : "");
+  gtk_editable_set_text (self->values, values);
   on_values_changed (self);
 }
 
