@@ -24,6 +24,7 @@ ui_sources = files(
   'ps-window-actions.c',
   'ps-window.c',
   'summary/ps-diagnostics-bar.c',
+  'summary/ps-figure-strip.c',
   'summary/ps-figure.c',
   'summary/ps-stage-chooser.c',
   'summary/ps-status-bar.c',

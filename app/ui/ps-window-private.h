@@ -41,6 +41,7 @@ struct _PsWindow
   PsStatusBar *status_bar;
   GtkStackPage *layers_page;
   GtkWidget *pointed_at; /* weak */
+  AdwToast *toast;       /* that is showing, or NULL */
   guint waiting_source;
   gboolean presenting;
   gboolean editor_was_shown; /* before presenting */

@@ -38,14 +38,26 @@ ps_window_show_view (PsWindow *self, const char *id)
     gtk_stack_set_visible_child_name (self->views, id);
 }
 
+static void
+forget_toast (PsWindow *self, AdwToast *toast)
+{
+  if (self->toast == toast)
+    self->toast = NULL;
+}
+
 void
 ps_window_show_toast (PsWindow *self, const char *plain_text)
 {
   g_autofree char *markup = g_markup_escape_text (plain_text, -1);
   AdwToast *toast = adw_toast_new (markup);
 
+  /* The one before would otherwise come back afterwards, out of date. */
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+
+  self->toast = toast;
+  g_signal_connect_object (toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
   adw_toast_set_timeout (toast, 3);
-  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
   adw_toast_overlay_add_toast (self->toasts, toast);
 }
 

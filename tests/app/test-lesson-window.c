@@ -242,6 +242,33 @@ test_unsaved_edit_is_asked_about (void)
   ps_test_window_close (window);
 }
 
+static gboolean
+is_mapped (PsWindow *window, const char *name)
+{
+  return gtk_widget_get_mapped (ps_test_window_find (window, name));
+}
+
+static void
+test_narrow_summary_keeps_whole_figures (void)
+{
+  PsWindow *window = window_with_lessons ();
+  GtkWidget *summary = ps_test_window_find (window, "summary");
+
+  ps_test_window_type (window, "batchSize", "1000");
+  ps_test_window_settle (window);
+  g_assert_false (is_mapped (window, "lower-bound"));
+  g_assert_true (is_mapped (window, "simulated-cycles") && is_mapped (window, "values"));
+  for (GtkWidget *widget = summary; widget != NULL; widget = ps_ui_walk (summary, widget))
+    if (GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget))
+      g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (widget))));
+
+  ps_test_window_activate (window, "win.lessons");
+  ps_test_window_settle (window);
+  g_assert_true (is_mapped (window, "lower-bound"));
+
+  ps_test_window_close (window);
+}
+
 static void
 test_glossary_is_searchable (void)
 {
@@ -268,6 +295,8 @@ main (int argc, char **argv)
   g_test_add_func ("/lesson-window/every-lesson-plays-to-its-end",
                    test_every_lesson_plays_to_its_end);
   g_test_add_func ("/lesson-window/unsaved-edit-is-asked-about", test_unsaved_edit_is_asked_about);
+  g_test_add_func ("/lesson-window/narrow-summary-keeps-whole-figures",
+                   test_narrow_summary_keeps_whole_figures);
   g_test_add_func ("/lesson-window/glossary-is-searchable", test_glossary_is_searchable);
 
   return g_test_run ();

@@ -3,6 +3,7 @@
 
 #include "app/ui/views/verify/ps-data-bar.h"
 #include "sim/execute/ps-npy.h"
+#include "app/ui/ps-window-private.h"
 #include "tests/app/ps-test-views.h"
 
 #define SMALL "--field 8,8 --channels 8 --kernel 2 --stride 2 --tiles-per-ipu 4"
@@ -134,6 +135,22 @@ test_users_tensor (void)
   ps_test_window_close (window);
 }
 
+static void
+test_toast_replaces_the_last (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_window_show_toast (window, "The first toast");
+  ps_window_show_toast (window, "The second toast");
+  ps_test_window_settle (window);
+  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "The second toast"));
+
+  adw_toast_dismiss (window->toast);
+  ps_test_window_settle (window);
+  g_assert_false (ps_test_shows_text (GTK_WIDGET (window), "The first toast"));
+  ps_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -141,6 +158,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/controls/chart-works-from-the-keyboard", test_keyboard);
   g_test_add_func ("/controls/chart-is-saved-or-says-why-not", test_save);
+  g_test_add_func ("/controls/toast-replaces-the-last", test_toast_replaces_the_last);
   g_test_add_func ("/controls/hidden-views-wait", test_hidden_views_wait);
   g_test_add_func ("/controls/users-tensor-is-simulated-if-it-fits", test_users_tensor);
 

@@ -7,6 +7,7 @@
 #include "app/common/ps-timing-words.h"
 #include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
+#include "app/ui/summary/ps-figure-strip.h"
 #include "app/ui/summary/ps-figure.h"
 
 #include <glib/gi18n-lib.h>
@@ -18,27 +19,28 @@ static const struct
   const char *view;
   PsQuantity quantity;
   PsGlossaryId term;
+  guint rank; /* in a narrow strip, the lowest give way */
 } quantities[] = {
-  { "planner-cycles",
-    N_("Planner cycles"), "search", PS_QUANTITY_PLANNER_CYCLES, PS_GLOSSARY_PLANNER_ESTIMATE },
-    { "vertex-cycles",
-      N_("Slowest vertex"), "cycles", PS_QUANTITY_MAX_VERTEX_CYCLES, PS_GLOSSARY_VERTEX_CYCLES },
-      { "simulated-cycles",
-        N_("Simulated cycles"), "cycles", PS_QUANTITY_SIMULATED_CYCLES,
-            PS_GLOSSARY_SIMULATED_CYCLES },
-        { "lower-bound",
-          N_("Lower bound"), "cycles", PS_QUANTITY_LOWER_BOUND, PS_GLOSSARY_LOWER_BOUND },
-          { "tiles-used", N_("Tiles used"), "tiles", PS_QUANTITY_TILES_USED, PS_GLOSSARY_TILE },
-            { "fullest-tile",
-              N_("Fullest tile"), "tiles", PS_QUANTITY_FULLEST_TILE_BYTES,
-                  PS_GLOSSARY_TILE_MEMORY },
-          };
+  { "planner-cycles", N_ ("Planner cycles"), "search", PS_QUANTITY_PLANNER_CYCLES,
+    PS_GLOSSARY_PLANNER_ESTIMATE, 4 },
+  { "vertex-cycles", N_ ("Slowest vertex"), "cycles", PS_QUANTITY_MAX_VERTEX_CYCLES,
+    PS_GLOSSARY_VERTEX_CYCLES, 1 },
+  { "simulated-cycles", N_ ("Simulated cycles"), "cycles", PS_QUANTITY_SIMULATED_CYCLES,
+    PS_GLOSSARY_SIMULATED_CYCLES, 6 },
+  { "lower-bound", N_ ("Lower bound"), "cycles", PS_QUANTITY_LOWER_BOUND, PS_GLOSSARY_LOWER_BOUND,
+    0 },
+  { "tiles-used", N_ ("Tiles used"), "tiles", PS_QUANTITY_TILES_USED, PS_GLOSSARY_TILE, 2 },
+  { "fullest-tile", N_ ("Fullest tile"), "tiles", PS_QUANTITY_FULLEST_TILE_BYTES,
+    PS_GLOSSARY_TILE_MEMORY, 3 },
+};
+
+#define VALUES_RANK 5
 
 struct _PsSummary
 {
   AdwBin parent_instance;
 
-  GtkBox *strip;
+  PsFigureStrip *strip;
   PsFigure *figures[G_N_ELEMENTS (quantities)];
   PsFigure *values;
 
@@ -54,7 +56,7 @@ describe_kind (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
   PsFigureKind kind;
 
   if (quantity == PS_QUANTITY_SIMULATED_CYCLES && timing->passes[pass].uncalibrated != 0)
-    return g_strdup (_("Modelled, uncalibrated"));
+    return g_strdup (_ ("Modelled, uncalibrated"));
   if (ps_quantity_get_figure_kind (quantity, &kind))
     return g_strdup (ps_name_figure_kind (kind));
 
@@ -63,7 +65,7 @@ describe_kind (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
       memory->capacity_bytes - MIN (memory->reserve_bytes, memory->capacity_bytes);
 
   /* Translators: under a figure, the whole of which it is a part, as in "of 1,472". */
-  return g_strdup_printf (_("of %s"), quantity == PS_QUANTITY_TILES_USED
+  return g_strdup_printf (_ ("of %s"), quantity == PS_QUANTITY_TILES_USED
                                            ? ps_word_count (timing->n_tiles).str
                                            : ps_word_bytes (usable_bytes).str);
 }
@@ -82,8 +84,8 @@ show_quantity (PsSummary *self, const PsTiming *timing, guint index)
   g_autofree char *value = ps_quantity_format (quantity, now);
   g_autofree char *percent = ps_figure_change_format (change);
   g_autofree char *kind = describe_kind (timing, pass, quantity);
-  PsFigureText text = { _(quantities[index].title), value, NULL, kind,
-                           ps_glossary_get_definition (quantities[index].term) };
+  PsFigureText text = { _ (quantities[index].title), value, NULL, kind,
+                        ps_glossary_get_definition (quantities[index].term) };
 
   if (method != PS_METHOD_POOLING
       && (quantity == PS_QUANTITY_PLANNER_CYCLES || quantity == PS_QUANTITY_MAX_VERTEX_CYCLES))
@@ -111,28 +113,28 @@ show_values (PsSummary *self)
   const PsRun *run = ps_session_get_run (self->session);
   const GError *error = ps_session_get_run_error (self->session);
   PsWord progress = ps_word_percent (ps_session_get_run_progress (self->session));
-  PsFigureText text = { _("Values"), "…", NULL,
-                           _("Checking"),
-                              _("The plan is run on simulated tiles, and its results are compared with a plain pool in double precision.") };
+  PsFigureText text = { _ ("Values"), "…", NULL, _ ("Checking"),
+                        _ ("The plan is run on simulated tiles, and its results are compared with "
+                           "a plain pool in double precision.") };
 
   if (run != NULL && run->passed)
     {
-      text.value = _("Verified");
+      text.value = _ ("Verified");
       text.value_class = "success";
-      text.detail =
-          run->verdicts[ps_session_get_pass (self->session)].is_exact ? _("Exact")
-                                                                      : _("Within rounding");
+      text.detail = run->verdicts[ps_session_get_pass (self->session)].is_exact
+                        ? _ ("Exact")
+                        : _ ("Within rounding");
     }
   else if (run != NULL)
     {
-      text.value = _("Wrong");
+      text.value = _ ("Wrong");
       text.value_class = "error";
       text.detail = ps_name_pass (run->verdicts[PS_PASS_FWD].passed ? PS_PASS_BWD : PS_PASS_FWD);
     }
   else if (error != NULL || ps_session_get_run_state (self->session) == PS_RUN_STOPPED)
     {
       text.value = "—";
-      text.detail = _("Not checked");
+      text.detail = _ ("Not checked");
       if (error != NULL)
         text.definition = error->message;
     }
@@ -152,16 +154,16 @@ show_quantities (PsSummary *self)
       show_quantity (self, timing, i);
     else
       ps_figure_show (self->figures[i],
-                      &(PsFigureText){ _(quantities[i].title), "…", NULL, "", "" });
+                      &(PsFigureText){ _ (quantities[i].title), "…", NULL, "", "" });
   show_values (self);
 }
 
 static PsFigure *
-add_figure (PsSummary *self, const char *name, const char *view)
+add_figure (PsSummary *self, const char *name, const char *view, guint rank)
 {
   GtkWidget *figure = ps_figure_new (name, view);
 
-  gtk_box_append (self->strip, figure);
+  ps_figure_strip_append (self->strip, figure, rank);
   return PS_FIGURE (figure);
 }
 
@@ -182,6 +184,7 @@ ps_summary_class_init (PsSummaryClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = ps_summary_finalize;
 
+  g_type_ensure (PS_TYPE_FIGURE_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                PS_RESOURCE_PATH "/summary/ps-summary.ui");
   gtk_widget_class_bind_template_child (widget_class, PsSummary, strip);
@@ -200,8 +203,9 @@ ps_summary_new (PsSession *session)
 
   self->session = g_object_ref (session);
   for (guint i = 0; i < G_N_ELEMENTS (quantities); i++)
-    self->figures[i] = add_figure (self, quantities[i].name, quantities[i].view);
-  self->values = add_figure (self, "values", "verify");
+    self->figures[i] =
+        add_figure (self, quantities[i].name, quantities[i].view, quantities[i].rank);
+  self->values = add_figure (self, "values", "verify", VALUES_RANK);
 
   ps_ui_follow (self, session, "plan-changed", G_CALLBACK (show_quantities));
   ps_ui_follow (self, session, "scope-changed", G_CALLBACK (show_quantities));
