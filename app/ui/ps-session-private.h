@@ -21,6 +21,8 @@ struct _PsSession
   PsField culprit;
 
   PsJob *plan_job;
+  guint hold_source; /* keeps the next frame waiting for that job, until this time */
+  gint64 hold_until;
   PsTiming *timing;
   PsTiming *previous_timing;
   gboolean timing_is_foreign; /* of the problem that was open before this one */

@@ -3,6 +3,8 @@
 #include "app/ui/ps-session-private.h"
 
 #define MAX_UNDO_STEPS 200
+#define FRAME_HOLD_US 15000
+#define FRAME_HOLD_NAP_US 250
 
 G_DEFINE_FINAL_TYPE (PsSession, ps_session, G_TYPE_OBJECT)
 
@@ -62,6 +64,23 @@ on_planned (gpointer owner, gpointer timing, const GError *error)
 static const PsJobClass plan_job = { plan_problem, on_planned, NULL, g_free,
                                      (GDestroyNotify) ps_timing_unref };
 
+/* Most plans take less time than a frame does. Holding the frame back for them draws the edit and
+ * its plan together, not one after the other. Input and finished jobs outrank this, and go on. */
+static gboolean
+hold_frame (gpointer user_data)
+{
+  PsSession *self = user_data;
+
+  if (self->plan_job != NULL && g_get_monotonic_time () < self->hold_until)
+    {
+      g_usleep (FRAME_HOLD_NAP_US);
+      return G_SOURCE_CONTINUE;
+    }
+
+  self->hold_source = 0;
+  return G_SOURCE_REMOVE;
+}
+
 static void
 replace_problem (PsSession *self, const PsProblem *problem)
 {
@@ -79,6 +98,11 @@ replace_problem (PsSession *self, const PsProblem *problem)
     {
       ps_session_hold_run (self);
       ps_job_start (&self->plan_job, &plan_job, g_memdup2 (problem, sizeof *problem), self);
+      if (self->hold_source == 0)
+        {
+          self->hold_until = g_get_monotonic_time () + FRAME_HOLD_US;
+          self->hold_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, hold_frame, self, NULL);
+        }
     }
 
   emit (self, "problem-changed");
@@ -415,6 +439,7 @@ ps_session_dispose (GObject *object)
   PsSession *self = PS_SESSION (object);
 
   ps_job_clear (&self->plan_job);
+  g_clear_handle_id (&self->hold_source, g_source_remove);
   ps_session_hold_run (self);
 
   G_OBJECT_CLASS (ps_session_parent_class)->dispose (object);

@@ -42,6 +42,7 @@ struct _PsWindow
   GtkStackPage *layers_page;
   GtkWidget *pointed_at; /* weak */
   AdwToast *toast;       /* that is showing, or NULL */
+  guint dimming_source;
   guint waiting_source;
   gboolean presenting;
   gboolean editor_was_shown; /* before presenting */

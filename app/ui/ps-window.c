@@ -126,6 +126,20 @@ on_kept_waiting (gpointer user_data)
   ps_status_bar_set_waiting (self->status_bar, TRUE);
 }
 
+/* Dimming restyles every view, and typing over a selection leaves a field empty for an instant. So
+ * this waits until just before the frame. */
+static gboolean
+dim_if_at_fault (gpointer user_data)
+{
+  PsWindow *self = user_data;
+
+  self->dimming_source = 0;
+  if (!ps_session_is_busy (self->session))
+    ps_ui_set_class (self->results, "stale", ps_session_get_error (self->session) != NULL);
+
+  return G_SOURCE_REMOVE;
+}
+
 static void
 on_state_changed (PsWindow *self)
 {
@@ -134,8 +148,9 @@ on_state_changed (PsWindow *self)
   if (!ps_session_is_busy (self->session))
     {
       g_clear_handle_id (&self->waiting_source, g_source_remove);
-      ps_ui_set_class (self->results, "stale", ps_session_get_error (self->session) != NULL);
       ps_status_bar_set_waiting (self->status_bar, FALSE);
+      if (self->dimming_source == 0)
+        self->dimming_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, dim_if_at_fault, self, NULL);
     }
   else if (self->waiting_source == 0)
     self->waiting_source = g_timeout_add_once (PATIENCE_MS, on_kept_waiting, self);
@@ -221,6 +236,7 @@ ps_window_dispose (GObject *object)
   ps_job_clear (&self->opening.job);
   ps_job_clear (&self->exporting.job);
   ps_window_settle_pending (self, FALSE);
+  g_clear_handle_id (&self->dimming_source, g_source_remove);
   g_clear_handle_id (&self->waiting_source, g_source_remove);
   g_clear_weak_pointer (&self->pointed_at);
   g_clear_weak_pointer (&self->question);
