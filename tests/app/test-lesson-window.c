@@ -270,6 +270,27 @@ test_narrow_summary_keeps_whole_figures (void)
 }
 
 static void
+test_closing_the_panel_gives_the_window_back (void)
+{
+  PsWindow *window = window_with_lessons ();
+  GtkWidget *target = ps_test_window_find (window, "verify-values");
+
+  open_lesson (window, 0);
+  g_assert_false (is_mapped (window, "batchSize"));
+
+  ps_test_window_activate (window, "win.lessons");
+  ps_test_window_settle (window);
+  g_assert_true (is_mapped (window, "batchSize"));
+  g_assert_false (gtk_widget_has_css_class (target, "pointed-at"));
+
+  ps_test_window_activate (window, "win.lessons");
+  ps_test_window_settle (window);
+  g_assert_true (gtk_widget_has_css_class (target, "pointed-at"));
+
+  ps_test_window_close (window);
+}
+
+static void
 test_glossary_is_searchable (void)
 {
   PsWindow *window = ps_test_window_new ();
@@ -297,6 +318,8 @@ main (int argc, char **argv)
   g_test_add_func ("/lesson-window/unsaved-edit-is-asked-about", test_unsaved_edit_is_asked_about);
   g_test_add_func ("/lesson-window/narrow-summary-keeps-whole-figures",
                    test_narrow_summary_keeps_whole_figures);
+  g_test_add_func ("/lesson-window/closing-the-panel-gives-the-window-back",
+                   test_closing_the_panel_gives_the_window_back);
   g_test_add_func ("/lesson-window/glossary-is-searchable", test_glossary_is_searchable);
 
   return g_test_run ();

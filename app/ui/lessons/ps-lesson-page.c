@@ -15,6 +15,7 @@ struct _PsLessonPage
 
   PsSession *session; /* this and the attempt are NULL between steps */
   PsLessonAttempt *attempt;
+  GSignalGroup *window_signals; /* has a target during a step */
   const PsLessonSetup *loading; /* in the session, but not yet planned */
   gboolean awaits_values;
   gboolean is_done;
@@ -60,6 +61,14 @@ set_shown (PsWindow *window, const char *side, gboolean shown)
   g_action_group_change_action_state (G_ACTION_GROUP (window), side, g_variant_new_boolean (shown));
 }
 
+static gboolean
+is_on (PsWindow *window, const char *action)
+{
+  g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), action);
+
+  return g_variant_get_boolean (state);
+}
+
 /* The Verify view turns to the input for a step that asks about it, and else to the result. */
 static void
 choose_values (PsLessonPage *self)
@@ -88,6 +97,25 @@ point (PsLessonPage *self)
   if (row != NULL)
     gtk_list_box_select_row (GTK_LIST_BOX (gtk_widget_get_parent (row)), GTK_LIST_BOX_ROW (row));
   ps_window_point_at (window, step->point);
+}
+
+static void
+stop_pointing (PsLessonPage *self)
+{
+  PsWindow *window = get_window (self);
+
+  ps_window_point_at (window, NULL);
+  set_shown (window, "editor", !is_on (window, "presentation"));
+}
+
+/* Closing the panel gives the window back, and opening it takes the step up again. */
+static void
+on_panel_toggled (PsLessonPage *self)
+{
+  if (is_on (get_window (self), "lessons"))
+    point (self);
+  else
+    stop_pointing (self);
 }
 
 static void
@@ -146,15 +174,15 @@ static const char *
 word_miss (const PsLessonStep *step, PsAnswer answer)
 {
   if (step->kind == PS_TASK_TRY)
-    return _("Not yet");
+    return _ ("Not yet");
   if (answer == PS_ANSWER_TOO_LOW)
-    return _("It is more than that");
+    return _ ("It is more than that");
   if (answer == PS_ANSWER_TOO_HIGH)
-    return _("It is less than that");
+    return _ ("It is less than that");
   if (answer == PS_ANSWER_NO_NUMBER)
-    return _("Answer with a number");
+    return _ ("Answer with a number");
 
-  return _("Not quite");
+  return _ ("Not quite");
 }
 
 static void
@@ -167,9 +195,9 @@ respond_to_miss (PsLessonPage *self, PsAnswer answer, const PsScene *scene)
   else if (answer == PS_ANSWER_STRAYED)
     {
       const char *advice =
-          N_("Something changed that this task keeps fixed. Undo it, or restart the step.");
+          N_ ("Something changed that this task keeps fixed. Undo it, or restart the step.");
 
-      respond (self, _("That is a different layer"), "warning", advice, scene);
+      respond (self, _ ("That is a different layer"), "warning", advice, scene);
     }
   else
     respond (self, word_miss (step, answer), "warning",
@@ -198,7 +226,7 @@ follow_session (PsLessonPage *self)
     return;
 
   if (answer == PS_ANSWER_RIGHT)
-    conclude (self, _("That does it"), "success", &live);
+    conclude (self, _ ("That does it"), "success", &live);
   else
     respond_to_miss (self, answer, &live);
 }
@@ -229,7 +257,7 @@ static void
 take_answer (PsLessonPage *self, PsAnswer answer)
 {
   if (answer == PS_ANSWER_RIGHT)
-    show_outcome (self, _("Right"), "success");
+    show_outcome (self, _ ("Right"), "success");
   else
     respond_to_miss (self, answer, &self->attempt->start.scene);
 }
@@ -323,7 +351,7 @@ show_step (PsLessonPage *self)
   set_words (self, self->title, step->title, scene);
   set_words (self, self->text, step->text, scene);
   set_words (self, self->question, step->question, scene);
-  gtk_label_set_text (self->task_kind, step->kind == PS_TASK_TRY ? _("Try it") : _("Predict"));
+  gtk_label_set_text (self->task_kind, step->kind == PS_TASK_TRY ? _ ("Try it") : _ ("Predict"));
   show_terms (self);
   show_options (self);
   gtk_editable_set_text (self->guess, "");
@@ -343,6 +371,7 @@ let_go (PsLessonPage *self)
   if (self->session != NULL)
     g_signal_handlers_disconnect_by_data (self->session, self);
   g_clear_object (&self->session);
+  g_signal_group_set_target (self->window_signals, NULL);
   g_clear_pointer (&self->attempt, ps_lesson_attempt_free);
   self->loading = NULL;
   self->is_done = FALSE;
@@ -357,6 +386,7 @@ ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *le
   self->session = g_object_ref (session);
   self->attempt = ps_lesson_attempt_new (lesson, step);
   self->loading = &self->attempt->start;
+  g_signal_group_set_target (self->window_signals, get_window (self));
   show_step (self);
 
   ps_session_open (session, &self->loading->problem, NULL, 0);
@@ -369,19 +399,14 @@ ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *le
 void
 ps_lesson_page_stop (PsLessonPage *self)
 {
-  PsWindow *window = get_window (self);
-  g_autoptr (GVariant) presenting =
-      g_action_group_get_action_state (G_ACTION_GROUP (window), "presentation");
-
   let_go (self);
-  ps_window_point_at (window, NULL);
-  set_shown (window, "editor", !g_variant_get_boolean (presenting));
+  stop_pointing (self);
 }
 
 void
 ps_lesson_page_give_away (PsLessonPage *self)
 {
-  show_outcome (self, _("The answer"), "accent");
+  show_outcome (self, _ ("The answer"), "accent");
 }
 
 gboolean
@@ -399,11 +424,20 @@ ps_lesson_page_dispose (GObject *object)
 }
 
 static void
+ps_lesson_page_finalize (GObject *object)
+{
+  g_object_unref (PS_LESSON_PAGE (object)->window_signals);
+
+  G_OBJECT_CLASS (ps_lesson_page_parent_class)->finalize (object);
+}
+
+static void
 ps_lesson_page_class_init (PsLessonPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ps_lesson_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ps_lesson_page_finalize;
   done_signal = g_signal_new ("done", PS_TYPE_LESSON_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                               G_TYPE_NONE, 0);
 
@@ -430,4 +464,7 @@ static void
 ps_lesson_page_init (PsLessonPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->window_signals = g_signal_group_new (G_TYPE_ACTION_GROUP);
+  g_signal_group_connect_swapped (self->window_signals, "action-state-changed::lessons",
+                                  G_CALLBACK (on_panel_toggled), self);
 }
