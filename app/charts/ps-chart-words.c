@@ -12,7 +12,7 @@ char *
 ps_chart_title_in (const char *scope, const char *subject)
 {
   /* Translators: a pass and what a chart shows of it, or a label and its figure. */
-  return g_strdup_printf (C_("chart", "%s: %s"), scope, subject);
+  return g_strdup_printf (C_ ("chart", "%s: %s"), scope, subject);
 }
 
 char *
@@ -29,10 +29,10 @@ ps_chart_name_tile (const PsTarget *target, guint tile, gboolean idle)
   guint ipu = tile / target->tiles_per_ipu;
 
   if (target->n_ipus > 1)
-    g_string_printf (text, idle ? _("Tile %s on IPU %u, idle")
-                                : _("Tile %s on IPU %u"), number.str, ipu);
+    g_string_printf (text, idle ? _ ("Tile %s on IPU %u, idle") : _ ("Tile %s on IPU %u"),
+                     number.str, ipu);
   else
-    g_string_printf (text, idle ? _("Tile %s, idle") : _("Tile %s"), number.str);
+    g_string_printf (text, idle ? _ ("Tile %s, idle") : _ ("Tile %s"), number.str);
 
   return text;
 }
@@ -75,12 +75,11 @@ const char *
 ps_chart_name_tensor (PsTensorId tensor)
 {
   static const char *const names[PS_N_TENSORS] = {
-    [PS_TENSOR_INPUT] =
-        N_("Input"), [PS_TENSOR_OUTPUT] =
-                          N_("Output"), [PS_TENSOR_GRAD_OUTPUT] =
-                                             N_("Output gradient"), [PS_TENSOR_GRAD_INPUT] =
-                                                                         N_("Input gradient"),
-                                             };
+    [PS_TENSOR_INPUT] = N_ ("Input"),
+    [PS_TENSOR_OUTPUT] = N_ ("Output"),
+    [PS_TENSOR_GRAD_OUTPUT] = N_ ("Output gradient"),
+    [PS_TENSOR_GRAD_INPUT] = N_ ("Input gradient"),
+  };
 
-  return _(names[tensor]);
+  return _ (names[tensor]);
 }

@@ -64,14 +64,14 @@ ps_breakdown_chart_new (const PsTiming *timing, PsPassId pass)
   PsBars *bars = waterfall_new (timing->plan);
   double level = (double) breakdown.lower_bound;
 
-  add_total (bars, _("Lower bound"), PS_GLOSSARY_LOWER_BOUND, breakdown.lower_bound, PS_HUE_GREY);
+  add_total (bars, _ ("Lower bound"), PS_GLOSSARY_LOWER_BOUND, breakdown.lower_bound, PS_HUE_GREY);
   for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
     add_part (bars, ps_cause_get_label (cause), ps_cause_get_definition (cause),
               breakdown.parts[cause], breakdown.kinds[cause], &level);
-  add_total (bars, _("Simulated total"), PS_GLOSSARY_SIMULATED_CYCLES, breakdown.total,
-                      ps_hue_for_figure_kind (PS_FIGURE_MODELLED));
+  add_total (bars, _ ("Simulated total"), PS_GLOSSARY_SIMULATED_CYCLES, breakdown.total,
+             ps_hue_for_figure_kind (PS_FIGURE_MODELLED));
 
-  return ps_bars_finish (bars, ps_chart_title_in (ps_name_pass (pass), _("Where the cycles go")));
+  return ps_bars_finish (bars, ps_chart_title_in (ps_name_pass (pass), _ ("Where the cycles go")));
 }
 
 PsChart *
@@ -81,8 +81,8 @@ ps_gap_chart_new (const PsPlan *plan, const PsStage *stage)
   PsBars *bars = waterfall_new (plan);
   double level = (double) gap.vertex_cycles;
 
-  add_total (bars, _("Slowest vertex"), PS_GLOSSARY_VERTEX_CYCLES, gap.vertex_cycles,
-                      ps_hue_for_figure_kind (PS_FIGURE_VERTEX));
+  add_total (bars, _ ("Slowest vertex"), PS_GLOSSARY_VERTEX_CYCLES, gap.vertex_cycles,
+             ps_hue_for_figure_kind (PS_FIGURE_VERTEX));
   for (PsGapPart part = 0; part < PS_N_GAP_PARTS; part++)
     add_part (bars, ps_gap_part_get_label (part), ps_gap_part_get_definition (part),
               gap.parts[part], PS_FIGURE_PLANNER, &level);
@@ -90,14 +90,15 @@ ps_gap_chart_new (const PsPlan *plan, const PsStage *stage)
              gap.planner_cycles, ps_hue_for_figure_kind (PS_FIGURE_PLANNER));
 
   bars->chart.description = g_strdup_printf (
-      _("The planner estimates %s, and the slowest vertex takes %s. Exchange adds %s, holes add %s, and the remainder is %s."),
-         ps_word_cycles (gap.planner_cycles).str, ps_word_count (gap.vertex_cycles).str,
-         ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_EXCHANGE]).str,
-         ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_HOLES]).str,
-         ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);
+      _ ("The planner estimates %s, and the slowest vertex takes %s. Exchange adds %s, holes add "
+         "%s, and the remainder is %s."),
+      ps_word_cycles (gap.planner_cycles).str, ps_word_count (gap.vertex_cycles).str,
+      ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_EXCHANGE]).str,
+      ps_unit_word (PS_UNIT_COUNT, (double) gap.parts[PS_GAP_HOLES]).str,
+      ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);
 
   return ps_bars_finish (
-      bars, ps_chart_title_in (ps_name_role (stage->role), _("Vertex against estimate")));
+      bars, ps_chart_title_in (ps_name_role (stage->role), _ ("Vertex against estimate")));
 }
 
 static void
@@ -106,7 +107,7 @@ add_worker (PsBars *bars, const PsPlan *plan, const PsVertex *vertex, guint work
   PsWorkerCycles cycles = ps_vertex_worker_cycles (&plan->program, vertex, worker);
   const guint64 parts[] = { cycles.init, cycles.overhead, cycles.inner };
   static const PsHue hues[] = { PS_HUE_GREY, PS_HUE_SKY, PS_HUE_BLUE };
-  g_autofree char *label = g_strdup_printf (_("Worker %u"), worker);
+  g_autofree char *label = g_strdup_printf (_ ("Worker %u"), worker);
   GString *tooltip = g_string_new (label);
 
   for (guint i = 0; i < G_N_ELEMENTS (parts); i++)
@@ -115,9 +116,9 @@ add_worker (PsBars *bars, const PsPlan *plan, const PsVertex *vertex, guint work
     {
       const PsWorkerLoad *load = &vertex->state->workers[worker];
 
-      ps_chart_append_figure (tooltip, _("Rows"), ps_word_count (load->n_rows).str);
-      ps_chart_append_figure (tooltip, _("Entries"), ps_word_count (load->n_entries).str);
-      ps_chart_append_figure (tooltip, _("Taps"), ps_word_count (load->n_taps).str);
+      ps_chart_append_figure (tooltip, _ ("Rows"), ps_word_count (load->n_rows).str);
+      ps_chart_append_figure (tooltip, _ ("Entries"), ps_word_count (load->n_entries).str);
+      ps_chart_append_figure (tooltip, _ ("Taps"), ps_word_count (load->n_taps).str);
     }
 
   PsBar *row = ps_bars_add (bars, label, ps_word_count (ps_worker_cycles_total (cycles)).str,
@@ -143,12 +144,12 @@ ps_workers_chart_new (const PsPlan *plan, guint32 step, guint tile)
     add_worker (bars, plan, vertex, worker);
 
   if (vertex == NULL)
-    bars->note = g_strdup (_("This tile has no vertex in the step."));
+    bars->note = g_strdup (_ ("This tile has no vertex in the step."));
   else
-    bars->note = ps_chart_label_with_kind (_("A worker’s cycle takes six of the tile’s"),
-                                              ps_codelet_figure_kind (vertex->codelet));
+    bars->note = ps_chart_label_with_kind (_ ("A worker’s cycle takes six of the tile’s"),
+                                           ps_codelet_figure_kind (vertex->codelet));
 
-  return ps_bars_finish (bars, ps_chart_title_in (name->str, _("Workers")));
+  return ps_bars_finish (bars, ps_chart_title_in (name->str, _ ("Workers")));
 }
 
 static guint64
@@ -198,7 +199,7 @@ ps_layers_chart_new (const PsLayerShare *layers, guint n_layers)
 
   bars->has_names = TRUE;
   bars->note =
-      ps_chart_label_with_kind (_("Simulated cycles and share of the total"), PS_FIGURE_MODELLED);
+      ps_chart_label_with_kind (_ ("Simulated cycles and share of the total"), PS_FIGURE_MODELLED);
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     bars->keys[ps_hue_for_pass (pass)] = ps_name_pass (pass);
 
@@ -230,5 +231,5 @@ ps_layers_chart_new (const PsLayerShare *layers, guint n_layers)
       add_layer (bars, &rest, all_cycles);
     }
 
-  return ps_bars_finish (bars, g_strdup (_("The layers’ shares of the cycles")));
+  return ps_bars_finish (bars, g_strdup (_ ("The layers’ shares of the cycles")));
 }

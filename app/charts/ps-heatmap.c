@@ -75,8 +75,8 @@ draw_legend (Heatmap *self, PsCanvas *canvas, PsRect place, double histogram_hei
                        ps_word_count (self->n_idle).str);
   PsLegendKey keys[] = {
     { idle, canvas->palette.rule, PS_SWATCH_SMALL },
-    { _("Logical order, not places on the die"), 0, PS_SWATCH_NONE },
-    };
+    { _ ("Logical order, not places on the die"), 0, PS_SWATCH_NONE },
+  };
   guint first = self->n_idle == 0;
   double y = place.y + 0.6 * canvas->em;
 
@@ -251,7 +251,7 @@ draw_panel_names (Heatmap *self, PsCanvas *canvas)
 
   for (guint ipu = 0; ipu < self->target->n_ipus; ipu++)
     {
-      g_autofree char *name = g_strdup_printf (_("IPU %u"), ipu);
+      g_autofree char *name = g_strdup_printf (_ ("IPU %u"), ipu);
       PsRect panel = ps_tile_grid_get_panel (&self->grid, ipu);
       PsRect box = ps_canvas_measure (canvas, name, style);
 
@@ -330,9 +330,9 @@ heatmap_describe (PsChart *chart, PsChartItem item)
 
   if (self->baseline != NULL)
     {
-      append_figure (text, _("Baseline"), self->metric,
-                              read_cell (self->baseline, self->scope, self->metric, item).value);
-      append_figure (text, _("Now"), self->metric, now.value);
+      append_figure (text, _ ("Baseline"), self->metric,
+                     read_cell (self->baseline, self->scope, self->metric, item).value);
+      append_figure (text, _ ("Now"), self->metric, now.value);
     }
   else if (!now.idle || now.value != 0)
     {
@@ -434,7 +434,7 @@ finish_heatmap (Heatmap *self)
 
   /* Translators: %s is a metric, such as "Bytes sent". */
   finish_scale (self, scope,
-                g_strdup_printf (_("%s per tile"), ps_metric_get_label (self->metric)));
+                g_strdup_printf (_ ("%s per tile"), ps_metric_get_label (self->metric)));
   for (guint tile = 0; tile < self->chart.n_items; tile++)
     if (self->cells[tile].value > self->cells[highest].value)
       highest = tile;
@@ -442,10 +442,10 @@ finish_heatmap (Heatmap *self)
   g_autofree char *figure = ps_metric_format (self->metric, self->cells[highest].value);
 
   self->chart.description = g_strdup_printf (
-      _("A map of the tiles in logical order, coloured by: %s. Tiles in use: %s of %s. "
-        "The highest is tile %s, with %s."),
-         self->scale_label, ps_word_count (self->chart.n_items - self->n_idle).str,
-         ps_word_count (self->chart.n_items).str, ps_word_count (highest).str, figure);
+      _ ("A map of the tiles in logical order, coloured by: %s. Tiles in use: %s of %s. "
+         "The highest is tile %s, with %s."),
+      self->scale_label, ps_word_count (self->chart.n_items - self->n_idle).str,
+      ps_word_count (self->chart.n_items).str, ps_word_count (highest).str, figure);
 
   return &self->chart;
 }
@@ -497,12 +497,12 @@ ps_difference_map_new (const PsTiming *baseline, const PsTiming *timing, PsPassI
   self->scale.range.max = largest;
   /* Translators: %s is a metric, such as "Bytes sent". */
   finish_scale (self, ps_name_pass (pass),
-                g_strdup_printf (_("%s, less the baseline"), ps_metric_get_label (metric)));
+                g_strdup_printf (_ ("%s, less the baseline"), ps_metric_get_label (metric)));
 
   self->chart.description = g_strdup_printf (
-      _("A map of the tiles in logical order, coloured by: %s. Tiles above the baseline: %s. "
-        "Tiles below it: %s."),
-         self->scale_label, ps_word_count (n_higher).str, ps_word_count (n_lower).str);
+      _ ("A map of the tiles in logical order, coloured by: %s. Tiles above the baseline: %s. "
+         "Tiles below it: %s."),
+      self->scale_label, ps_word_count (n_higher).str, ps_word_count (n_lower).str);
 
   return &self->chart;
 }

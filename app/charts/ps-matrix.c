@@ -351,7 +351,7 @@ ps_matrix_finish (PsMatrix *matrix)
       g_autofree char *label = matrix->scale_label;
 
       /* Translators: %s says what the colours stand for. */
-      matrix->scale_label = g_strdup_printf (_("%s, on a logarithmic scale"), label);
+      matrix->scale_label = g_strdup_printf (_ ("%s, on a logarithmic scale"), label);
     }
 
   return &matrix->chart;

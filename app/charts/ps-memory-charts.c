@@ -39,10 +39,10 @@ describe_use (const PsMemory *memory, guint tile)
 {
   guint64 used = ps_tile_memory_total (&memory->tiles[tile]) + memory->reserve_bytes;
 
-  return g_strdup_printf (_("With the reserve of %s, tile %s uses %s of its %s."),
-                             ps_word_bytes (memory->reserve_bytes).str, ps_word_count (tile).str,
-                             ps_word_percent ((double) used / (double) memory->capacity_bytes).str,
-                             ps_word_bytes (memory->capacity_bytes).str);
+  return g_strdup_printf (_ ("With the reserve of %s, tile %s uses %s of its %s."),
+                          ps_word_bytes (memory->reserve_bytes).str, ps_word_count (tile).str,
+                          ps_word_percent ((double) used / (double) memory->capacity_bytes).str,
+                          ps_word_bytes (memory->capacity_bytes).str);
 }
 
 static double
@@ -58,7 +58,7 @@ draw_footer (const MemoryChart *self, PsCanvas *canvas, double x, double y, doub
           (PsLegendKey){ ps_memory_kind_get_label (kind), canvas->palette.hues[kind_hues[kind]] };
   if (self->limit <= self->range.max)
     keys[n_keys++] =
-        (PsLegendKey){ _("Capacity, less the reserve"), canvas->palette.mark, PS_SWATCH_DASHED };
+        (PsLegendKey){ _ ("Capacity, less the reserve"), canvas->palette.mark, PS_SWATCH_DASHED };
 
   height += ps_legend_draw_keys (canvas, x, y + height, width, keys, n_keys) + 0.25 * canvas->em;
   height += ps_canvas_note (canvas, x, y + height, width, self->chart.description);
@@ -244,9 +244,9 @@ ps_memory_chart_new (const PsTiming *timing, PsPassId pass)
 
   self->chart.can_zoom = TRUE;
   self->chart.n_items = timing->n_tiles;
-  self->chart.title = ps_chart_title_in (ps_name_pass (pass), _("Memory of each tile"));
-  self->chart.description = g_strdup_printf (_("A column for each tile; the fullest holds %s. %s"),
-                                                ps_word_bytes (memory->fullest_bytes).str, use);
+  self->chart.title = ps_chart_title_in (ps_name_pass (pass), _ ("Memory of each tile"));
+  self->chart.description = g_strdup_printf (_ ("A column for each tile; the fullest holds %s. %s"),
+                                             ps_word_bytes (memory->fullest_bytes).str, use);
 
   return &self->chart;
 }
@@ -274,19 +274,17 @@ ps_tile_memory_chart_new (const PsTiming *timing, PsPassId pass, guint tile)
         level += (double) own->bytes[kind];
       }
 
-  PsBar *row = ps_bars_add (
-      bars, _("Reserve"), ps_word_bytes (memory->reserve_bytes).str,
-               g_strdup (_("What the model sets aside on every tile for code and stacks.")));
+  PsBar *row =
+      ps_bars_add (bars, _ ("Reserve"), ps_word_bytes (memory->reserve_bytes).str,
+                   g_strdup (_ ("What the model sets aside on every tile for code and stacks.")));
 
   ps_bars_add_segment (bars, row, level, (double) memory->reserve_bytes, PS_HUE_GREY);
 
   bars->note = describe_use (memory, tile);
   row = ps_bars_add (
-      bars, fits
-      ? _("Free")
-      : _("Too much"),
-           ps_word_bytes (fits ? memory->capacity_bytes - used : used - memory->capacity_bytes).str,
-           g_strdup (bars->note));
+      bars, fits ? _ ("Free") : _ ("Too much"),
+      ps_word_bytes (fits ? memory->capacity_bytes - used : used - memory->capacity_bytes).str,
+      g_strdup (bars->note));
   row->bold = TRUE;
   if (!fits)
     ps_bars_add_segment (bars, row, (double) used, (double) memory->capacity_bytes - (double) used,
@@ -294,5 +292,5 @@ ps_tile_memory_chart_new (const PsTiming *timing, PsPassId pass, guint tile)
   if (shows_capacity ((double) used, (double) memory->capacity_bytes))
     bars->range.max = MAX (bars->range.max, (double) memory->capacity_bytes);
 
-  return ps_bars_finish (bars, ps_chart_title_in (name->str, _("Memory")));
+  return ps_bars_finish (bars, ps_chart_title_in (name->str, _ ("Memory")));
 }

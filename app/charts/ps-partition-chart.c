@@ -130,16 +130,16 @@ partition_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
   PartitionChart *self = (PartitionChart *) base;
   const PsPalette *palette = &canvas->palette;
   gboolean is_dry = canvas->cr == NULL && canvas->label_func == NULL;
-  PsLegendKey keys[4] = { { _("One tile’s share"), palette->tints[0] } };
+  PsLegendKey keys[4] = { { _ ("One tile’s share"), palette->tints[0] } };
   guint n_keys = 1;
   double space = 0.5 * canvas->em;
 
   if (self->shows_halo || is_dry)
-    keys[n_keys++] = (PsLegendKey){ _("Halo"), halo_color (palette->tints[0]) };
+    keys[n_keys++] = (PsLegendKey){ _ ("Halo"), halo_color (palette->tints[0]) };
   if (has_padding (&base->planes[SOURCE]) || has_padding (&base->planes[RESULT]))
-    keys[n_keys++] = (PsLegendKey){ _("Padding"), palette->faint };
+    keys[n_keys++] = (PsLegendKey){ _ ("Padding"), palette->faint };
   if (self->shows_untouched || is_dry)
-    keys[n_keys++] = (PsLegendKey){ _("In no window"), palette->rule };
+    keys[n_keys++] = (PsLegendKey){ _ ("In no window"), palette->rule };
 
   return space + ps_legend_draw_keys (canvas, place.x, place.y + space, place.width, keys, n_keys);
 }
@@ -256,7 +256,7 @@ static gboolean
 draw_tile_number (PsCanvas *canvas, PsRect patch, guint32 tile, PsColor color)
 {
   /* Translators: a tile's number, marked so that it is not taken for a value. Keep it short. */
-  g_autofree char *number = g_strdup_printf (C_("tile number", "#%u"), tile);
+  g_autofree char *number = g_strdup_printf (C_ ("tile number", "#%u"), tile);
   PsTextStyle style = { PS_SMALL_TEXT, .color = ps_color_ink_on (color) };
   PsRect plate = ps_canvas_measure (canvas, number, style);
 
@@ -451,14 +451,14 @@ partition_describe (PsChart *chart, PsChartItem item)
 
   g_string_append_c (text, '\n');
   if (sample.tile == PS_NONE)
-    g_string_append (text, plane == RESULT ? _("No tile writes it, so it is 0")
-                                           : _("No tile reads it"));
+    g_string_append (text, plane == RESULT ? _ ("No tile writes it, so it is 0")
+                                           : _ ("No tile reads it"));
   else if (plane == RESULT)
-    g_string_append_printf (text, _("Written by tile %s"), tile.str);
+    g_string_append_printf (text, _ ("Written by tile %s"), tile.str);
   else if (sample.is_halo)
-    g_string_append_printf (text, _("Halo: read by tile %s and its neighbours"), tile.str);
+    g_string_append_printf (text, _ ("Halo: read by tile %s and its neighbours"), tile.str);
   else
-    g_string_append_printf (text, _("Read by tile %s"), tile.str);
+    g_string_append_printf (text, _ ("Read by tile %s"), tile.str);
 
   return g_string_free (text, FALSE);
 }
@@ -511,13 +511,13 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
 
   chart->title = ps_chart_title_in (is_main ? ps_name_pass (info->pass)
                                             : ps_step_get_label (&plan->program, step),
-                                    _("Elements by tile"));
+                                    _ ("Elements by tile"));
   chart->description = g_strdup_printf (
-      _("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
-        "%s %s. The whole tensors are shared among %s."),
-         self->base.planes[SOURCE].name, self->base.planes[SOURCE].subscript,
-         self->base.planes[RESULT].name, self->base.planes[RESULT].subscript,
-         ps_word_tiles (info->vertices.count).str);
+      _ ("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
+         "%s %s. The whole tensors are shared among %s."),
+      self->base.planes[SOURCE].name, self->base.planes[SOURCE].subscript,
+      self->base.planes[RESULT].name, self->base.planes[RESULT].subscript,
+      ps_word_tiles (info->vertices.count).str);
 
   return chart;
 }

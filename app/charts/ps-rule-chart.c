@@ -125,25 +125,25 @@ sketch_rule (RuleChart *self, const PsDecision *decision)
       break;
     case PS_RULE_FLOAT_PARTIALS:
       after->first_tint = 2;
-      recaption (self, g_strdup (_("Half values")), g_strdup (_("Summed in float")));
+      recaption (self, g_strdup (_ ("Half values")), g_strdup (_ ("Summed in float")));
       break;
     case PS_RULE_SCALED_GRADIENT:
       after->first_tint = 2;
-      recaption (self, g_strdup (_("The gradient")),
-                                 g_strdup (_("Divided by the number of ties")));
+      recaption (self, g_strdup (_ ("The gradient")),
+                 g_strdup (_ ("Divided by the number of ties")));
       break;
     case PS_RULE_CONVOLUTION:
       sketch_move (self, PS_SOLID_CUT_NONE, PS_SOLID_CUT_CHANNELS, before->channels);
       self->solids[0].n_tints = 1;
-      recaption (self, g_strdup (_("A pool")), g_strdup (_("A convolution for each channel")));
+      recaption (self, g_strdup (_ ("A pool")), g_strdup (_ ("A convolution for each channel")));
       break;
     case PS_RULE_ZERO_OUTPUT:
       after->has_border = TRUE;
-      recaption (self, g_strdup (_("The output")), g_strdup (_("Zero where no vertex writes")));
+      recaption (self, g_strdup (_ ("The output")), g_strdup (_ ("Zero where no vertex writes")));
       break;
     case PS_RULE_SELECTIVE_SCALING:
       after->has_border = TRUE;
-      recaption (self, g_strdup (_("Sums")), g_strdup (_("Each divided by its own count")));
+      recaption (self, g_strdup (_ ("Sums")), g_strdup (_ ("Each divided by its own count")));
       break;
     }
 }

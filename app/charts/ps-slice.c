@@ -40,7 +40,7 @@ char *
 ps_slice_name_dim (guint dim, guint n_field_dims)
 {
   if (dim == PS_SLICE_CHANNEL)
-    return g_strdup (C_("tensor dimension", "channel"));
+    return g_strdup (C_ ("tensor dimension", "channel"));
 
   gint field_dim = dim == PS_SLICE_BATCH ? PS_DIM_BATCH : (gint) (dim - PS_SLICE_FIELD);
 

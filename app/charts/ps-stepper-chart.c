@@ -108,9 +108,9 @@ write_heading (const Sheet *sheet, guint64 first_cell)
     return g_strdup (name);
 
   /* Translators: a tensor, and which of the positions on the tile are shown. */
-  return g_strdup_printf (_("%s, %s–%s of %s"), name, ps_word_count (first_cell).str,
-                             ps_word_count (first_cell + sheet->n_cells - 1).str,
-                             ps_word_count (sheet->offsets.count).str);
+  return g_strdup_printf (_ ("%s, %s–%s of %s"), name, ps_word_count (first_cell).str,
+                          ps_word_count (first_cell + sheet->n_cells - 1).str,
+                          ps_word_count (sheet->offsets.count).str);
 }
 
 /* Reads the page of cells on which `touched` starts. */
@@ -168,7 +168,7 @@ draw_value (PsCanvas *canvas, PsRect rect, float value, PsColor ground)
     ps_canvas_cell_text (canvas, rect, "?", PS_SMALL_TEXT, ground);
   else if (isfinite (value) && value <= -65504)
     /* Translators: the lowest number, with which a maximum starts. Keep it to three letters. */
-    ps_canvas_cell_text (canvas, rect, C_("lowest value", "min"), PS_SMALL_TEXT, ground);
+    ps_canvas_cell_text (canvas, rect, C_ ("lowest value", "min"), PS_SMALL_TEXT, ground);
   else
     ps_canvas_cell_value (canvas, rect, value, ground);
 }
@@ -232,9 +232,9 @@ draw_all (StepperChart *self, PsCanvas *canvas, PsRect body, double cell_height,
                               with_cells ? in->n_cells : PS_CHART_NO_ITEM);
   double y = MAX (ps_rect_bottom (first), ps_rect_bottom (second)) + 0.4 * em;
   const PsLegendKey keys[] = {
-    { _("Just read or written"), cell_color (&canvas->palette, TRUE, FALSE) },
-      { _("Final"), cell_color (&canvas->palette, FALSE, TRUE) },
-    };
+    { _ ("Just read or written"), cell_color (&canvas->palette, TRUE, FALSE) },
+    { _ ("Final"), cell_color (&canvas->palette, FALSE, TRUE) },
+  };
 
   return y - body.y
          + ps_legend_draw_keys (canvas, body.x, y, body.width, keys, G_N_ELEMENTS (keys));
@@ -281,13 +281,13 @@ stepper_describe (PsChart *chart, PsChartItem item)
   const Cell *cell = find_cell (chart, item, &sheet);
   GString *text = cell->is_element ? ps_chart_name_element (sheet->tensor, &cell->element,
                                                             chart->plan->problem.n_dims)
-                                   : g_string_new (_("A padding channel"));
+                                   : g_string_new (_ ("A padding channel"));
 
-  ps_chart_append_figure (text, _("Value"), ps_number_is_poison (cell->value)
-                                   ? _("never written")
-                                   : ps_word_value (cell->value).str);
+  ps_chart_append_figure (text, _ ("Value"),
+                          ps_number_is_poison (cell->value) ? _ ("never written")
+                                                            : ps_word_value (cell->value).str);
   if (sheet->has_companion)
-    ps_chart_append_figure (text, _("Its other operand"), ps_word_value (cell->companion).str);
+    ps_chart_append_figure (text, _ ("Its other operand"), ps_word_value (cell->companion).str);
 
   return g_string_free (text, FALSE);
 }
@@ -368,10 +368,10 @@ ps_stepper_chart_new (const PsPlan *plan, const PsVertex *vertex, const PsSteppe
       self->chart.n_items += sheet->n_cells;
     }
 
-  self->chart.title = ps_chart_title_in (name->str, _("Values so far"));
+  self->chart.title = ps_chart_title_in (name->str, _ ("Values so far"));
   self->chart.description = g_strdup_printf (
-      _("What the vertex reads, and its partial results. Actions done: %s of %s."),
-         ps_word_count (position).str, ps_word_count (ps_stepper_count_actions (stepper)).str);
+      _ ("What the vertex reads, and its partial results. Actions done: %s of %s."),
+      ps_word_count (position).str, ps_word_count (ps_stepper_count_actions (stepper)).str);
 
   return &self->chart;
 }

@@ -79,11 +79,11 @@ describe_pass (GString *text, const PsSweepPass *figures, PsPassId pass, PsQuant
                               ? ps_word_partition (&figures->partition, figures->n_dims).str
                               : ps_name_method (figures->method));
   if (figures->plan_changed)
-    g_string_append_printf (text, "\n  %s", _("The plan changes"));
+    g_string_append_printf (text, "\n  %s", _ ("The plan changes"));
   if (rules != NULL)
     g_string_append_printf (text, "\n  %s", rules);
   if (!figures->fits)
-    g_string_append_printf (text, "\n  %s", _("Does not fit in tile memory"));
+    g_string_append_printf (text, "\n  %s", _ ("Does not fit in tile memory"));
 }
 
 static char *
@@ -117,12 +117,12 @@ draw_keys (const Lines *self, PsCanvas *canvas, double x, double y, double width
       keys[n_keys++] = (PsLegendKey){ ps_name_pass (pass), palette->hues[ps_hue_for_pass (pass)],
                                       PS_SWATCH_DOT };
   if (self->any.plan_changed[PS_PASS_FWD] || self->any.plan_changed[PS_PASS_BWD])
-    keys[n_keys++] = (PsLegendKey){ _("The plan changes"), palette->muted, PS_SWATCH_OUTLINE };
+    keys[n_keys++] = (PsLegendKey){ _ ("The plan changes"), palette->muted, PS_SWATCH_OUTLINE };
   if (self->any.overflows)
-    keys[n_keys++] = (PsLegendKey){ _("Does not fit in tile memory"),
-                                       ps_color_with_alpha (palette->mark, 0.16) };
+    keys[n_keys++] = (PsLegendKey){ _ ("Does not fit in tile memory"),
+                                    ps_color_with_alpha (palette->mark, 0.16) };
   if (self->any.is_invalid)
-    keys[n_keys++] = (PsLegendKey){ _("Invalid problem"), palette->faint };
+    keys[n_keys++] = (PsLegendKey){ _ ("Invalid problem"), palette->faint };
 
   return 0.3 * canvas->em
          + ps_legend_draw_keys (canvas, x, y + 0.3 * canvas->em, width, keys, n_keys);
@@ -354,9 +354,9 @@ map_new (const PsSweep *sweep, PsPassId pass, PsQuantity quantity)
     matrix->y.labels[i] = label_row (sweep, i, FALSE);
 
   matrix->scale_label = ps_chart_title_in (ps_name_pass (pass), label);
-  matrix->edge_key = _("The plan changes");
-  matrix->dot_key = _("Does not fit in tile memory");
-  matrix->blank_key = _("No figure");
+  matrix->edge_key = _ ("The plan changes");
+  matrix->dot_key = _ ("Does not fit in tile memory");
+  matrix->blank_key = _ ("No figure");
 
   for (guint i = 0; i < sweep->n_points; i++)
     {
@@ -389,10 +389,10 @@ ps_sweep_chart_new (const PsSweep *sweep, PsPassId pass, PsQuantity quantity)
                  || sweep->points[i].passes[PS_PASS_BWD].plan_changed;
 
   /* Translators: a figure, such as "Tiles used", and the keys that a sweep varies. */
-  chart->title = g_strdup_printf (_("%s against %s"), ps_quantity_get_label (quantity), keys->str);
+  chart->title = g_strdup_printf (_ ("%s against %s"), ps_quantity_get_label (quantity), keys->str);
   chart->description =
-      g_strdup_printf (_("%s. Points: %s. Points at which a plan changes: %s."), chart->title,
-                          ps_word_count (sweep->n_points).str, ps_word_count (n_changes).str);
+      g_strdup_printf (_ ("%s. Points: %s. Points at which a plan changes: %s."), chart->title,
+                       ps_word_count (sweep->n_points).str, ps_word_count (n_changes).str);
 
   return chart;
 }

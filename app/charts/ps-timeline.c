@@ -41,13 +41,13 @@ step_at (const Timeline *self, guint index)
 static double
 draw_keys (const Timeline *self, PsCanvas *canvas, double x, double y, double width)
 {
-  g_autofree char *unit = ps_chart_label_with_kind (_("Tiles against cycles"), PS_FIGURE_MODELLED);
+  g_autofree char *unit = ps_chart_label_with_kind (_ ("Tiles against cycles"), PS_FIGURE_MODELLED);
   PsLegendKey keys[PS_N_ACTIVITIES + 3] = {
-    [PS_N_ACTIVITIES] = {
-        _("Waiting"), canvas->palette.faint }, [PS_N_ACTIVITIES + 1] = { unit, 0, PS_SWATCH_NONE },
-        [PS_N_ACTIVITIES + 2] = { _("Where tiles share a line, the busiest shows"), 0,
-                                     PS_SWATCH_NONE },
-        };
+    [PS_N_ACTIVITIES] = { _ ("Waiting"), canvas->palette.faint },
+    [PS_N_ACTIVITIES + 1] = { unit, 0, PS_SWATCH_NONE },
+    [PS_N_ACTIVITIES + 2] = { _ ("Where tiles share a line, the busiest shows"), 0,
+                              PS_SWATCH_NONE },
+  };
   guint n_keys = G_N_ELEMENTS (keys) - (self->timing->n_tiles <= FEW_TILES);
 
   for (PsActivity a = 0; a < PS_N_ACTIVITIES; a++)
@@ -309,7 +309,7 @@ timeline_describe (PsChart *chart, PsChartItem item)
         ps_chart_append_figure (text, ps_activity_get_label (a), ps_word_cycles (cycles).str);
       waiting -= cycles;
     }
-  ps_chart_append_figure (text, _("Waiting"), ps_word_cycles (waiting).str);
+  ps_chart_append_figure (text, _ ("Waiting"), ps_word_cycles (waiting).str);
 
   return g_string_free (text, FALSE);
 }
@@ -343,7 +343,7 @@ ps_timeline_new (const PsTiming *timing, PsPassId pass)
   Timeline *self = ps_chart_new (&timeline_class, sizeof (Timeline), timing->plan);
   PsRange steps = timing->plan->passes[pass].steps;
   GString *description =
-      g_string_new (_("What each tile does, step by step, in modelled cycles."));
+      g_string_new (_ ("What each tile does, step by step, in modelled cycles."));
 
   self->timing = ps_timing_ref (timing);
   self->cycles = MAX ((double) timing->passes[pass].cycles, 1);
@@ -358,7 +358,7 @@ ps_timeline_new (const PsTiming *timing, PsPassId pass)
 
   self->chart.can_zoom = TRUE;
   self->chart.n_items = (guint64) timing->n_tiles * self->n_steps;
-  self->chart.title = ps_chart_title_in (ps_name_pass (pass), _("Timeline"));
+  self->chart.title = ps_chart_title_in (ps_name_pass (pass), _ ("Timeline"));
   self->chart.description = g_string_free (description, FALSE);
 
   return &self->chart;

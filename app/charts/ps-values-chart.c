@@ -102,15 +102,15 @@ values_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
   double y = place.y + 0.4 * canvas->em;
 
   if (is_exact (self))
-    keys[n_keys++] = (PsLegendKey){ _("Equal to the reference"),
-                                       color_of (self, &canvas->palette, (Reading){ 0 }) };
+    keys[n_keys++] = (PsLegendKey){ _ ("Equal to the reference"),
+                                    color_of (self, &canvas->palette, (Reading){ 0 }) };
   else
     y += ps_legend_draw_scale (canvas, place.x, y, place.width, &self->scale,
-                               is_errors ? _("Absolute error") : _("Value"), 0, NULL);
+                               is_errors ? _ ("Absolute error") : _ ("Value"), 0, NULL);
 
   if (self->has_flaws)
-    keys[n_keys++] = (PsLegendKey){ is_errors ? _("Mismatch")
-                                              : _("Not a finite number"), canvas->palette.mark };
+    keys[n_keys++] = (PsLegendKey){ is_errors ? _ ("Mismatch") : _ ("Not a finite number"),
+                                    canvas->palette.mark };
   y += ps_legend_draw_keys (canvas, place.x, y, place.width, keys, n_keys);
 
   return ceil (y - place.y);
@@ -179,19 +179,18 @@ values_describe (PsChart *chart, PsChartItem item)
 
   if (self->checker == NULL)
     {
-      ps_chart_append_figure (
-          text, _("Value"), ps_word_value (read_element (self, &target.element).value).str);
+      ps_chart_append_figure (text, _ ("Value"),
+                              ps_word_value (read_element (self, &target.element).value).str);
       return g_string_free (text, FALSE);
     }
 
   PsElementCheck check = ps_checker_check (self->checker, &target.element);
 
-  ps_chart_append_figure (text, _("Simulated"),
-                                   check.is_poison ? _("never written")
-                                                   : ps_word_value (check.actual).str);
-  ps_chart_append_figure (text, _("Reference"), ps_word_value (check.expected).str);
-  ps_chart_append_figure (text, _("Absolute error"), ps_word_value (check.error).str);
-  ps_chart_append_figure (text, _("Allowed"), ps_word_value (check.bound).str);
+  ps_chart_append_figure (text, _ ("Simulated"),
+                          check.is_poison ? _ ("never written") : ps_word_value (check.actual).str);
+  ps_chart_append_figure (text, _ ("Reference"), ps_word_value (check.expected).str);
+  ps_chart_append_figure (text, _ ("Absolute error"), ps_word_value (check.error).str);
+  ps_chart_append_figure (text, _ ("Allowed"), ps_word_value (check.bound).str);
 
   return g_string_free (text, FALSE);
 }
@@ -242,11 +241,11 @@ ps_values_chart_new (const PsRun *run, PsTensorId tensor, const PsSlice *slice)
   PsChart *chart = &self->base.chart;
 
   survey_slice (self);
-  chart->title = ps_chart_title_in (plane->name, _("Values"));
+  chart->title = ps_chart_title_in (plane->name, _ ("Values"));
   chart->description =
-      g_strdup_printf (_("The slice %s %s, coloured by value on a scale from %s to %s."),
-                          plane->name, plane->subscript, ps_word_value (self->scale.range.min).str,
-                          ps_word_value (self->scale.range.max).str);
+      g_strdup_printf (_ ("The slice %s %s, coloured by value on a scale from %s to %s."),
+                       plane->name, plane->subscript, ps_word_value (self->scale.range.min).str,
+                       ps_word_value (self->scale.range.max).str);
 
   return chart;
 }
@@ -264,12 +263,12 @@ ps_error_map_new (const PsRun *run, PsPassId pass, const PsSlice *slice)
   self->scale.range.min = 0;
   self->has_flaws = self->verdict->n_mismatches > 0;
 
-  chart->title = ps_chart_title_in (ps_name_pass (pass), _("Error map"));
+  chart->title = ps_chart_title_in (ps_name_pass (pass), _ ("Error map"));
   chart->description = g_strdup_printf (
-      _("The slice %s %s, coloured by its distance from the reference. In the whole tensor, the "
-        "largest error is %s and the number of mismatches is %s."),
-         plane->name, plane->subscript, ps_word_value (self->verdict->worst.check.error).str,
-         ps_word_count (self->verdict->n_mismatches).str);
+      _ ("The slice %s %s, coloured by its distance from the reference. In the whole tensor, the "
+         "largest error is %s and the number of mismatches is %s."),
+      plane->name, plane->subscript, ps_word_value (self->verdict->worst.check.error).str,
+      ps_word_count (self->verdict->n_mismatches).str);
 
   return chart;
 }

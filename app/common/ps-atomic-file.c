@@ -149,8 +149,8 @@ ps_atomic_file_write (const char *path, PsWriteFunc write_contents, gpointer use
   g_autofree char *name = g_filename_display_name (path);
 
   /* Translators: a file name, then the reason. */
-  g_set_error (error, cause->domain, cause->code,
-               _("Could not write “%s”: %s"), name, cause->message);
+  g_set_error (error, cause->domain, cause->code, _ ("Could not write “%s”: %s"), name,
+               cause->message);
 
   return FALSE;
 }

@@ -11,7 +11,6 @@ typedef struct
   const char *definition;
 } Entry;
 
-/* clang-format off */
 static const Entry entries[PS_N_GLOSSARY_IDS] = {
   [PS_GLOSSARY_BROADCAST] = {
     "broadcast",
@@ -292,18 +291,17 @@ static const Entry entries[PS_N_GLOSSARY_IDS] = {
        "and padding exist only in it, so one codelet serves every pool."),
   },
 };
-/* clang-format on */
 
 const char *
 ps_glossary_get_term (PsGlossaryId id)
 {
-  return _(entries[id].term);
+  return _ (entries[id].term);
 }
 
 const char *
 ps_glossary_get_definition (PsGlossaryId id)
 {
-  return _(entries[id].definition);
+  return _ (entries[id].definition);
 }
 
 gboolean

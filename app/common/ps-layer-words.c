@@ -10,14 +10,13 @@ const char *
 ps_name_agreement (PsAgreement agreement)
 {
   static const char *const names[] = {
-    [PS_AGREEMENT_UNKNOWN] =
-        N_("Not compared"), [PS_AGREEMENT_DIFFERS] =
-                                 N_("Differs"), [PS_AGREEMENT_TIE] =
-                                                     N_("Agrees, at a tie"), [PS_AGREEMENT_SAME] =
-                                                                                  N_("Agrees"),
-                                                     };
+    [PS_AGREEMENT_UNKNOWN] = N_ ("Not compared"),
+    [PS_AGREEMENT_DIFFERS] = N_ ("Differs"),
+    [PS_AGREEMENT_TIE] = N_ ("Agrees, at a tie"),
+    [PS_AGREEMENT_SAME] = N_ ("Agrees"),
+  };
 
-  return _(names[agreement]);
+  return _ (names[agreement]);
 }
 
 char *
@@ -47,16 +46,16 @@ ps_describe_logged_plan (const PsLoggedPlan *logged, guint n_dims)
   PsWord partition = ps_word_partition (&logged->partition, n_dims);
 
   if (logged->agreement == PS_AGREEMENT_SAME)
-    return g_strdup_printf (_("The logged %s plan is the same as ours."), role);
+    return g_strdup_printf (_ ("The logged %s plan is the same as ours."), role);
   if (logged->agreement == PS_AGREEMENT_TIE)
-    return g_strdup_printf (_("The logged %s plan ties with ours at %s: %s."), role, cycles.str,
-                               partition.str);
+    return g_strdup_printf (_ ("The logged %s plan ties with ours at %s: %s."), role, cycles.str,
+                            partition.str);
   if (logged->agreement == PS_AGREEMENT_UNKNOWN)
-    return g_strdup_printf (_("We have nothing to compare with the logged %s plan of %s: %s."),
-                               role, cycles.str, partition.str);
+    return g_strdup_printf (_ ("We have nothing to compare with the logged %s plan of %s: %s."),
+                            role, cycles.str, partition.str);
 
-  return g_strdup_printf (_("The logged %s plan differs from ours, with %s against %s: %s."), role,
-                             cycles.str, ps_word_cycles (logged->our_cycles).str, partition.str);
+  return g_strdup_printf (_ ("The logged %s plan differs from ours, with %s against %s: %s."), role,
+                          cycles.str, ps_word_cycles (logged->our_cycles).str, partition.str);
 }
 
 char *
@@ -67,8 +66,9 @@ ps_describe_logged_choice (const PsLayer *layer)
 
   return g_strdup_printf (
       layer->logged_convolution_cycles < layer->logged_pooling_cycles
-      ? _("PopLibs estimated %s for pooling and %s for a convolution, and chose the convolution.")
-      : _("PopLibs estimated %s for pooling and %s for a convolution, and chose pooling."),
-           ps_word_cycles (layer->logged_pooling_cycles).str,
-           ps_word_cycles (layer->logged_convolution_cycles).str);
+          ? _ ("PopLibs estimated %s for pooling and %s for a convolution, and chose the "
+               "convolution.")
+          : _ ("PopLibs estimated %s for pooling and %s for a convolution, and chose pooling."),
+      ps_word_cycles (layer->logged_pooling_cycles).str,
+      ps_word_cycles (layer->logged_convolution_cycles).str);
 }

@@ -110,7 +110,7 @@ ps_lesson_attempt_new (const PsLesson *lesson, guint step)
   Settings settings = { ps_problem_default () };
 
   attempt->step = &lesson->steps[step];
-  ps_problem_set_name (&settings.problem, _(lesson->title));
+  ps_problem_set_name (&settings.problem, _ (lesson->title));
   apply_settings (&settings, lesson->set);
   apply_settings (&settings, attempt->step->set);
   prepare (&attempt->start, &settings);
@@ -154,7 +154,7 @@ char *
 ps_lesson_attempt_word (const PsLessonAttempt *attempt, const char *text, const PsScene *now)
 {
   /* Placeholders are the odd pieces. */
-  g_auto (GStrv) pieces = g_strsplit_set (_(text), "{}", -1);
+  g_auto (GStrv) pieces = g_strsplit_set (_ (text), "{}", -1);
   GString *worded = g_string_new (NULL);
 
   for (guint i = 0; pieces[i] != NULL; i++)

@@ -43,8 +43,8 @@ ps_presets_find (const char *id, GError **error)
 
       g_set_error (
           error, PS_ERROR, PS_ERROR_VALUE,
-          _("There is no preset “%s”. Did you mean “%s”? “poolscope-cli presets” lists them."),
-             excerpt, ps_text_nearest (id, ids));
+          _ ("There is no preset “%s”. Did you mean “%s”? “poolscope-cli presets” lists them."),
+          excerpt, ps_text_nearest (id, ids));
     }
 
   return NULL;
@@ -59,19 +59,19 @@ ps_preset_get_id (const PsPreset *preset)
 const char *
 ps_preset_get_group (const PsPreset *preset)
 {
-  return _(preset->group);
+  return _ (preset->group);
 }
 
 const char *
 ps_preset_get_title (const PsPreset *preset)
 {
-  return _(preset->title);
+  return _ (preset->title);
 }
 
 const char *
 ps_preset_get_description (const PsPreset *preset)
 {
-  return _(preset->description);
+  return _ (preset->description);
 }
 
 PsProblem

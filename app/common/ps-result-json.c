@@ -291,9 +291,9 @@ ps_result_check_vertices (const PsPlan *plan, GError **error)
 
   g_set_error (
       error, PS_ERROR, PS_ERROR_LIMIT,
-      _("The worklists have %s entries, and at most %s can be listed. Use a smaller batch "
-                 "or a single phase, or leave out --vertices."),
-         ps_word_count (n_entries).str, ps_word_count (PS_MAX_LISTED_ENTRIES).str);
+      _ ("The worklists have %s entries, and at most %s can be listed. Use a smaller batch "
+         "or a single phase, or leave out --vertices."),
+      ps_word_count (n_entries).str, ps_word_count (PS_MAX_LISTED_ENTRIES).str);
   return FALSE;
 }
 

@@ -47,8 +47,8 @@ ps_source_args_set_name (PsSourceArgs *args, const char *name, gboolean is_prese
       g_autofree char *excerpt = ps_text_excerpt (name);
 
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("“%s” is one source too many. Remove it, or give it a command of its own."),
-                      excerpt);
+                   _ ("“%s” is one source too many. Remove it, or give it a command of its own."),
+                   excerpt);
       return FALSE;
     }
 
@@ -69,8 +69,8 @@ take_dim (PsSourceArgs *args, const char *value, GError **error)
       g_autofree char *excerpt = ps_text_excerpt (value);
 
       g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _("--dim is “%s”. Write NAME=N with N from 1 to %d, such as batch=4."), excerpt,
-                      PS_MAX_SIZE);
+                   _ ("--dim is “%s”. Write NAME=N with N from 1 to %d, such as batch=4."), excerpt,
+                   PS_MAX_SIZE);
       return FALSE;
     }
 
@@ -147,7 +147,7 @@ is_preset_by_mistake (const char *path, GError **error)
     return FALSE;
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-               _("There is no file “%s”. For the preset, write --preset %s."), path, path);
+               _ ("There is no file “%s”. For the preset, write --preset %s."), path, path);
 
   return TRUE;
 }
@@ -190,7 +190,7 @@ ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpoint
   if (layers->kind != PS_SOURCE_LOG)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _("--pin-logged needs a PopLibs log as its source."));
+                           _ ("--pin-logged needs a PopLibs log as its source."));
       return NULL;
     }
 

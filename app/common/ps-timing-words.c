@@ -165,7 +165,7 @@ static const Term quantities[PS_N_QUANTITIES] = {
 const char *
 ps_metric_get_label (PsMetric metric)
 {
-  return _(metrics[metric].label);
+  return _ (metrics[metric].label);
 }
 
 const char *
@@ -175,20 +175,20 @@ ps_metric_get_unit (PsMetric metric)
     {
     case PS_METRIC_CYCLES:
     case PS_METRIC_COMPUTE:
-      return _("cycles");
+      return _ ("cycles");
     case PS_METRIC_OUTPUTS:
-      return _("elements");
+      return _ ("elements");
     case PS_METRIC_BALANCE:
       return "%";
     default:
-      return _("bytes");
+      return _ ("bytes");
     }
 }
 
 const char *
 ps_metric_get_definition (PsMetric metric)
 {
-  return _(metrics[metric].definition);
+  return _ (metrics[metric].definition);
 }
 
 char *
@@ -214,34 +214,34 @@ ps_metric_format (PsMetric metric, double value)
 const char *
 ps_cause_get_label (PsCause cause)
 {
-  return _(causes[cause].label);
+  return _ (causes[cause].label);
 }
 
 const char *
 ps_cause_get_definition (PsCause cause)
 {
-  return _(causes[cause].definition);
+  return _ (causes[cause].definition);
 }
 
 const char *
 ps_gap_part_get_label (PsGapPart part)
 {
-  return _(gap_parts[part].label);
+  return _ (gap_parts[part].label);
 }
 
 const char *
 ps_gap_part_get_definition (PsGapPart part)
 {
-  return _(gap_parts[part].definition);
+  return _ (gap_parts[part].definition);
 }
 
 const char *
 ps_activity_get_label (PsActivity activity)
 {
-  static const char *const labels[PS_N_ACTIVITIES] = {
-    N_("Sync"), N_("Exchange"), N_("Copy and cast"), N_("Compute") };
+  static const char *const labels[PS_N_ACTIVITIES] = { N_ ("Sync"), N_ ("Exchange"),
+                                                       N_ ("Copy and cast"), N_ ("Compute") };
 
-  return _(labels[activity]);
+  return _ (labels[activity]);
 }
 
 const char *
@@ -258,25 +258,25 @@ ps_step_get_label (const PsProgram *program, guint32 step)
 const char *
 ps_memory_kind_get_label (PsMemoryKind kind)
 {
-  return _(memory_kinds[kind].label);
+  return _ (memory_kinds[kind].label);
 }
 
 const char *
 ps_memory_kind_get_definition (PsMemoryKind kind)
 {
-  return _(memory_kinds[kind].definition);
+  return _ (memory_kinds[kind].definition);
 }
 
 const char *
 ps_quantity_get_label (PsQuantity quantity)
 {
-  return _(quantities[quantity].label);
+  return _ (quantities[quantity].label);
 }
 
 const char *
 ps_quantity_get_definition (PsQuantity quantity)
 {
-  return _(quantities[quantity].definition);
+  return _ (quantities[quantity].definition);
 }
 
 char *
@@ -292,11 +292,11 @@ const char *
 ps_uncalibrated_describe (PsUncalibrated uncalibrated)
 {
   if (uncalibrated & PS_UNCALIBRATED_CONVOLUTION)
-    return _("Uncalibrated: no published total covers a convolution.");
+    return _ ("Uncalibrated: no published total covers a convolution.");
   if (uncalibrated & PS_UNCALIBRATED_REDUCTION)
-    return _("Uncalibrated: no published total covers a reduction or a broadcast.");
+    return _ ("Uncalibrated: no published total covers a reduction or a broadcast.");
   if (uncalibrated & PS_UNCALIBRATED_LINK)
-    return _("Uncalibrated: no published total covers a link between IPUs.");
+    return _ ("Uncalibrated: no published total covers a link between IPUs.");
 
   return NULL;
 }
@@ -311,16 +311,16 @@ ps_trials_describe (const PsTrials *trials)
     return g_strdup (planner->error);
   if (planner == best)
     return g_strdup_printf (
-        _("At %s (modelled), no candidate simulated beats the planner's pick."),
-           ps_word_cycles (planner->simulated_cycles).str);
+        _ ("At %s (modelled), no candidate simulated beats the planner's pick."),
+        ps_word_cycles (planner->simulated_cycles).str);
 
   const double excess = (double) planner->simulated_cycles / (double) best->simulated_cycles - 1;
 
-  return g_strdup_printf (_("The planner's pick takes %s (modelled), %s more than the best "
-                            "candidate simulated, which takes %s."),
-                             ps_word_cycles (planner->simulated_cycles).str,
-                             ps_word_percent (excess).str,
-                             ps_word_cycles (best->simulated_cycles).str);
+  return g_strdup_printf (_ ("The planner's pick takes %s (modelled), %s more than the best "
+                             "candidate simulated, which takes %s."),
+                          ps_word_cycles (planner->simulated_cycles).str,
+                          ps_word_percent (excess).str,
+                          ps_word_cycles (best->simulated_cycles).str);
 }
 
 char *
@@ -332,11 +332,11 @@ ps_quantity_remark (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
   if (ps_quantity_get_figure_kind (quantity, &kind))
     return g_strdup (ps_name_figure_kind (kind));
   if (quantity == PS_QUANTITY_TILES_USED)
-    return g_strdup_printf (_("of %s"), ps_word_tiles (timing->n_tiles).str);
+    return g_strdup_printf (_ ("of %s"), ps_word_tiles (timing->n_tiles).str);
   if (quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
-    return g_strdup_printf (_("on tile %u, which has %s with %s reserved"), memory->fullest_tile,
-                               ps_word_bytes (memory->capacity_bytes).str,
-                               ps_word_bytes (memory->reserve_bytes).str);
+    return g_strdup_printf (_ ("on tile %u, which has %s with %s reserved"), memory->fullest_tile,
+                            ps_word_bytes (memory->capacity_bytes).str,
+                            ps_word_bytes (memory->reserve_bytes).str);
 
   return g_strdup ("");
 }

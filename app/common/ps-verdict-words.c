@@ -15,12 +15,12 @@ ps_verdict_describe (const PsVerdict *verdict, guint n_dims)
 
   if (!verdict->passed)
     return g_strdup_printf (
-        _("FAILED at %s of %s elements. The first is %s, on tile %u: %s instead "
-                              "of %s, with a bound of %s."),
-           ps_word_count (verdict->n_mismatches).str, n_elements.str,
-           ps_word_element (&first->element, n_dims).str, first->tile,
-           ps_word_value (first->check.actual).str, ps_word_value (first->check.expected).str,
-           ps_word_value (first->check.bound).str);
+        _ ("FAILED at %s of %s elements. The first is %s, on tile %u: %s instead "
+           "of %s, with a bound of %s."),
+        ps_word_count (verdict->n_mismatches).str, n_elements.str,
+        ps_word_element (&first->element, n_dims).str, first->tile,
+        ps_word_value (first->check.actual).str, ps_word_value (first->check.expected).str,
+        ps_word_value (first->check.bound).str);
 
   if (worst->error == 0)
     return g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "passed: %s element, exact",

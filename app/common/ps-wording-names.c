@@ -10,32 +10,32 @@
 const char *
 ps_name_pool_type (PsPoolType type)
 {
-  static const char *const names[] = { N_("Max"), N_("Average"), N_("Sum") };
+  static const char *const names[] = { N_ ("Max"), N_ ("Average"), N_ ("Sum") };
 
-  return _(names[type]);
+  return _ (names[type]);
 }
 
 const char *
 ps_name_pass (PsPassId pass)
 {
-  return pass == PS_PASS_FWD ? _("Forward") : _("Backward");
+  return pass == PS_PASS_FWD ? _ ("Forward") : _ ("Backward");
 }
 
 const char *
 ps_name_role (PsRole role)
 {
-  static const char *const names[PS_N_ROLES] = { N_("Pool"), N_("Count ties"), N_("Gradient") };
+  static const char *const names[PS_N_ROLES] = { N_ ("Pool"), N_ ("Count ties"), N_ ("Gradient") };
 
-  return _(names[role]);
+  return _ (names[role]);
 }
 
 const char *
 ps_name_method (PsMethod method)
 {
-  static const char *const names[] = { N_("Pooling"), N_("Reduction"), N_("Broadcast"),
-                                                                             N_("Convolution") };
+  static const char *const names[] = { N_ ("Pooling"), N_ ("Reduction"), N_ ("Broadcast"),
+                                       N_ ("Convolution") };
 
-  return _(names[method]);
+  return _ (names[method]);
 }
 
 const char *
@@ -48,8 +48,8 @@ ps_purpose_method (PsMethod method)
   };
 
   if (method == PS_METHOD_POOLING)
-    return _("The planner divides the output among tiles, and each runs a pooling vertex over the "
-             "inputs that its part needs.");
+    return _ ("The planner divides the output among tiles, and each runs a pooling vertex over the "
+              "inputs that its part needs.");
 
   return ps_glossary_get_definition (terms[method]);
 }
@@ -63,7 +63,7 @@ static const PsGlossaryId figure_terms[] = {
 const char *
 ps_name_figure_kind (PsFigureKind kind)
 {
-  return kind == PS_FIGURE_MODELLED ? _("Modelled") : ps_glossary_get_term (figure_terms[kind]);
+  return kind == PS_FIGURE_MODELLED ? _ ("Modelled") : ps_glossary_get_term (figure_terms[kind]);
 }
 
 const char *
@@ -78,7 +78,6 @@ typedef struct
   const char *purpose;
 } RuleWords;
 
-/* clang-format off */
 static const RuleWords rules[PS_N_RULES] = {
   [PS_RULE_WHOLE_FIELD] = {
     N_("Whole field"),
@@ -141,18 +140,17 @@ static const RuleWords rules[PS_N_RULES] = {
        "divides each output by its own count."),
   },
 };
-/* clang-format on */
 
 const char *
 ps_name_rule (PsRule rule)
 {
-  return _(rules[rule].name);
+  return _ (rules[rule].name);
 }
 
 const char *
 ps_purpose_rule (PsRule rule)
 {
-  return _(rules[rule].purpose);
+  return _ (rules[rule].purpose);
 }
 
 const char *
@@ -167,46 +165,39 @@ ps_name_term (PsTerm term)
 const char *
 ps_name_view (gboolean use_grouped_width)
 {
-  return use_grouped_width ? _("Wide") : _("Narrow");
+  return use_grouped_width ? _ ("Wide") : _ ("Narrow");
 }
 
 const char *
 ps_name_codelet (PsCodelet codelet)
 {
   static const char *const names[PS_N_CODELETS] = {
-    [PS_CODELET_MAX_POOLING] = N_("Max pooling"),
-        [PS_CODELET_SUM_POOLING] = N_("Sum pooling"),
-            [PS_CODELET_MAX_POOLING_GRAD] = N_("Max gradient"),
-                [PS_CODELET_MAX_POOLING_GRADIENT_SCALE] = N_("Count ties"),
-                    [PS_CODELET_DEPTHWISE_CONV] = N_("Depthwise convolution"),
-                        [PS_CODELET_SELECTIVE_SCALING] =
-                            N_("Selective scaling"),
-                                [PS_CODELET_ZERO] =
-                                    N_("Zero"),
-                                        [PS_CODELET_CAST] =
-                                            N_("Cast"),
-                                                [PS_CODELET_SCALE] =
-                                                    N_("Scale"),
-                                                        [PS_CODELET_MULTIPLY] =
-                                                            N_("Multiply"),
-                                                                [PS_CODELET_REDUCE_ADD] = N_("Reduce by sum"),
-                                                                    [PS_CODELET_REDUCE_MAX] =
-                                                                        N_("Reduce by max"),
-                                                                            [PS_CODELET_BROADCAST] =
-                                                                                N_("Broadcast"),
-                                                                            };
+    [PS_CODELET_MAX_POOLING] = N_ ("Max pooling"),
+    [PS_CODELET_SUM_POOLING] = N_ ("Sum pooling"),
+    [PS_CODELET_MAX_POOLING_GRAD] = N_ ("Max gradient"),
+    [PS_CODELET_MAX_POOLING_GRADIENT_SCALE] = N_ ("Count ties"),
+    [PS_CODELET_DEPTHWISE_CONV] = N_ ("Depthwise convolution"),
+    [PS_CODELET_SELECTIVE_SCALING] = N_ ("Selective scaling"),
+    [PS_CODELET_ZERO] = N_ ("Zero"),
+    [PS_CODELET_CAST] = N_ ("Cast"),
+    [PS_CODELET_SCALE] = N_ ("Scale"),
+    [PS_CODELET_MULTIPLY] = N_ ("Multiply"),
+    [PS_CODELET_REDUCE_ADD] = N_ ("Reduce by sum"),
+    [PS_CODELET_REDUCE_MAX] = N_ ("Reduce by max"),
+    [PS_CODELET_BROADCAST] = N_ ("Broadcast"),
+  };
 
-  return _(names[codelet]);
+  return _ (names[codelet]);
 }
 
 const char *
 ps_name_step_kind (PsStepKind kind)
 {
   static const char *const names[] = {
-    [PS_STEP_EXCHANGE] = N_("Exchange"), [PS_STEP_COPY] = N_("Copy"),
-                                                               [PS_STEP_CAST] = N_("Cast"),         [PS_STEP_ZERO] = N_("Zero"),
-                                                                                                                          [PS_STEP_COMPUTE] = N_("Compute"),
-                                                                                                                          };
+    [PS_STEP_EXCHANGE] = N_ ("Exchange"), [PS_STEP_COPY] = N_ ("Copy"),
+    [PS_STEP_CAST] = N_ ("Cast"),         [PS_STEP_ZERO] = N_ ("Zero"),
+    [PS_STEP_COMPUTE] = N_ ("Compute"),
+  };
 
-  return _(names[kind]);
+  return _ (names[kind]);
 }

@@ -12,7 +12,6 @@ typedef struct
   const char *fails;
 } Clause;
 
-/* clang-format off */
 /* Translators: each is a clause that becomes part of a sentence, so it has no capital or full stop.
  * Keep {dim} (a word such as "height"), {a} and {b} (numbers) as they are. */
 static const Clause clauses[PS_N_CONDITION_IDS] = {
@@ -113,7 +112,6 @@ static const Clause clauses[PS_N_CONDITION_IDS] = {
     N_("the outputs of each vertex all have the same number of inputs"),
   },
 };
-/* clang-format on */
 
 char *
 ps_describe_condition (const PsCondition *condition, guint n_dims)
@@ -121,7 +119,7 @@ ps_describe_condition (const PsCondition *condition, guint n_dims)
   const gboolean holds =
       condition->id == PS_CONDITION_PINNED ? condition->a == 1 : condition->holds;
   GString *text =
-      g_string_new (holds ? _(clauses[condition->id].holds) : _(clauses[condition->id].fails));
+      g_string_new (holds ? _ (clauses[condition->id].holds) : _ (clauses[condition->id].fails));
 
   g_string_replace (text, "{dim}", ps_word_dim (condition->dim, n_dims).str, 0);
   g_string_replace (text, "{a}", ps_word_integer (condition->a).str, 0);
@@ -156,15 +154,15 @@ ps_describe_decision (const PsDecision *decision)
 
   if (decision->applied && !g_str_equal (before.str, after.str))
     /* Translators: two tensor shapes. */
-    return g_strdup_printf (_("Applied: %s becomes %s."), before.str, after.str);
+    return g_strdup_printf (_ ("Applied: %s becomes %s."), before.str, after.str);
 
   g_autofree char *reasons = list_conditions (decision, decision->applied);
 
   if (reasons[0] == '\0')
-    return g_strdup (decision->applied ? _("Applied.") : _("Not applied."));
+    return g_strdup (decision->applied ? _ ("Applied.") : _ ("Not applied."));
 
   /* Translators: %s is a list of clauses. */
-  return g_strdup_printf (decision->applied ? _("Applied: %s.") : _("Not applied: %s."), reasons);
+  return g_strdup_printf (decision->applied ? _ ("Applied: %s.") : _ ("Not applied: %s."), reasons);
 }
 
 static char *
@@ -174,21 +172,21 @@ describe_single_search (const PsChoice *choice)
   const PsWord preferred = ps_word_count (choice->preferred_group);
 
   if (!choice->narrow_is_below_preferred)
-    return g_strdup_printf (_("The cheapest partition has groups of %s channels, no narrower than "
-                              "the preferred %s, so there is no second search."),
-                               group.str, preferred.str);
+    return g_strdup_printf (_ ("The cheapest partition has groups of %s channels, no narrower than "
+                               "the preferred %s, so there is no second search."),
+                            group.str, preferred.str);
   if (!choice->wide_has_channels)
-    return g_strdup_printf (_("There are too few channels for the preferred group of %s, so there "
-                              "is no second search."),
-                               preferred.str);
+    return g_strdup_printf (_ ("There are too few channels for the preferred group of %s, so there "
+                               "is no second search."),
+                            preferred.str);
   if (!choice->has_tiles)
     return g_strdup_printf (
-        _("There are fewer tiles than vectors in the preferred group of %s, so "
-                              "there is no second search."),
-           preferred.str);
+        _ ("There are fewer tiles than vectors in the preferred group of %s, so "
+           "there is no second search."),
+        preferred.str);
 
-  return g_strdup_printf (_("No partition with the preferred group of %s is legal."),
-                             preferred.str);
+  return g_strdup_printf (_ ("No partition with the preferred group of %s is legal."),
+                          preferred.str);
 }
 
 char *
@@ -199,25 +197,25 @@ ps_describe_four_thirds (const PsChoice *choice)
 
   return g_strdup_printf (
       choice->planner.partition.use_grouped_width
-      ? _("The first search found %s with groups of %s. Groups of %s cost %s, below the 4/3 "
-              "limit of %s, so the planner takes the wider groups.")
-      : _("The first search found %s with groups of %s. Groups of %s cost %s, not below the "
-              "4/3 limit of %s, so the planner keeps the narrower groups."),
-           ps_word_cycles (choice->narrow.best.cycles).str,
-           ps_word_count (choice->narrow.best.partition.chans_per_group).str,
-           ps_word_count (choice->preferred_group).str,
-           ps_word_count (choice->wide.best.cycles).str, ps_word_count (choice->wide_limit).str);
+          ? _ ("The first search found %s with groups of %s. Groups of %s cost %s, below the 4/3 "
+               "limit of %s, so the planner takes the wider groups.")
+          : _ ("The first search found %s with groups of %s. Groups of %s cost %s, not below the "
+               "4/3 limit of %s, so the planner keeps the narrower groups."),
+      ps_word_cycles (choice->narrow.best.cycles).str,
+      ps_word_count (choice->narrow.best.partition.chans_per_group).str,
+      ps_word_count (choice->preferred_group).str, ps_word_count (choice->wide.best.cycles).str,
+      ps_word_count (choice->wide_limit).str);
 }
 
 static char *
 describe_loss (const PsWhyNot *why_not)
 {
   static const char *const sentences[PS_N_TERMS] = {
-    N_("It loses most on compute: {own} against {pick}."),
-        N_("It loses most on exchange: {own} against {pick}."),
-            N_("It loses most on rearrangement: {own} against {pick}."),
-        };
-  g_autoptr (GString) loss = g_string_new (_(sentences[why_not->term]));
+    N_ ("It loses most on compute: {own} against {pick}."),
+    N_ ("It loses most on exchange: {own} against {pick}."),
+    N_ ("It loses most on rearrangement: {own} against {pick}."),
+  };
+  g_autoptr (GString) loss = g_string_new (_ (sentences[why_not->term]));
 
   g_string_replace (loss, "{own}",
                     ps_word_count (ps_candidate_get_term (&why_not->candidate, why_not->term)).str,
@@ -227,9 +225,9 @@ describe_loss (const PsWhyNot *why_not)
                     0);
 
   /* Translators: the last %s is a whole sentence. */
-  return g_strdup_printf (_("Its estimate is %s, which is %s more than the planner's pick. %s"),
-                             ps_word_cycles (why_not->candidate.cycles).str,
-                             ps_word_count (why_not->a).str, loss->str);
+  return g_strdup_printf (_ ("Its estimate is %s, which is %s more than the planner's pick. %s"),
+                          ps_word_cycles (why_not->candidate.cycles).str,
+                          ps_word_count (why_not->a).str, loss->str);
 }
 
 char *
@@ -243,33 +241,33 @@ ps_describe_why_not (const PsWhyNot *why_not)
   switch (why_not->verdict)
     {
     case PS_WHY_NOT_CHOSEN:
-      return g_strdup_printf (_("This is the planner's pick, at an estimated %s."), own.str);
+      return g_strdup_printf (_ ("This is the planner's pick, at an estimated %s."), own.str);
     case PS_WHY_NOT_ILLEGAL:
       return ps_violation_describe (&why_not->violation);
     case PS_WHY_NOT_COSTLIER:
       return describe_loss (why_not);
     case PS_WHY_NOT_TIED:
       return g_strdup_printf (
-          _("It ties with the planner's pick at %s. The solver tries small "
-                                "splits first, and keeps the first of the cheapest that it meets."),
-             own.str);
+          _ ("It ties with the planner's pick at %s. The solver tries small "
+             "splits first, and keeps the first of the cheapest that it meets."),
+          own.str);
     case PS_WHY_NOT_FOUR_THIRDS:
-      return g_strdup_printf (_("Its estimate is %s, but the 4/3 rule prefers the wider groups, "
-                                "whose %s is below the limit of %s."),
-                                 own.str, a.str, b.str);
+      return g_strdup_printf (_ ("Its estimate is %s, but the 4/3 rule prefers the wider groups, "
+                                 "whose %s is below the limit of %s."),
+                              own.str, a.str, b.str);
     case PS_WHY_NOT_GROUP_NOT_TRIED:
       return g_strdup_printf (why_not->candidate.partition.use_grouped_width
-                              ? _("Its estimate is %s against the pick's %s, but its groups "
-                                      "have %s channels, and on the wide view the planner tries "
-                                      "only %s.")
-                              : _("Its estimate is %s against the pick's %s, but its groups "
-                                      "have %s channels, and the planner tries no more than %s "
-                                      "here."),
-                                   own.str, pick.str, a.str, b.str);
+                                  ? _ ("Its estimate is %s against the pick's %s, but its groups "
+                                       "have %s channels, and on the wide view the planner tries "
+                                       "only %s.")
+                                  : _ ("Its estimate is %s against the pick's %s, but its groups "
+                                       "have %s channels, and the planner tries no more than %s "
+                                       "here."),
+                              own.str, pick.str, a.str, b.str);
     case PS_WHY_NOT_WIDE_NOT_SEARCHED:
-      return g_strdup_printf (_("Its estimate is %s against the pick's %s, but it is of the wide "
-                                "view, which the planner does not search here."),
-                                 own.str, pick.str);
+      return g_strdup_printf (_ ("Its estimate is %s against the pick's %s, but it is of the wide "
+                                 "view, which the planner does not search here."),
+                              own.str, pick.str);
     default:
       g_return_val_if_reached (NULL);
     }

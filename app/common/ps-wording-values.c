@@ -39,11 +39,11 @@ localise (const char *number)
     {
       if (i > 0 && i < n_whole && (n_whole - i) % 3 == 0)
         /* Translators: between groups of three digits, as in 4,287. */
-        g_string_append (text, C_("thousands separator", ","));
+        g_string_append (text, C_ ("thousands separator", ","));
 
       if (digits[i] == '.')
         /* Translators: before the fraction, as in 16.4 KiB. */
-        g_string_append (text, C_("decimal separator", "."));
+        g_string_append (text, C_ ("decimal separator", "."));
       else
         g_string_append_c (text, digits[i]);
     }
@@ -103,7 +103,7 @@ ps_word_percent (double fraction)
   const gboolean is_close = (percent != 0 && fabs (percent) < 1) || (percent > 99 && percent < 100);
 
   /* Translators: a percentage. */
-  return ps_word_printf (_("%s%%"), ps_word_decimal (percent, is_close ? 1 : 0).str);
+  return ps_word_printf (_ ("%s%%"), ps_word_decimal (percent, is_close ? 1 : 0).str);
 }
 
 PsWord
@@ -180,22 +180,22 @@ PsWord
 ps_word_dim (gint dim, guint n_dims)
 {
   /* From the innermost outwards. */
-  static const char *const names[PS_MAX_DIMS] = { N_("width"), N_("height"), N_("depth"),
-                                                                                   N_("time") };
+  static const char *const names[PS_MAX_DIMS] = { N_ ("width"), N_ ("height"), N_ ("depth"),
+                                                  N_ ("time") };
 
   if (dim == PS_DIM_BATCH)
-    return ps_word_printf ("%s", _("batch"));
+    return ps_word_printf ("%s", _ ("batch"));
   if (dim == PS_DIM_NONE)
-    return ps_word_printf ("%s", _("field"));
+    return ps_word_printf ("%s", _ ("field"));
 
-  return ps_word_printf ("%s", n_dims == 1 ? _("length") : _(names[n_dims - 1 - (guint) dim]));
+  return ps_word_printf ("%s", n_dims == 1 ? _ ("length") : _ (names[n_dims - 1 - (guint) dim]));
 }
 
 PsWord
 ps_word_split (PsSplit split, guint n_dims)
 {
   if (split == PS_SPLIT_GROUPS)
-    return ps_word_printf ("%s", _("channel groups"));
+    return ps_word_printf ("%s", _ ("channel groups"));
 
   return ps_word_dim (split == PS_SPLIT_BATCH ? PS_DIM_BATCH : (gint) split - PS_SPLIT_FIELD,
                       n_dims);
@@ -206,9 +206,9 @@ ps_word_partition (const PsPartition *partition, guint n_dims)
 {
   /* Translators: channels in a group, then the number of parts that each thing is divided into. */
   return ps_word_printf (
-      _("groups of %s ÷ %s, batch ÷ %s, field ÷ %s"),
-         ps_word_count (partition->chans_per_group).str, ps_word_count (partition->chan_groups).str,
-         ps_word_count (partition->batch).str, ps_word_sizes (partition->field, n_dims).str);
+      _ ("groups of %s ÷ %s, batch ÷ %s, field ÷ %s"),
+      ps_word_count (partition->chans_per_group).str, ps_word_count (partition->chan_groups).str,
+      ps_word_count (partition->batch).str, ps_word_sizes (partition->field, n_dims).str);
 }
 
 PsWord
@@ -226,8 +226,8 @@ ps_word_problem (const PsProblem *problem)
     }
 
   /* Translators: "Max pool 3×3, stride 2×2, on 1×64×112×112 half". */
-  return ps_word_printf (_("%s pool %s, stride %s, on %s %s"), ps_name_pool_type (problem->type),
-                            ps_word_sizes (kernel, problem->n_dims).str,
-                            ps_word_sizes (stride, problem->n_dims).str, ps_word_shape (&shape).str,
-                            ps_dtype_to_string (problem->dtype));
+  return ps_word_printf (_ ("%s pool %s, stride %s, on %s %s"), ps_name_pool_type (problem->type),
+                         ps_word_sizes (kernel, problem->n_dims).str,
+                         ps_word_sizes (stride, problem->n_dims).str, ps_word_shape (&shape).str,
+                         ps_dtype_to_string (problem->dtype));
 }

@@ -23,12 +23,12 @@ print_help (void)
            "  poolscope model.onnx --dim batch=4\n"
            "  poolscope --preset resnet50-stem --stride 1\n"
            "  poolscope --field 56x56 --channels 128 --kernel-size 2 --stride 2\n",
-           _("Usage: poolscope [SOURCE]"),
-              _("Opens a window that shows how a pooling layer is lowered onto an IPU.\n"
-             "SOURCE is a problem file, a JSON report, JSON Lines, an ONNX model, a PopLibs\n"
-             "log, -, --preset NAME, or the flags of pooling_layer. For all of them, see\n"
-             "“poolscope-cli plan --help”."),
-                 _("Examples:"));
+           _ ("Usage: poolscope [SOURCE]"),
+           _ ("Opens a window that shows how a pooling layer is lowered onto an IPU.\n"
+              "SOURCE is a problem file, a JSON report, JSON Lines, an ONNX model, a PopLibs\n"
+              "log, -, --preset NAME, or the flags of pooling_layer. For all of them, see\n"
+              "“poolscope-cli plan --help”."),
+           _ ("Examples:"));
 }
 
 /* A mistake in what was typed is reported where it was typed. A file may be large, so the window
@@ -101,8 +101,8 @@ main (int argc, char **argv)
 
   g_set_prgname (PS_APP_ID); /* by which a desktop finds the window's icon */
   if (!gtk_init_check ())
-    return fail (_("There is no display to open a window on. In a terminal, use poolscope-cli."),
-                    EXIT_FAILURE);
+    return fail (_ ("There is no display to open a window on. In a terminal, use poolscope-cli."),
+                 EXIT_FAILURE);
 
   g_autoptr (PsApplication) application = ps_application_new (&error);
 

@@ -59,10 +59,13 @@ show_about (GSimpleAction *action, GVariant *parameter, gpointer application)
   adw_show_about_window (
       gtk_application_get_active_window (application), "application-name", "Poolscope",
       "application-icon", PS_APP_ID, "version", PS_VERSION, "license-type", GTK_LICENSE_MIT_X11,
-      "developer-name",
-      _("See how a pooling layer is lowered onto the tiles of an IPU"), "comments",
-         _("Poolscope plans a pooling layer as Graphcore’s PopLibs does, runs the plan on a simulator and checks the values.\n\nPlanner estimates and vertex cycles are PopLibs’ own figures. Totals come from Poolscope’s model. None is a hardware measurement, and Poolscope is not a Graphcore product."),
-            "translator-credits", _("translator-credits"), NULL);
+      "developer-name", _ ("See how a pooling layer is lowered onto the tiles of an IPU"),
+      "comments",
+      _ ("Poolscope plans a pooling layer as Graphcore’s PopLibs does, runs the plan on a "
+         "simulator and checks the values.\n\nPlanner estimates and vertex cycles are PopLibs’ own "
+         "figures. Totals come from Poolscope’s model. None is a hardware measurement, and "
+         "Poolscope is not a Graphcore product."),
+      "translator-credits", _ ("translator-credits"), NULL);
 }
 
 static void
@@ -168,7 +171,7 @@ open_settings (GError **error)
   g_autofree char *name = g_filename_display_name (directory);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-               _("The settings schema is not compiled. Run glib-compile-schemas on %s."), name);
+               _ ("The settings schema is not compiled. Run glib-compile-schemas on %s."), name);
   return NULL;
 }
 

@@ -41,7 +41,7 @@ copy_command (GSimpleAction *action, GVariant *parameter, gpointer window)
       ps_command_line_format (ps_session_get_problem (PS_WINDOW (window)->session), PS_PHASE_ALL);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
-  ps_window_show_toast (window, _("Command line copied"));
+  ps_window_show_toast (window, _ ("Command line copied"));
 }
 
 static void
@@ -99,7 +99,7 @@ change_baseline (GSimpleAction *action, GVariant *keep, gpointer window)
   ps_session_set_baseline (session,
                            g_variant_get_boolean (keep) ? ps_session_get_timing (session) : NULL);
   if (ps_session_get_baseline (session) != NULL)
-    ps_window_show_toast (window, _("Baseline kept. Edit the layer, then see Compare."));
+    ps_window_show_toast (window, _ ("Baseline kept. Edit the layer, then see Compare."));
 }
 
 static void

@@ -107,7 +107,7 @@ show_title (PsWindow *self)
   const char *name = ps_session_get_problem (self->session)->name;
   g_autofree char *origin = describe_origin (self);
   g_autofree char *title = g_strconcat (ps_session_is_dirty (self->session) ? "• " : "",
-                                        *name != '\0' ? name : _("Untitled Layer"), NULL);
+                                        *name != '\0' ? name : _ ("Untitled Layer"), NULL);
   g_autofree char *window_title = g_strconcat (title, " – Poolscope", NULL);
 
   adw_window_title_set_title (self->title, title);
@@ -175,9 +175,9 @@ add_parts (PsWindow *self)
   const PsViewInfo *views = ps_views_list (&n_views);
 
   for (guint i = 0; i < n_views; i++)
-    gtk_stack_add_titled (self->views, views[i].create (session), views[i].id, _(views[i].title));
+    gtk_stack_add_titled (self->views, views[i].create (session), views[i].id, _ (views[i].title));
   self->layers_page =
-      gtk_stack_add_titled (self->views, ps_layers_view_new (session), "layers", _("Layers"));
+      gtk_stack_add_titled (self->views, ps_layers_view_new (session), "layers", _ ("Layers"));
   ps_window_show_view (self, "tiles");
 
   self->status_bar = PS_STATUS_BAR (ps_status_bar_new (session));

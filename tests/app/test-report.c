@@ -14,7 +14,8 @@
 static char *
 make_path (PsReportFormat format)
 {
-  g_autofree char *pattern = g_strconcat ("report-XXXXXX", ps_report_format_get_ending (format), NULL);
+  g_autofree char *pattern =
+      g_strconcat ("report-XXXXXX", ps_report_format_get_ending (format), NULL);
   char *path = NULL;
 
   g_assert_true (g_close (g_file_open_tmp (pattern, &path, NULL), NULL));
@@ -65,7 +66,8 @@ test_random_comparisons_make_documents (void)
       const PsProblem problem = ps_test_random_problem ();
       const PsProblem baseline = ps_test_random_problem ();
       const PsReportRequest request = { &problem, .phase = i % 3, .baseline = &baseline };
-      g_autoptr (GBytes) page = write_report (&request, i % 2 == 0 ? PS_REPORT_HTML : PS_REPORT_PDF);
+      g_autoptr (GBytes) page =
+          write_report (&request, i % 2 == 0 ? PS_REPORT_HTML : PS_REPORT_PDF);
 
       g_assert_cmpuint (g_bytes_get_size (page), >, 10000);
     }
@@ -84,7 +86,8 @@ test_cancelled_export_leaves_the_old_file (void)
 {
   const PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 12, 3, 2, 1, 8);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  const PsReportRequest request = { &problem, .progress = cancel_at_once, .progress_data = cancellable };
+  const PsReportRequest request = { &problem, .progress = cancel_at_once,
+                                    .progress_data = cancellable };
   g_autofree char *path = make_path (PS_REPORT_PDF);
   g_autofree char *contents = NULL;
   g_autoptr (GError) error = NULL;

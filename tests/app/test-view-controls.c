@@ -1,9 +1,9 @@
 /* What the views' shared parts do: charts under the keyboard, saving them, work that waits until
  * it is seen, and the user's own tensors. */
 
+#include "app/ui/ps-window-private.h"
 #include "app/ui/views/verify/ps-data-bar.h"
 #include "sim/execute/ps-npy.h"
-#include "app/ui/ps-window-private.h"
 #include "tests/app/ps-test-views.h"
 
 #define SMALL "--field 8,8 --channels 8 --kernel 2 --stride 2 --tiles-per-ipu 4"

@@ -143,10 +143,10 @@ add_model_rows (PsEditor *self)
     {
       const PsModelConstantInfo *info = ps_model_constant_get_info (i);
 
-      ps_editor_section_append (
-          self->model_section,
-          g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title",
-                        _(info->label), "tooltip-text", _(info->description), NULL));
+      ps_editor_section_append (self->model_section,
+                                g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title",
+                                              _ (info->label), "tooltip-text",
+                                              _ (info->description), NULL));
     }
 }
 

@@ -164,8 +164,8 @@ show_dims (PsFieldRow *self, guint n_dims)
   for (guint dim = 0; dim < n_dims; dim++)
     {
       /* Translators: a field and one of its dimensions, as in "Stride, height". */
-      g_autofree char *name = g_strdup_printf (_("%s, %s"), gtk_label_get_text (self->title),
-                                                  ps_word_dim ((int) dim, n_dims).str);
+      g_autofree char *name = g_strdup_printf (_ ("%s, %s"), gtk_label_get_text (self->title),
+                                               ps_word_dim ((int) dim, n_dims).str);
 
       ps_ui_set_accessible_name (self->parts[dim], name);
       gtk_widget_show (self->parts[dim]);

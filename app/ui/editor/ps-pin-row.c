@@ -63,7 +63,7 @@ update (PsPinRow *self)
                            problem->n_dims)
             .str);
   else
-    gtk_label_set_text (self->partition, _("Not a stage of this plan"));
+    gtk_label_set_text (self->partition, _ ("Not a stage of this plan"));
   gtk_switch_set_active (self->toggle, pin->is_set);
   gtk_widget_set_sensitive (GTK_WIDGET (self), pin->is_set || stage != NULL);
 }
@@ -105,7 +105,7 @@ ps_pin_row_new (PsSession *session, PsRole role)
   PsPinRow *self = g_object_new (PS_TYPE_PIN_ROW, "tooltip-text",
                                  ps_glossary_get_definition (PS_GLOSSARY_PIN), NULL);
   /* Translators: %s is the name of a stage, such as "Forward". */
-  g_autofree char *name = g_strdup_printf (_("Pin the partition: %s"), ps_name_role (role));
+  g_autofree char *name = g_strdup_printf (_ ("Pin the partition: %s"), ps_name_role (role));
 
   self->session = g_object_ref (session);
   self->role = role;

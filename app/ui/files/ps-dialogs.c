@@ -25,7 +25,7 @@ ps_show_error (gpointer widget, const char *heading, const char *message)
   GtkWidget *dialog =
       adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, message);
 
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _("_Close"));
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -56,8 +56,8 @@ on_response (GtkFileChooser *chooser, int response, Choice *choice)
 
   drop_choice (widget);
   if (file != NULL && path == NULL)
-    ps_show_error (widget, _("Not a Local File"),
-                              _("Choose a file on this computer, or in a mounted folder."));
+    ps_show_error (widget, _ ("Not a Local File"),
+                   _ ("Choose a file on this computer, or in a mounted folder."));
   on_chosen (widget, path);
 }
 
@@ -99,5 +99,5 @@ ps_suggest_file_name (const char *text, const char *ending)
     g_string_truncate (stem, stem->len - 1);
 
   /* Translators: the start of a file's name. */
-  return g_strconcat (stem->len > 0 ? stem->str : _("layer"), ".", ending, NULL);
+  return g_strconcat (stem->len > 0 ? stem->str : _ ("layer"), ".", ending, NULL);
 }

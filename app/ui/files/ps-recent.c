@@ -67,7 +67,7 @@ fill_menu (GMenu *menu, const char *key, GSettings *settings)
 
   /* An item whose action does not exist is greyed. */
   if (uris[0] == NULL)
-    g_menu_append (menu, _("No Recent Files"), "win.none");
+    g_menu_append (menu, _ ("No Recent Files"), "win.none");
 }
 
 GMenuModel *

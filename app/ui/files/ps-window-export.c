@@ -54,12 +54,12 @@ on_written (gpointer task, gpointer result, const GError *error)
   ps_window_task_end (task);
   if (result == NULL)
     {
-      ps_show_error (window, _("Could Not Export"), error->message);
+      ps_show_error (window, _ ("Could Not Export"), error->message);
       return;
     }
 
   g_autofree char *name = g_filename_display_basename (((Export *) result)->path);
-  g_autofree char *message = g_strdup_printf (_("Exported %s"), name);
+  g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
 
   ps_window_show_toast (window, message);
 }
@@ -80,8 +80,8 @@ start_export (PsWindow *self, Export *export)
                                          export_free };
   g_autofree char *name = g_filename_display_basename (export->path);
 
-  ps_window_task_start (&self->exporting, g_strdup_printf (_("Exporting %s"), name), &export_job,
-                                                           export);
+  ps_window_task_start (&self->exporting, g_strdup_printf (_ ("Exporting %s"), name), &export_job,
+                        export);
 }
 
 void
@@ -126,9 +126,9 @@ static void
 choose (PsWindow *self, const char *name, void (*on_chosen) (PsWindow *, const char *))
 {
   if (self->exporting.job != NULL)
-    ps_window_show_toast (self, _("Wait for the export under way, or cancel it"));
+    ps_window_show_toast (self, _ ("Wait for the export under way, or cancel it"));
   else
-    ps_choose_file (self, _("Export"), name, (PsPathFunc) on_chosen);
+    ps_choose_file (self, _ ("Export"), name, (PsPathFunc) on_chosen);
 }
 
 static void
@@ -146,7 +146,7 @@ choose_and_export_layers (GSimpleAction *action, GVariant *ending, gpointer wind
 {
   /* Translators: the start of a file's name. */
   g_autofree char *name =
-      g_strconcat (_("layers"), ".", g_variant_get_string (ending, NULL), NULL);
+      g_strconcat (_ ("layers"), ".", g_variant_get_string (ending, NULL), NULL);
 
   choose (window, name, ps_window_export_layers_to);
 }

@@ -109,7 +109,7 @@ on_loaded (gpointer task, gpointer result, const GError *error)
 
   ps_window_task_end (task);
   if (opening == NULL)
-    ps_show_error (window, _("Could Not Open"), error->message);
+    ps_show_error (window, _ ("Could Not Open"), error->message);
   else if (opening->index == PS_NONE)
     show_opened (window, opening);
   else
@@ -127,8 +127,9 @@ start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
   opening->args = args;
   opening->text = text;
   ps_window_task_start (&self->opening,
-                        name != NULL ? g_strdup_printf (_("Opening %s"), name)
-                                     : g_strdup (_("Opening")), &open_job, opening);
+                        name != NULL ? g_strdup_printf (_ ("Opening %s"), name)
+                                     : g_strdup (_ ("Opening")),
+                        &open_job, opening);
 }
 
 void
@@ -165,9 +166,9 @@ open_value (PsWindow *self, const GValue *value)
   g_autofree char *path = files != NULL ? g_file_get_path (files->data) : NULL;
 
   if (path == NULL)
-    ps_window_show_toast (self, _("Only files on this computer can be opened"));
+    ps_window_show_toast (self, _ ("Only files on this computer can be opened"));
   else if (files->next != NULL)
-    ps_window_show_toast (self, _("Opening the first of the files"));
+    ps_window_show_toast (self, _ ("Opening the first of the files"));
   open_path (self, path);
   return path != NULL;
 }
@@ -186,7 +187,7 @@ on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
   if (value != NULL)
     open_value (self, value);
   else
-    ps_window_show_toast (self, _("Copy a problem, a command line, a log or a file first"));
+    ps_window_show_toast (self, _ ("Copy a problem, a command line, a log or a file first"));
 }
 
 /* Actions */
@@ -194,7 +195,7 @@ on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
 static void
 choose_and_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ps_choose_file (window, _("Open a Problem, Model or Log"), NULL, (PsPathFunc) open_path);
+  ps_choose_file (window, _ ("Open a Problem, Model or Log"), NULL, (PsPathFunc) open_path);
 }
 
 static void

@@ -33,8 +33,8 @@ check_fields (PsWindow *self)
   if (!ps_session_get_error_field (self->session, &field))
     return TRUE;
 
-  ps_show_error (self, _("Correct the Marked Field First"),
-                          ps_session_get_error (self->session)->message);
+  ps_show_error (self, _ ("Correct the Marked Field First"),
+                 ps_session_get_error (self->session)->message);
   return FALSE;
 }
 
@@ -52,9 +52,9 @@ ps_window_save_to (PsWindow *self, const char *path)
     {
       /* Translators: %s is the sentence that says why. */
       g_autofree char *message =
-          g_strdup_printf (_("%s\n\nYour edit is still here."), error->message);
+          g_strdup_printf (_ ("%s\n\nYour edit is still here."), error->message);
 
-      ps_show_error (self, _("Could Not Save"), message);
+      ps_show_error (self, _ ("Could Not Save"), message);
       return FALSE;
     }
 
@@ -80,7 +80,7 @@ save_as (GSimpleAction *action, GVariant *parameter, gpointer window)
           : ps_suggest_file_name (ps_session_get_problem (self->session)->name, "pool.json");
 
   if (check_fields (self))
-    ps_choose_file (self, _("Save Problem"), name, (PsPathFunc) save_and_go_on);
+    ps_choose_file (self, _ ("Save Problem"), name, (PsPathFunc) save_and_go_on);
   else
     ps_window_settle_pending (self, FALSE);
 }
@@ -110,13 +110,12 @@ static void
 ask (PsWindow *self)
 {
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
-      GTK_WINDOW (self),
-      _("Save Changes?"),
-         _("This layer has edits that are not saved. Discarding them cannot be undone.")));
+      GTK_WINDOW (self), _ ("Save Changes?"),
+      _ ("This layer has edits that are not saved. Discarding them cannot be undone.")));
 
-  adw_message_dialog_add_response (dialog, "cancel", _("_Cancel"));
-  adw_message_dialog_add_response (dialog, "discard", _("_Discard"));
-  adw_message_dialog_add_response (dialog, "save", _("_Save"));
+  adw_message_dialog_add_response (dialog, "cancel", _ ("_Cancel"));
+  adw_message_dialog_add_response (dialog, "discard", _ ("_Discard"));
+  adw_message_dialog_add_response (dialog, "save", _ ("_Save"));
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");

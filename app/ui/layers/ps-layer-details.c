@@ -36,28 +36,28 @@ create_header (const PsLayerItem *item)
 
   if (layer != NULL && layer->needs_dtype && !supported)
     {
-      add_button (header, _("Plan All as Half"), "win.set-data-type",
-                             g_variant_new_string ("half"));
-      add_button (header, _("Plan All as Float"), "win.set-data-type",
-                             g_variant_new_string ("float"));
+      add_button (header, _ ("Plan All as Half"), "win.set-data-type",
+                  g_variant_new_string ("half"));
+      add_button (header, _ ("Plan All as Float"), "win.set-data-type",
+                  g_variant_new_string ("float"));
     }
   if (supported && layer->n_logged > 0)
-    add_button (header, _("Pin the Logged Plan"), "win.pin-logged",
-                           g_variant_new_uint32 (item->index));
+    add_button (header, _ ("Pin the Logged Plan"), "win.pin-logged",
+                g_variant_new_uint32 (item->index));
   if (supported)
-    add_button (header, _("Show Tiles"), "win.layer", g_variant_new_uint32 (item->index));
+    add_button (header, _ ("Show Tiles"), "win.layer", g_variant_new_uint32 (item->index));
   return GTK_WIDGET (header);
 }
 
 static void
 add_logged_plan (PsFacts *facts, const PsLoggedPlan *logged, guint n_dims)
 {
-  ps_facts_add_row (
-      facts, (const char *[]){ ps_name_role (logged->role),
-                               _("Logged"), ps_word_partition (&logged->partition, n_dims).str,
-                                  ps_word_count (logged->cycles).str,
-                                  ps_name_agreement (logged->agreement), NULL },
-                               NULL, logged->agreement == PS_AGREEMENT_DIFFERS ? "warning" : NULL);
+  ps_facts_add_row (facts,
+                    (const char *[]){ ps_name_role (logged->role), _ ("Logged"),
+                                      ps_word_partition (&logged->partition, n_dims).str,
+                                      ps_word_count (logged->cycles).str,
+                                      ps_name_agreement (logged->agreement), NULL },
+                    NULL, logged->agreement == PS_AGREEMENT_DIFFERS ? "warning" : NULL);
   if (logged->agreement != PS_AGREEMENT_UNKNOWN)
     ps_facts_add_row (facts,
                       (const char *[]){ "", "Poolscope",
@@ -71,9 +71,10 @@ create_logged_plans (const PsLayer *layer)
 {
   PsFacts *facts = g_object_new (PS_TYPE_FACTS, NULL);
 
-  ps_facts_add_row (facts, (const char *[]){ _("Stage"), "",
-                               _("Partition"), ps_name_figure_kind (PS_FIGURE_PLANNER), "", NULL },
-                                             NULL, "dim-label");
+  ps_facts_add_row (facts,
+                    (const char *[]){ _ ("Stage"), "", _ ("Partition"),
+                                      ps_name_figure_kind (PS_FIGURE_PLANNER), "", NULL },
+                    NULL, "dim-label");
   for (guint i = 0; i < layer->n_logged; i++)
     add_logged_plan (facts, &layer->logged[i], layer->problem.n_dims);
   ps_facts_finish (facts);

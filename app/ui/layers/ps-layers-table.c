@@ -102,23 +102,16 @@ static const struct
   gboolean is_number; /* sorted by get_number() */
 } columns[N_COLUMNS] = {
   [COLUMN_INDEX] = { "#", TRUE },
-  [COLUMN_NODE] = {
-      N_("Layer"), FALSE },
-      [COLUMN_OP] = {
-          N_("Operator"), FALSE },
-          [COLUMN_INPUT] = {
-              N_("Input"), TRUE },
-              [COLUMN_OUTPUT] = {
-                  N_("Output"), TRUE },
-                  [COLUMN_ROUTE] = {
-                      N_("Route"), FALSE },
-                      [COLUMN_LOG] = { N_("Log"), FALSE }, [COLUMN_PLANNER] = {
-                                                                N_("Planner"), TRUE },
-                                                                [COLUMN_SIMULATED] = {
-                                                                    N_("Modelled"), TRUE },
-                                                                    [COLUMN_SHARE] = { N_("Share"),
-                                                                                           TRUE },
-                                                                    };
+  [COLUMN_NODE] = { N_ ("Layer"), FALSE },
+  [COLUMN_OP] = { N_ ("Operator"), FALSE },
+  [COLUMN_INPUT] = { N_ ("Input"), TRUE },
+  [COLUMN_OUTPUT] = { N_ ("Output"), TRUE },
+  [COLUMN_ROUTE] = { N_ ("Route"), FALSE },
+  [COLUMN_LOG] = { N_ ("Log"), FALSE },
+  [COLUMN_PLANNER] = { N_ ("Planner"), TRUE },
+  [COLUMN_SIMULATED] = { N_ ("Modelled"), TRUE },
+  [COLUMN_SHARE] = { N_ ("Share"), TRUE },
+};
 
 static const GArray *
 get_shape (const PsLayerItem *item, Column column)
@@ -140,9 +133,9 @@ static const char *
 name_route (const PsLayerItem *item)
 {
   if (item->layer == NULL)
-    return _("Skipped");
+    return _ ("Skipped");
   if (item->obstacle != NULL)
-    return item->layer->unsupported != NULL ? _("Unsupported") : _("No plan");
+    return item->layer->unsupported != NULL ? _ ("Unsupported") : _ ("No plan");
   return item->planned ? ps_name_method (item->cost.method) : "…";
 }
 
@@ -283,7 +276,7 @@ ps_layers_table_add_columns (GtkColumnView *view)
     {
       GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
       g_autoptr (GtkColumnViewColumn) column =
-          gtk_column_view_column_new (_(columns[id].title), factory);
+          gtk_column_view_column_new (_ (columns[id].title), factory);
       g_autoptr (GtkSorter) sorter =
           GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (id), NULL));
 

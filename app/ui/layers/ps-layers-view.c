@@ -52,7 +52,7 @@ on_row_selected (PsLayersView *self)
 
   if (ps_session_is_dirty (self->session))
     ps_session_request_toast (
-        self->session, _("Your edited layer stays open. “Show Tiles” switches to this one."));
+        self->session, _ ("Your edited layer stays open. “Show Tiles” switches to this one."));
   else
     ps_session_open (self->session, &item->layer->problem, self->layers, item->index);
 }
@@ -88,7 +88,7 @@ describe_total (PsLayersView *self, guint64 cycles)
   guint n_planned = 0;
 
   if (n_layers == 0)
-    return g_strdup (_("There is no pooling layer in this file"));
+    return g_strdup (_ ("There is no pooling layer in this file"));
   if (self->costs == NULL)
     return g_strdup_printf (ngettext ("%u pooling layer", "%u pooling layers", n_layers), n_layers);
 
@@ -133,7 +133,7 @@ on_dim_entered (GtkEntry *entry)
                                 g_object_get_data (G_OBJECT (entry), "dim"), (guint32) size);
   else
     gtk_widget_activate_action (GTK_WIDGET (entry), "win.toast", "s",
-                                _("A size is a whole number, 1 or more"));
+                                _ ("A size is a whole number, 1 or more"));
 }
 
 static GtkWidget *
@@ -144,7 +144,7 @@ create_dim (const PsSymbolicDim *dim)
   GtkWidget *entry = g_object_new (
       GTK_TYPE_ENTRY, "name", "symbolic-dim", "text", dim->value > 0 ? size : "", "width-chars", 7,
       "max-width-chars", 7, "secondary-icon-name", "object-select-symbolic",
-      "secondary-icon-tooltip-text", _("Plan every layer with this size"), NULL);
+      "secondary-icon-tooltip-text", _ ("Plan every layer with this size"), NULL);
 
   g_object_set_data_full (G_OBJECT (entry), "dim", g_strdup (dim->name), g_free);
   g_signal_connect (entry, "activate", G_CALLBACK (on_dim_entered), NULL);

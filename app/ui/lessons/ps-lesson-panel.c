@@ -56,7 +56,7 @@ update_actions (PsLessonPanel *self)
   gtk_widget_action_set_enabled (widget, "lesson.previous", self->place.step > 0);
   gtk_widget_action_set_enabled (widget, "lesson.show", !is_done);
   gtk_widget_action_set_enabled (widget, "lesson.next", is_done);
-  gtk_button_set_label (self->next_button, is_on_last_step (self) ? _("Finish") : _("Next"));
+  gtk_button_set_label (self->next_button, is_on_last_step (self) ? _ ("Finish") : _ ("Next"));
 
   /* Whoever is typing in the editor keeps the focus. */
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
@@ -71,10 +71,10 @@ enter_wanted (PsWindow *window, gpointer user_data)
   PsLessonPanel *self = user_data;
   const PsLesson *lesson = &self->lessons[self->wanted.lesson];
   g_autofree char *progress =
-      g_strdup_printf (_("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
+      g_strdup_printf (_ ("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
 
   self->place = self->wanted;
-  adw_window_title_set_title (self->heading, _(lesson->title));
+  adw_window_title_set_title (self->heading, _ (lesson->title));
   adw_window_title_set_subtitle (self->heading, progress);
   gtk_stack_set_visible_child_name (self->stack, "step");
   ps_lesson_page_start (self->page, self->session, lesson, self->place.step);
@@ -87,7 +87,7 @@ holds_lesson_problem (PsLessonPanel *self)
 {
   return ps_session_get_path (self->session) == NULL
          && g_str_equal (ps_session_get_problem (self->session)->name,
-                         _(self->lessons[self->place.lesson].title));
+                         _ (self->lessons[self->place.lesson].title));
 }
 
 static void
@@ -150,15 +150,15 @@ static GtkWidget *
 lesson_row_new (const PsLesson *lesson, guint index)
 {
   g_autofree char *name = g_strdup_printf ("lesson-%u", index + 1);
-  g_autofree char *title = g_markup_printf_escaped ("%u. %s", index + 1, _(lesson->title));
-  g_autofree char *summary = g_markup_escape_text (_(lesson->summary), -1);
+  g_autofree char *title = g_markup_printf_escaped ("%u. %s", index + 1, _ (lesson->title));
+  g_autofree char *summary = g_markup_escape_text (_ (lesson->summary), -1);
   GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "name", name, "title", title, "subtitle",
                                  summary, "activatable", TRUE, NULL);
   GtkWidget *tick = g_object_new (GTK_TYPE_IMAGE, "name", "lesson-finished", "icon-name",
                                   "object-select-symbolic", "visible", FALSE, NULL);
 
   gtk_widget_add_css_class (tick, "success");
-  ps_ui_set_accessible_name (tick, _("Finished"));
+  ps_ui_set_accessible_name (tick, _ ("Finished"));
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), tick);
 
   return row;

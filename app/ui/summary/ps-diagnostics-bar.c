@@ -86,11 +86,10 @@ create_row (const PsDiagnostic *diagnostic)
   gtk_box_append (row, GTK_WIDGET (text));
 
   if (diagnostic->tile != PS_NONE)
-    gtk_box_append (row,
-                    g_object_new (GTK_TYPE_BUTTON, "label",
-                                  _("Inspect Tile"), "valign", GTK_ALIGN_CENTER, "action-target",
-                                     g_variant_new ("(uu)", diagnostic->pass, diagnostic->tile),
-                                     "action-name", "diagnostics.show-tile", NULL));
+    gtk_box_append (row, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Inspect Tile"), "valign",
+                                       GTK_ALIGN_CENTER, "action-target",
+                                       g_variant_new ("(uu)", diagnostic->pass, diagnostic->tile),
+                                       "action-name", "diagnostics.show-tile", NULL));
   return GTK_WIDGET (row);
 }
 
@@ -105,7 +104,7 @@ show_headline (PsDiagnosticsBar *self, const GArray *diagnostics, gboolean unfol
 
   show_severity (self->icon, first);
   if (unfolded)
-    gtk_label_set_text (self->headline, _("Diagnostics"));
+    gtk_label_set_text (self->headline, _ ("Diagnostics"));
   else
     gtk_label_set_markup (self->headline, headline);
   gtk_widget_set_visible (GTK_WIDGET (self->icon), !unfolded);

@@ -38,8 +38,8 @@ static void
 show_figures (PsCompareView *self, const PsComparison *comparison, PsPassId pass)
 {
   ps_facts_add_row (self->figures,
-                    (const char *[]){ "", _("Baseline"), _("Current"), _("Change"), NULL }, NULL,
-                                             "heading");
+                    (const char *[]){ "", _ ("Baseline"), _ ("Current"), _ ("Change"), NULL }, NULL,
+                    "heading");
 
   for (guint quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     {
@@ -77,8 +77,8 @@ show_changes (PsCompareView *self, const PsComparison *comparison)
         lines, ps_plan_change_describe (&g_array_index (comparison->changes, PsPlanChange, i)));
   if (lines->len == 0)
     g_ptr_array_add (lines,
-                     g_strdup (_("Nothing in this pass. Edit the problem, or pin a partition in "
-                                        "Search.")));
+                     g_strdup (_ ("Nothing in this pass. Edit the problem, or pin a partition in "
+                                  "Search.")));
 
   g_autofree char *text = g_strjoinv ("\n", (char **) lines->pdata);
 
@@ -115,11 +115,11 @@ ps_compare_view_refresh (PsView *view, PsSession *session, PsViewChanges changes
 
   gtk_label_set_text (self->summary, summary);
   ps_chart_view_take_map (self->before, ps_heatmap_new_beside (baseline, pass, metric, timing),
-                          _("Baseline"));
+                          _ ("Baseline"));
   ps_chart_view_take_map (self->after, ps_heatmap_new_beside (timing, pass, metric, baseline),
-                          _("Current"));
+                          _ ("Current"));
   ps_chart_view_take_map (self->difference, ps_difference_map_new (baseline, timing, pass, metric),
-                          _("Difference"));
+                          _ ("Difference"));
   show_figures (self, comparison, pass);
   show_changes (self, comparison);
 }

@@ -30,9 +30,10 @@ G_DEFINE_FINAL_TYPE (PsCyclesView, ps_cycles_view, PS_TYPE_VIEW)
 static void
 explain_gap (PsCyclesView *self, PsEstimateGap gap)
 {
-  g_autofree char *text = g_strdup_printf (_("The planner estimates %s and the slowest vertex takes %s. The estimate includes exchange "
-        "(%s) and counts entries for the holes that stride or padding leave (%s); the rest is "
-        "%s."),
+  g_autofree char *text = g_strdup_printf (
+      _ ("The planner estimates %s and the slowest vertex takes %s. The estimate includes exchange "
+         "(%s) and counts entries for the holes that stride or padding leave (%s); the rest is "
+         "%s."),
       ps_word_count (gap.planner_cycles).str, ps_word_count (gap.vertex_cycles).str,
       ps_word_change (gap.parts[PS_GAP_EXCHANGE]).str, ps_word_change (gap.parts[PS_GAP_HOLES]).str,
       ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);

@@ -101,7 +101,7 @@ new_row (const Item *item, const PsPass *pass)
   GtkWidget *lines = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   gtk_box_append (GTK_BOX (box), new_mark (applied, "list-remove-symbolic", "dim-label",
-                                           applied ? _("Applied") : _("Not applied")));
+                                           applied ? _ ("Applied") : _ ("Not applied")));
   gtk_box_append (GTK_BOX (box), lines);
   gtk_box_append (GTK_BOX (lines), new_label (decision != NULL ? ps_name_rule (decision->rule)
                                                                : ps_name_method (pass->method),
@@ -115,7 +115,7 @@ new_row (const Item *item, const PsPass *pass)
     }
   if (item->has_changed)
     gtk_box_append (GTK_BOX (lines),
-                    new_label (_("Changed by the last edit"), "caption", "accent"));
+                    new_label (_ ("Changed by the last edit"), "caption", "accent"));
 
   ps_widget_update_tooltip (box, summary);
   return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, NULL);
@@ -145,7 +145,7 @@ add_decisions (PsLoweringView *self, const PsPass *pass, const PsStage *stage,
                const PsComparison *edit)
 {
   const PsDecisions *decisions = stage != NULL ? &stage->decisions : &pass->decisions;
-  const char *section = stage != NULL ? ps_name_role (stage->role) : _("Route");
+  const char *section = stage != NULL ? ps_name_role (stage->role) : _ ("Route");
 
   for (guint i = 0; i < decisions->n_items; i++)
     {
@@ -200,7 +200,7 @@ list_rules (PsLoweringView *self, PsSession *session)
   add_decisions (self, pass, NULL, edit);
   for (guint i = 0; i < pass->n_stages; i++)
     add_decisions (self, pass, &pass->stages[i], edit);
-  add_item (self, (Item){ 0 }, pass, _("Result"));
+  add_item (self, (Item){ 0 }, pass, _ ("Result"));
 
   gtk_list_box_select_row (self->rules,
                            gtk_list_box_get_row_at_index (self->rules, choose_row (self)));
@@ -210,13 +210,13 @@ static void
 show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
 {
   g_autofree char *title = g_strdup_printf (
-      decision->applied ? _("%s: applied") : _("%s: not applied"), ps_name_rule (decision->rule));
+      decision->applied ? _ ("%s: applied") : _ ("%s: not applied"), ps_name_rule (decision->rule));
 
   gtk_label_set_text (self->title, title);
   gtk_label_set_text (self->purpose, ps_purpose_rule (decision->rule));
   ps_chart_view_take_chart (self->chart, ps_rule_chart_new (plan, decision));
-  ps_chart_view_set_title (self->chart, decision->applied ? _("Before and after")
-                                                          : _("The tensor stays as it is"));
+  ps_chart_view_set_title (self->chart, decision->applied ? _ ("Before and after")
+                                                          : _ ("The tensor stays as it is"));
 
   for (guint i = 0; i < decision->n_conditions; i++)
     {
@@ -225,8 +225,8 @@ show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
       GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
       gtk_box_append (GTK_BOX (box), new_mark (condition->holds, "window-close-symbolic", "error",
-                                               condition->holds ? _("The condition is met")
-                                                                : _("The condition is not met")));
+                                               condition->holds ? _ ("The condition is met")
+                                                                : _ ("The condition is not met")));
       gtk_box_append (GTK_BOX (box), new_label (text, condition->holds ? NULL : "heading", NULL));
       gtk_list_box_append (self->conditions, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box,
                                                            "activatable", FALSE, NULL));
@@ -255,8 +255,8 @@ show_program (PsLoweringView *self, const PsTiming *timing, const PsPass *pass)
   gtk_label_set_text (self->purpose, ps_purpose_method (pass->method));
 
   ps_facts_add_row (self->steps,
-                    (const char *[]){ _("Step"), _("Busy tiles"), _("Modelled cycles"), NULL },
-                                         ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
+                    (const char *[]){ _ ("Step"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
+                    ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
   for (guint32 step = pass->steps.first; step < pass->steps.first + pass->steps.count; step++)
     ps_facts_add_row (self->steps,
                       (const char *[]){ ps_step_get_label (&plan->program, step),

@@ -130,13 +130,13 @@ describe_element (PsSession *session)
   g_autoptr (PsElementRecord) record = ps_selected_element_record_new (session);
 
   if (record == NULL)
-    return tile != PS_NONE ? g_strdup_printf (_("Read by tile %u."), tile)
-                           : g_strdup (_("No vertex reads it: no window covers it."));
+    return tile != PS_NONE ? g_strdup_printf (_ ("Read by tile %u."), tile)
+                           : g_strdup (_ ("No vertex reads it: no window covers it."));
   if (record->vertex == NULL)
-    return g_strdup (_("No vertex writes it: it has no taps, so it stays 0."));
+    return g_strdup (_ ("No vertex writes it: it has no taps, so it stays 0."));
   if (record->entries->len == 0)
-    return g_strdup_printf (_("Written by tile %u, with no worklist entry."),
-                               record->vertex->tile);
+    return g_strdup_printf (_ ("Written by tile %u, with no worklist entry."),
+                            record->vertex->tile);
 
   g_autofree char *entries = describe_entries (record->entries);
 

@@ -117,7 +117,7 @@ on_prepared (gpointer owner, gpointer result, const GError *error)
 
   if (result == NULL)
     {
-      show_status (self, _("Cannot Step"), error->message, FALSE);
+      show_status (self, _ ("Cannot Step"), error->message, FALSE);
       return;
     }
 
@@ -130,8 +130,8 @@ on_progress (gpointer owner, double fraction)
 {
   PsStepperPanel *self = owner;
 
-  show_status (self, _("Loading the Tile…"), _("Running the steps that come before this one."),
-                                                 FALSE);
+  show_status (self, _ ("Loading the Tile…"), _ ("Running the steps that come before this one."),
+               FALSE);
   ps_job_bar_show (self->bar, fraction);
 }
 
@@ -160,10 +160,9 @@ static void
 offer_to_load (PsStepperPanel *self)
 {
   ps_job_clear (&self->job);
-  show_status (self,
-               _("No Values Yet"),
-                  _("The stepper needs the layer’s input, but not a simulation of every tile."),
-                     TRUE);
+  show_status (self, _ ("No Values Yet"),
+               _ ("The stepper needs the layer’s input, but not a simulation of every tile."),
+               TRUE);
 }
 
 static void
@@ -190,21 +189,21 @@ describe_position (PsStepperPanel *self, const PsPlan *plan, guint64 position)
   PsWord n_actions = ps_word_count (ps_stepper_count_actions (self->stepper));
 
   if (position == 0)
-    return g_strdup_printf (_("Nothing done yet, of %s.\nThe operands are on the tile."),
-                               n_actions.str);
+    return g_strdup_printf (_ ("Nothing done yet, of %s.\nThe operands are on the tile."),
+                            n_actions.str);
 
   PsAction action = ps_stepper_get_action (self->stepper, position - 1);
-  PsWord done = ps_word_printf (_("%s of %s done."), ps_word_count (position).str, n_actions.str);
+  PsWord done = ps_word_printf (_ ("%s of %s done."), ps_word_count (position).str, n_actions.str);
 
   if (action.kind == PS_ACTION_ENTRY)
     return ps_entry_describe (plan, self->vertex, position - 1);
   if (action.kind == PS_ACTION_DIVIDE)
-    return g_strdup_printf (_("%s\nDivided a run of outputs by %s."), done.str,
-                               ps_word_count (action.divisor).str);
+    return g_strdup_printf (_ ("%s\nDivided a run of outputs by %s."), done.str,
+                            ps_word_count (action.divisor).str);
 
   return g_strdup_printf ("%s\n%s", done.str,
-                          action.kind == PS_ACTION_FINISH ? _("Finished every output.")
-                                                          : _("Computed one output."));
+                          action.kind == PS_ACTION_FINISH ? _ ("Finished every output.")
+                                                          : _ ("Computed one output."));
 }
 
 static void
@@ -214,7 +213,7 @@ show_position (PsStepperPanel *self, const PsPlan *plan)
   guint64 position = ps_stepper_get_position (self->stepper);
   guint64 n_actions = ps_stepper_count_actions (self->stepper);
   g_autofree char *action = describe_position (self, plan, position);
-  PsWord value = ps_word_printf ("%s", _("Click an output element to follow its value."));
+  PsWord value = ps_word_printf ("%s", _ ("Click an output element to follow its value."));
   guint64 offset = 0;
   guint64 completion = position;
 
@@ -224,7 +223,7 @@ show_position (PsStepperPanel *self, const PsPlan *plan)
 
       completion = ps_stepper_find_completion (self->stepper, offset);
       if (position >= completion)
-        value = ps_word_printf (_("Its value is %s."), number.str);
+        value = ps_word_printf (_ ("Its value is %s."), number.str);
       else
         value = ps_word_printf (ngettext ("So far %s; %s step to go.", "So far %s; %s steps to go.",
                                           completion - position),
@@ -269,7 +268,7 @@ ps_stepper_panel_refresh (PsView *view, PsSession *session, PsViewChanges change
     }
 
   if (vertex == NULL)
-    show_status (self, _("Nothing to Run"), _("This tile is idle in this step."), FALSE);
+    show_status (self, _ ("Nothing to Run"), _ ("This tile is idle in this step."), FALSE);
   else if (!self->has_started && ps_session_get_run (session) != NULL)
     start (self, session);
   else if (!self->has_started)

@@ -67,17 +67,15 @@ show_work (PsFacts *facts, const PsTileRecord *record, guint n_dims)
 
       ps_facts_add (facts, ps_glossary_get_term (PS_GLOSSARY_SLICE), slice,
                     ps_glossary_get_definition (PS_GLOSSARY_SLICE));
-      ps_facts_add (facts,
-                    _("Reads"), reads,
-                       _("The bounds of what the vertex reads, as [batch, channel, field…]."));
+      ps_facts_add (facts, _ ("Reads"), reads,
+                    _ ("The bounds of what the vertex reads, as [batch, channel, field…]."));
     }
 
-  ps_facts_add (
-      facts, _("Elements"),
-                ps_word_printf (_("%s in, %s out"), ps_word_count (record->n_inputs).str,
-                                   ps_word_count (record->n_outputs).str)
-                                    .str,
-                                _("What the vertex reads and writes, padding channels included."));
+  ps_facts_add (facts, _ ("Elements"),
+                ps_word_printf (_ ("%s in, %s out"), ps_word_count (record->n_inputs).str,
+                                ps_word_count (record->n_outputs).str)
+                    .str,
+                _ ("What the vertex reads and writes, padding channels included."));
   if (record->is_surveyed)
     ps_facts_add (
         facts, ps_glossary_get_term (PS_GLOSSARY_HALO),
@@ -95,13 +93,13 @@ show_sources (PsFacts *facts, const PsTileRecord *record)
   guint n_listed = n_sources > MAX_LISTED_SOURCES ? MAX_LISTED_SOURCES - 1 : n_sources;
   guint64 rest_bytes = record->remote_bytes;
 
-  ps_facts_add (facts, _("Its own memory"), ps_word_bytes (record->local_bytes).str, NULL);
+  ps_facts_add (facts, _ ("Its own memory"), ps_word_bytes (record->local_bytes).str, NULL);
   for (guint i = 0; i < n_listed; i++)
     {
       const PsTileSource *source = &g_array_index (record->sources, PsTileSource, i);
 
-      ps_facts_add (facts, ps_word_printf (_("Tile %u"), source->tile).str,
-                                           ps_word_bytes (source->n_bytes).str, definition);
+      ps_facts_add (facts, ps_word_printf (_ ("Tile %u"), source->tile).str,
+                    ps_word_bytes (source->n_bytes).str, definition);
       rest_bytes -= source->n_bytes;
     }
 
@@ -124,16 +122,14 @@ show_fields (PsFacts *facts, const PsVertex *vertex)
     guint64 value;
     const char *meaning;
   } fields[] = {
-    { "initInfo", state->init_info, _("Positions in the output window") },
-      { "numChanGroupsM1", state->n_chan_groups_m1, _("Channel groups, less one") },
-        { "chansPerGroupDM1", state->chans_per_group_dm1,
-          _("Grains in a channel group, less one") },
-          { "inStrideD", state->in_stride_d, _("Grains from one tap’s input to the next") },
-            { "outStrideD", state->out_stride_d, _("Grains from one tap’s output to the next") },
-              { "inSliceSize", state->in_slice_size, _("Input elements of one channel group") },
-                { "outSliceSize", state->out_slice_size,
-                  _("Output elements of one channel group") },
-              };
+    { "initInfo", state->init_info, _ ("Positions in the output window") },
+    { "numChanGroupsM1", state->n_chan_groups_m1, _ ("Channel groups, less one") },
+    { "chansPerGroupDM1", state->chans_per_group_dm1, _ ("Grains in a channel group, less one") },
+    { "inStrideD", state->in_stride_d, _ ("Grains from one tap’s input to the next") },
+    { "outStrideD", state->out_stride_d, _ ("Grains from one tap’s output to the next") },
+    { "inSliceSize", state->in_slice_size, _ ("Input elements of one channel group") },
+    { "outSliceSize", state->out_slice_size, _ ("Output elements of one channel group") },
+  };
   g_autoptr (GString) starts = g_string_new (NULL);
   unsigned long long n_rows = 0;
 
@@ -145,11 +141,11 @@ show_fields (PsFacts *facts, const PsVertex *vertex)
       n_rows += state->workers[worker].n_rows;
       g_string_append_printf (starts, "%s%llu", worker > 0 ? ", " : "", n_rows);
     }
-  ps_facts_add (facts, "startPos", starts->str, _("Rows so far, after each worker"));
+  ps_facts_add (facts, "startPos", starts->str, _ ("Rows so far, after each worker"));
 
   if (vertex->codelet == PS_CODELET_SUM_POOLING)
     ps_facts_add (facts, "scale", ps_word_value (vertex->scale).str,
-                  _("What each tap is multiplied by"));
+                  _ ("What each tap is multiplied by"));
 }
 
 static void

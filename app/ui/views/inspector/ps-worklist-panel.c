@@ -131,10 +131,10 @@ fill_row (gpointer row, gpointer user_data)
   g_autofree char *text =
       ps_entry_describe (ps_session_get_plan (ps_view_get_session (self)), self->vertex, entry);
   g_autofree char *tooltip = g_strdup_printf (
-      _("As stored: output offset %s, input offset %s, taps less one %s. The vertex repeats the "
-        "entry for each of its channels; the first is shown."),
-         ps_word_count (stored->out_offset).str, ps_word_integer (stored->in_offset).str,
-         ps_word_count (stored->count_m1).str);
+      _ ("As stored: output offset %s, input offset %s, taps less one %s. The vertex repeats the "
+         "entry for each of its channels; the first is shown."),
+      ps_word_count (stored->out_offset).str, ps_word_integer (stored->in_offset).str,
+      ps_word_count (stored->count_m1).str);
 
   ps_label_show_text (GTK_LABEL (label), text);
   ps_widget_update_tooltip (label, tooltip);
@@ -181,11 +181,12 @@ on_entry_selected (PsWorklistPanel *self)
 static void
 show_absence (PsWorklistPanel *self, const PsVertex *vertex)
 {
-  g_autofree char *text = vertex == NULL
-      ? g_markup_escape_text (_("This tile is idle in this step."), -1)
-      : g_markup_printf_escaped (_("%s loops over its elements and needs no list of them. "
-                                         "The stepper can still run it."),
-                                    ps_codelet_to_string (vertex->codelet));
+  g_autofree char *text =
+      vertex == NULL
+          ? g_markup_escape_text (_ ("This tile is idle in this step."), -1)
+          : g_markup_printf_escaped (_ ("%s loops over its elements and needs no list of them. "
+                                        "The stepper can still run it."),
+                                     ps_codelet_to_string (vertex->codelet));
 
   adw_status_page_set_description (self->status, text);
 }

@@ -84,11 +84,10 @@ show_verdict (PsPartitionPanel *self, const PsStage *stage)
       stage->choice.pinned
       && ps_partition_equal (&self->partition, &stage->choice.chosen.partition, n_dims);
   g_autofree char *verdict = ps_describe_why_not (&why_not);
-  PsWord cost = ps_word_printf ("%s", _("Not a legal partition"));
+  PsWord cost = ps_word_printf ("%s", _ ("Not a legal partition"));
 
   if (is_legal)
-    cost =
-        ps_word_printf (_("%s, estimated at %s"),
+    cost = ps_word_printf (_ ("%s, estimated at %s"),
                            ps_word_tiles (ps_partition_count_tiles (&self->partition, n_dims)).str,
                            ps_word_cycles (why_not.candidate.cycles).str);
 
@@ -200,5 +199,5 @@ ps_partition_panel_init (PsPartitionPanel *self)
       gtk_grid_attach (self->form, GTK_WIDGET (self->spins[row]), 1, (int) row, 1, 1);
     }
 
-  gtk_label_set_text (self->labels[0], _("groups of"));
+  gtk_label_set_text (self->labels[0], _ ("groups of"));
 }

@@ -73,16 +73,17 @@ show_choice (PsSearchPage *self, const PsStage *stage)
   guint n_dims = stage->view.params.n_dims;
   PsWord partition = ps_word_partition (&choice->chosen.partition, n_dims);
   PsWord cycles = ps_word_cycles (choice->chosen.cycles);
-  g_autofree char *title = g_strdup_printf (
-      choice->pinned ? _("Pinned: %s. Planner estimate: %s.")
-                     : _("Chosen: %s. Planner estimate: %s."), partition.str, cycles.str);
+  g_autofree char *title =
+      g_strdup_printf (choice->pinned ? _ ("Pinned: %s. Planner estimate: %s.")
+                                      : _ ("Chosen: %s. Planner estimate: %s."),
+                       partition.str, cycles.str);
   g_autofree char *four_thirds = ps_describe_four_thirds (choice);
   g_autofree char *ties = NULL;
 
   if (choice->pinned)
-    ties = g_strdup_printf (_("The planner would pick %s, at %s."),
-                               ps_word_partition (&choice->planner.partition, n_dims).str,
-                               ps_word_cycles (choice->planner.cycles).str);
+    ties = g_strdup_printf (_ ("The planner would pick %s, at %s."),
+                            ps_word_partition (&choice->planner.partition, n_dims).str,
+                            ps_word_cycles (choice->planner.cycles).str);
   else if (choice->n_optimal > 1)
     ties = g_strdup_printf (ngettext ("%s other partition ties with it.",
                                       "%s other partitions tie with it.", choice->n_optimal - 1),
@@ -113,8 +114,8 @@ ps_search_page_refresh (PsView *view, PsSession *session, PsViewChanges changes)
       PsMethod method = ps_session_get_plan (session)->passes[ps_session_get_pass (session)].method;
       g_autofree char *text = g_markup_printf_escaped (
           "%s\n%s", ps_purpose_method (method),
-          _("The pooling planner’s search plays no part in it. Lowering says why the pass took "
-            "this route."));
+          _ ("The pooling planner’s search plays no part in it. Lowering says why the pass took "
+             "this route."));
 
       adw_status_page_set_description (self->status, text);
       return;

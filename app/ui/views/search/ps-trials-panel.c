@@ -57,12 +57,12 @@ add_trial (PsTrialsPanel *self, const PsTrials *trials, guint index, guint n_dim
 
   if (index == trials->planner)
     {
-      partition = ps_word_printf (_("%s (planner’s pick)"), partition.str);
+      partition = ps_word_printf (_ ("%s (planner’s pick)"), partition.str);
       style = "caption-heading";
     }
   else if (index == trials->best)
     {
-      partition = ps_word_printf (_("%s (fastest)"), partition.str);
+      partition = ps_word_printf (_ ("%s (fastest)"), partition.str);
       style = "accent";
     }
 
@@ -87,9 +87,8 @@ on_simulated (gpointer owner, gpointer result, const GError *error)
 
   ps_facts_add_row (
       self->table,
-      (const char *[]){ _("Partition"), _("Planner estimate"), _("Modelled total"), NULL },
-                           _("The estimate is for this stage; the total is for the whole pass."),
-                              "dim-label");
+      (const char *[]){ _ ("Partition"), _ ("Planner estimate"), _ ("Modelled total"), NULL },
+      _ ("The estimate is for this stage; the total is for the whole pass."), "dim-label");
   for (guint i = 0; i < trials->n_items; i++)
     add_trial (self, trials, i, n_dims);
   ps_facts_finish (self->table);
@@ -135,8 +134,8 @@ ps_trials_panel_refresh (PsView *view, PsSession *session, PsViewChanges changes
     return;
 
   gtk_label_set_text (self->verdict,
-                      _("The planner ranks partitions by an estimate. Simulating the cheapest "
-                        "shows whether its pick is also the fastest under the cycle model."));
+                      _ ("The planner ranks partitions by an estimate. Simulating the cheapest "
+                         "shows whether its pick is also the fastest under the cycle model."));
   gtk_widget_hide (self->best);
   ps_job_bar_hide (self->bar);
   ps_facts_finish (self->table);

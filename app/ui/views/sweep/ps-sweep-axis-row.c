@@ -16,25 +16,23 @@ typedef struct
   const char *fewer; /* for the second axis, where `values` would make a map too slow; or NULL */
 } Parameter;
 
-/* clang-format off */
 static const Parameter parameters[] = {
-  { PS_KEY_CHANNELS, N_("Channels"), "8:256:8", "16,32,64,128,256" },
-  { PS_KEY_BATCH, N_("Batch"), "1:256", "1,2,4,8,16" },
-  { PS_KEY_FIELD, N_("Field size"), "8:224:4", "14,28,56,112,224" },
-  { PS_KEY_KERNEL, N_("Kernel"), "1:9" },
-  { PS_KEY_STRIDE, N_("Stride"), "1:6" },
-  { PS_KEY_DILATION, N_("Dilation"), "1:4" },
-  { PS_KEY_PAD_LOWER, N_("Padding before"), "0:3" },
-  { PS_KEY_PAD_UPPER, N_("Padding after"), "0:3" },
-  { PS_KEY_POOLING_TYPE, N_("Pooling"), "max,avg,sum" },
-  { PS_KEY_DTYPE, N_("Data type"), "half,float" },
-  { PS_KEY_FWD_CHANS_PER_GROUP, N_("Input group"), "1,2,4,8,16" },
-  { PS_KEY_BWD_CHANS_PER_GROUP, N_("Gradient group"), "1,2,4,8,16" },
-  { PS_KEY_TILES_PER_IPU, N_("Tiles"), "32:1216:32", "16,64,256,1216" },
-  { PS_KEY_N_IPUS, N_("IPUs"), "1,2,4,8" },
-  { PS_KEY_ARCH, N_("Architecture"), "ipu1,ipu2,bow" },
+  { PS_KEY_CHANNELS, N_ ("Channels"), "8:256:8", "16,32,64,128,256" },
+  { PS_KEY_BATCH, N_ ("Batch"), "1:256", "1,2,4,8,16" },
+  { PS_KEY_FIELD, N_ ("Field size"), "8:224:4", "14,28,56,112,224" },
+  { PS_KEY_KERNEL, N_ ("Kernel"), "1:9" },
+  { PS_KEY_STRIDE, N_ ("Stride"), "1:6" },
+  { PS_KEY_DILATION, N_ ("Dilation"), "1:4" },
+  { PS_KEY_PAD_LOWER, N_ ("Padding before"), "0:3" },
+  { PS_KEY_PAD_UPPER, N_ ("Padding after"), "0:3" },
+  { PS_KEY_POOLING_TYPE, N_ ("Pooling"), "max,avg,sum" },
+  { PS_KEY_DTYPE, N_ ("Data type"), "half,float" },
+  { PS_KEY_FWD_CHANS_PER_GROUP, N_ ("Input group"), "1,2,4,8,16" },
+  { PS_KEY_BWD_CHANS_PER_GROUP, N_ ("Gradient group"), "1,2,4,8,16" },
+  { PS_KEY_TILES_PER_IPU, N_ ("Tiles"), "32:1216:32", "16,64,256,1216" },
+  { PS_KEY_N_IPUS, N_ ("IPUs"), "1,2,4,8" },
+  { PS_KEY_ARCH, N_ ("Architecture"), "ipu1,ipu2,bow" },
 };
-/* clang-format on */
 
 struct _PsSweepAxisRow
 {
@@ -108,10 +106,10 @@ static void
 ps_sweep_axis_row_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
   PsSweepAxisRow *self = PS_SWEEP_AXIS_ROW (object);
-  const char *labels[G_N_ELEMENTS (parameters) + 2] = { _("Nothing else") };
+  const char *labels[G_N_ELEMENTS (parameters) + 2] = { _ ("Nothing else") };
 
   for (gsize i = 0; i < G_N_ELEMENTS (parameters); i++)
-    labels[i + 1] = _(parameters[i].label);
+    labels[i + 1] = _ (parameters[i].label);
 
   self->is_optional = g_value_get_boolean (value);
   ps_drop_down_set_choices (self->key, self->is_optional ? labels : labels + 1);

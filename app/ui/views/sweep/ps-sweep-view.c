@@ -203,9 +203,9 @@ show_changes (PsSweepView *self, PsPassId pass)
                               get_value (sweep, point, 0));
 
   if (n_changes == 0)
-    g_string_printf (text, _("%s: the plan is the same throughout."), ps_name_pass (pass));
+    g_string_printf (text, _ ("%s: the plan is the same throughout."), ps_name_pass (pass));
   else if (sweep->n_axes == 1 && n_changes <= MAX_LISTED_CHANGES)
-    g_string_printf (text, _("%s: the plan changes at %s."), ps_name_pass (pass), values->str);
+    g_string_printf (text, _ ("%s: the plan changes at %s."), ps_name_pass (pass), values->str);
   else
     g_string_printf (text,
                      ngettext ("%s: the plan changes at %u marked point.",
@@ -216,7 +216,7 @@ show_changes (PsSweepView *self, PsPassId pass)
 
   if (rules != NULL)
     g_string_append_printf (text, " %s", rules);
-  g_string_append_printf (text, " %s", _("Click a point to load it."));
+  g_string_append_printf (text, " %s", _ ("Click a point to load it."));
   if (n_invalid > 0)
     {
       g_string_append_c (text, '\n');
@@ -242,10 +242,10 @@ show_overflow (PsSweepView *self)
 
         g_autofree char *name = name_point (self, point);
         g_autofree char *text = g_strdup_printf (
-            _("%s is the first point that does not fit in tile memory. %s: the fullest tile holds "
-              "%s, besides the reserve."),
-               name, ps_name_pass (pass),
-               ps_word_bytes (at->passes[pass].quantities[PS_QUANTITY_FULLEST_TILE_BYTES]).str);
+            _ ("%s is the first point that does not fit in tile memory. %s: the fullest tile holds "
+               "%s, besides the reserve."),
+            name, ps_name_pass (pass),
+            ps_word_bytes (at->passes[pass].quantities[PS_QUANTITY_FULLEST_TILE_BYTES]).str);
 
         self->overflow_point = point;
         self->overflow_pass = pass;
@@ -328,7 +328,7 @@ on_picked (PsSweepView *self, const PsChartTarget *target)
 
   if (load_point (self, target->index))
     ps_session_request_toast (ps_view_get_session (self),
-                              ps_word_printf (_("Loaded: %s"), name).str);
+                              ps_word_printf (_ ("Loaded: %s"), name).str);
 }
 
 static void

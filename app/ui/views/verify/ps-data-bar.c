@@ -61,8 +61,8 @@ ps_data_bar_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   gtk_drop_down_set_selected (self->kind, data->kind);
   gtk_spin_button_set_value (self->seed, data->seed);
   gtk_widget_set_sensitive (self->seed_box, data->kind != PS_DATA_RAMP);
-  ps_label_show_text (self->input_label, input != NULL ? input : _("Input .npy…"));
-  ps_label_show_text (self->gradient_label, gradient != NULL ? gradient : _("Gradient .npy…"));
+  ps_label_show_text (self->input_label, input != NULL ? input : _ ("Input .npy…"));
+  ps_label_show_text (self->gradient_label, gradient != NULL ? gradient : _ ("Gradient .npy…"));
   gtk_widget_set_visible (self->drop_input, data->input != NULL);
   gtk_widget_set_visible (self->drop_gradient, data->grad_output != NULL);
 }
@@ -169,7 +169,7 @@ static void
 on_open (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   PS_DATA_BAR (widget)->choosing = get_tensor (parameter);
-  ps_choose_file (widget, _("Open a NumPy File"), NULL, on_chosen);
+  ps_choose_file (widget, _ ("Open a NumPy File"), NULL, on_chosen);
 }
 
 static void

@@ -61,12 +61,12 @@ show_verdict (PsVerifyView *self, const PsRun *run, PsPassId pass)
   g_autoptr (GString) detail = g_string_new (NULL);
 
   if (!verdict->passed)
-    g_string_printf (detail, _("Wrong values: %s of %s. The first is %s on tile %u: %s, where the "
-                       "reference has %s."),
-                                ps_word_count (verdict->n_mismatches).str, n_elements.str,
-                                element.str, finding->tile,
-                                ps_word_value (finding->check.actual).str,
-                                ps_word_value (finding->check.expected).str);
+    g_string_printf (detail,
+                     _ ("Wrong values: %s of %s. The first is %s on tile %u: %s, where the "
+                        "reference has %s."),
+                     ps_word_count (verdict->n_mismatches).str, n_elements.str, element.str,
+                     finding->tile, ps_word_value (finding->check.actual).str,
+                     ps_word_value (finding->check.expected).str);
   else if (finding->check.error == 0)
     g_string_printf (detail,
                      ngettext ("%s value equals the double-precision reference exactly.",
@@ -74,20 +74,20 @@ show_verdict (PsVerifyView *self, const PsRun *run, PsPassId pass)
                                verdict->n_elements),
                      n_elements.str);
   else
-    g_string_printf (detail, _("The worst error is %s, at %s, where rounding allows %s."),
-                                ps_word_value (finding->check.error).str, element.str,
-                                ps_word_value (finding->check.bound).str);
+    g_string_printf (detail, _ ("The worst error is %s, at %s, where rounding allows %s."),
+                     ps_word_value (finding->check.error).str, element.str,
+                     ps_word_value (finding->check.bound).str);
 
   if (!run->verdicts[other].passed)
-    g_string_append_printf (detail, " %s", _("The other pass has wrong values."));
+    g_string_append_printf (detail, " %s", _ ("The other pass has wrong values."));
 
-  show_state (
-      self, verdict->passed ? "emblem-ok-symbolic" : "dialog-error-symbolic",
-      verdict->passed ? "success" : "error",
-      ps_word_printf (verdict->passed
-                      ? _("%s: verified") : _("%s: wrong values"), ps_name_pass (pass)).str,
-                      detail->str);
-  gtk_button_set_label (self->find, verdict->passed ? _("Trace Worst") : _("Trace Mismatch"));
+  show_state (self, verdict->passed ? "emblem-ok-symbolic" : "dialog-error-symbolic",
+              verdict->passed ? "success" : "error",
+              ps_word_printf (verdict->passed ? _ ("%s: verified") : _ ("%s: wrong values"),
+                              ps_name_pass (pass))
+                  .str,
+              detail->str);
+  gtk_button_set_label (self->find, verdict->passed ? _ ("Trace Worst") : _ ("Trace Mismatch"));
   gtk_widget_set_visible (GTK_WIDGET (self->find), !verdict->passed || finding->check.error > 0);
 }
 
@@ -104,16 +104,14 @@ show_run_state (PsVerifyView *self, PsSession *session)
   if (state == PS_RUN_DONE)
     show_verdict (self, ps_session_get_run (session), ps_session_get_pass (session));
   else if (state == PS_RUN_FAILED)
-    show_state (self, "dialog-warning-symbolic", "warning",
-                _("Cannot simulate"), ps_session_get_run_error (session)->message);
+    show_state (self, "dialog-warning-symbolic", "warning", _ ("Cannot simulate"),
+                ps_session_get_run_error (session)->message);
   else if (state == PS_RUN_STOPPED)
-    show_state (
-        self, "media-playback-pause-symbolic", "dim-label",
-        _("Not simulated"),
-           _("A layer that is large, or whose simulation was cancelled, waits to be asked."));
+    show_state (self, "media-playback-pause-symbolic", "dim-label", _ ("Not simulated"),
+                _ ("A layer that is large, or whose simulation was cancelled, waits to be asked."));
   else
-    show_state (self, "content-loading-symbolic", "dim-label",
-                _("Simulating…"), _("Each tile runs its vertices on its own memory."));
+    show_state (self, "content-loading-symbolic", "dim-label", _ ("Simulating…"),
+                _ ("Each tile runs its vertices on its own memory."));
 }
 
 static void
@@ -123,7 +121,7 @@ show_element (PsVerifyView *self, const PsRun *run, const PsSelection *selection
 
   if (!selection->has_element)
     {
-      ps_label_show_text (self->element, _("Click an element to see its value and its error."));
+      ps_label_show_text (self->element, _ ("Click an element to see its value and its error."));
       return;
     }
 
@@ -138,9 +136,9 @@ show_element (PsVerifyView *self, const PsRun *run, const PsSelection *selection
       PsElementCheck check = ps_checker_check (checker, &selection->element);
 
       g_string_append (text, " · ");
-      g_string_append_printf (
-          text, _("reference %s, error %s, bound %s"), ps_word_value (check.expected).str,
-                   ps_word_value (check.error).str, ps_word_value (check.bound).str);
+      g_string_append_printf (text, _ ("reference %s, error %s, bound %s"),
+                              ps_word_value (check.expected).str, ps_word_value (check.error).str,
+                              ps_word_value (check.bound).str);
     }
 
   ps_label_show_text (self->element, text->str);

@@ -152,7 +152,7 @@ on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
   g_autoptr (GdkContentProvider) content = gdk_content_provider_new_for_bytes ("image/png", png);
 
   gdk_clipboard_set_content (gtk_widget_get_clipboard (widget), content);
-  ps_session_request_toast (ps_view_get_session (self), _("Chart copied"));
+  ps_session_request_toast (ps_view_get_session (self), _ ("Chart copied"));
 }
 
 void
@@ -165,9 +165,9 @@ ps_chart_view_save (PsChartView *self, const char *path)
     return;
 
   if (ps_picture_write (chart, prepare_picture (self), path, NULL, &error))
-    ps_session_request_toast (ps_view_get_session (self), _("Chart saved"));
+    ps_session_request_toast (ps_view_get_session (self), _ ("Chart saved"));
   else
-    ps_show_error (self, _("Could Not Save the Chart"), error->message);
+    ps_show_error (self, _ ("Could Not Save the Chart"), error->message);
 }
 
 static void
@@ -176,7 +176,7 @@ on_save (GtkWidget *widget, const char *action, GVariant *ending)
   g_autofree char *name = ps_suggest_file_name (gtk_label_get_text (PS_CHART_VIEW (widget)->title),
                                                 g_variant_get_string (ending, NULL));
 
-  ps_choose_file (widget, _("Save Chart"), name, (PsPathFunc) ps_chart_view_save);
+  ps_choose_file (widget, _ ("Save Chart"), name, (PsPathFunc) ps_chart_view_save);
 }
 
 static void

@@ -165,9 +165,9 @@ ps_slice_bar_init (PsSliceBar *self)
   PsWrapBox *row = g_object_new (PS_TYPE_WRAP_BOX, "hexpand", TRUE, NULL);
 
   self->plane_choice = g_object_new (GTK_TYPE_DROP_DOWN, "tooltip-text",
-                                     _("The two dimensions that are drawn"), NULL);
+                                     _ ("The two dimensions that are drawn"), NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->plane_choice),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, _("Dimensions drawn"), -1);
+                                  GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Dimensions drawn"), -1);
   g_signal_connect_swapped (self->plane_choice, "notify::selected", G_CALLBACK (on_plane_changed),
                             self);
   ps_wrap_box_append (row, GTK_WIDGET (self->plane_choice));
