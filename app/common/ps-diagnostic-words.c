@@ -82,7 +82,7 @@ describe_out_of_memory (const PsDiagnostic *d)
                      d->tile, ps_word_bytes (d->a).str, ps_word_bytes (d->b).str,
                      ps_memory_kind_get_label (d->largest_kind),
                      ps_word_bytes (d->largest_bytes).str),
-    g_strdup (_ ("Use a smaller batch, half instead of float, or more tiles or IPUs.")),
+    g_strdup (_ ("Use a smaller batch, or more tiles or IPUs. A float layer could also use half.")),
   };
 }
 

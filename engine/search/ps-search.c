@@ -123,8 +123,8 @@ apply_pin (const PsSearchSpace *space, const PsPartition *pin, PsChoice *choice,
   g_autofree char *reason = ps_violation_describe (&violation);
 
   /* Translators: %s is a sentence or two that give the reason. */
-  g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN, _ ("The pin is not a legal partition. %s"),
-               reason);
+  g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN,
+               _ ("The pin is not a legal partition. %s Change the pin, or remove it."), reason);
   return FALSE;
 }
 

@@ -119,11 +119,14 @@ show_values (PsSummary *self)
 
   if (run != NULL && run->passed)
     {
+      const PsVerdict *verdict = &run->verdicts[ps_session_get_pass (self->session)];
+
       text.value = _ ("Verified");
-      text.value_class = "success";
-      text.detail = run->verdicts[ps_session_get_pass (self->session)].is_exact
-                        ? _ ("Exact")
-                        : _ ("Within rounding");
+      text.value_class = verdict->n_saturated > 0 ? "warning" : "success";
+      if (verdict->n_saturated > 0)
+        text.detail = _ ("But saturated");
+      else
+        text.detail = verdict->is_exact ? _ ("Exact") : _ ("Within rounding");
     }
   else if (run != NULL)
     {
