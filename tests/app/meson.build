@@ -15,14 +15,14 @@ foreach name : common_tests
   )
 endforeach
 
-test('commands', executable('test-commands', 'test-commands.c', dependencies: support_dep),
+test('commands', executable('test-commands', 'test-commands.c', 'ps-only-children-leak.c', dependencies: support_dep),
      args: [test_args, poolscope_cli], depends: translations[0],
      env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
 cli_test_env = test_env
 cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 
 test(
-  'cli', executable('test-cli', 'test-cli.c', dependencies: support_dep),
+  'cli', executable('test-cli', 'test-cli.c', 'ps-only-children-leak.c', dependencies: support_dep),
   depends: [poolscope_cli, poolscope_report, translations[0]],
   args: test_args, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )

@@ -2,6 +2,13 @@
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-runs.h"
 
+/* Unoptimised and instrumented, the large ones take a minute and reach no other code. */
+#ifdef __SANITIZE_ADDRESS__
+#define MAX_SIMULATED_ELEMENTS 150000
+#else
+#define MAX_SIMULATED_ELEMENTS PS_MAX_ELEMENTS
+#endif
+
 static void
 test_every_preset_plans_and_verifies (void)
 {
@@ -12,9 +19,13 @@ test_every_preset_plans_and_verifies (void)
       const PsPreset *preset = ps_presets_get (i);
       PsProblem problem = ps_preset_get_problem (preset);
       g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_ALL);
-      g_autoptr (PsRun) run = ps_test_run (plan, NULL, NULL);
 
-      g_assert_true (run->passed);
+      if (ps_shape_count_elements (&plan->input_shape) <= MAX_SIMULATED_ELEMENTS)
+        {
+          g_autoptr (PsRun) run = ps_test_run (plan, NULL, NULL);
+
+          g_assert_true (run->passed);
+        }
       g_assert_true (ps_presets_find (ps_preset_get_id (preset), NULL) == preset);
       for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
         methods |= 1U << plan->passes[pass].method;

@@ -58,8 +58,8 @@ class Formats(unittest.TestCase):
         (self.folder / file).write_text(json.dumps({**SMALL, **keys}))
         return file
 
-    def report(self, ending, *args, status=0):
-        self.run_cli("report", *args, "-o", f"out.{ending}", status=status)
+    def report(self, ending, *args, **options):
+        self.run_cli("report", *args, "-o", f"out.{ending}", **options)
         return self.folder / f"out.{ending}"
 
     def plan(self, *args):
@@ -152,7 +152,9 @@ class Formats(unittest.TestCase):
             page = Page(self.report("html", source))
             self.assertEqual(page.texts["h1"], [name])
             self.assertNotIn("script", page.tags)
-            self.assertIn(name, self.pdf_text(self.report("pdf", source)))
+            # cairo 1.16 leaks when it embeds part of a Japanese font.
+            pdf = self.report("pdf", source, env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})
+            self.assertIn(name, self.pdf_text(pdf))
             self.assertIn(name, ElementTree.parse(self.report("svg", source)).find("{*}desc").text)
             self.assertEqual(json.loads(self.report("json", source).read_text())["problem"]["name"], name)
             trace = json.loads(self.report("trace.json", source).read_text())

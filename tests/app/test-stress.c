@@ -9,7 +9,11 @@
 
 #include <malloc.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#define N_COMMANDS 600 /* each takes several times as long */
+#else
 #define N_COMMANDS 2000
+#endif
 #define COMMANDS_PER_FRAME 40
 /* The bounded caches of shaped text and of styles swing by about half of this. */
 #define MAX_GROWTH_BYTES (6 << 20)
