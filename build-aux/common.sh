@@ -72,11 +72,12 @@ find_program() {
   find "$1/app" -type f -name "$2" -print -quit
 }
 
-# headless COMMAND...: runs it on a display of its own, with no desktop services.
+# headless COMMAND...: runs it on a display of its own, with no desktop services. The pointer rests
+# in the middle, beside the window: GTK 4.8 can fail when a window closes under a tooltip.
 headless() {
   GTK_A11Y=none GSK_RENDERER=cairo GDK_DEBUG=gl-disable GDK_BACKEND=x11 GSETTINGS_BACKEND=memory \
     GIO_USE_VFS=local DBUS_SESSION_BUS_ADDRESS=disabled: \
-    xvfb-run -a -s '-screen 0 1280x900x24 -noreset' "$@"
+    xvfb-run -a -s '-screen 0 2720x900x24 -noreset' "$@"
 }
 
 # run_tests DIR [MESON-TEST-ARGUMENT...]: ends with a count of the test cases.
