@@ -117,6 +117,11 @@ ps_canvas_cell_value (PsCanvas *canvas, PsRect cell, double value, PsColor groun
       && ps_canvas_cell_text (canvas, cell, ps_word_value (value).str, scale, ground))
     return;
 
+  /* An error map is all such values, and must not read as zeros. */
+  if (!is_plain && fabs (value) < 0.001
+      && ps_canvas_cell_text (canvas, cell, ps_word_printf ("%.0e", value).str, scale, ground))
+    return;
+
   for (guint n_places = fabs (value) < 0.01 ? 3 : 2; !is_plain && n_places > 0; n_places--)
     {
       gboolean vanishes = fabs (value) < 0.5 * pow (10, -(double) n_places);
