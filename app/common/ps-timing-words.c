@@ -169,23 +169,6 @@ ps_metric_get_label (PsMetric metric)
 }
 
 const char *
-ps_metric_get_unit (PsMetric metric)
-{
-  switch (metric)
-    {
-    case PS_METRIC_CYCLES:
-    case PS_METRIC_COMPUTE:
-      return _ ("cycles");
-    case PS_METRIC_OUTPUTS:
-      return _ ("elements");
-    case PS_METRIC_BALANCE:
-      return "%";
-    default:
-      return _ ("bytes");
-    }
-}
-
-const char *
 ps_metric_get_definition (PsMetric metric)
 {
   return _ (metrics[metric].definition);

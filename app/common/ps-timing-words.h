@@ -10,7 +10,6 @@
 #include "sim/timing/ps-metrics.h"
 
 const char *ps_metric_get_label (PsMetric metric);
-const char *ps_metric_get_unit (PsMetric metric); /* "cycles", "bytes", "elements" or "%" */
 const char *ps_metric_get_definition (PsMetric metric);
 /* With its unit: "4,287 cycles", "12.5 KiB", "83%". */
 char *ps_metric_format (PsMetric metric, double value);

@@ -12,28 +12,21 @@
 static const struct
 {
   const char *ending;
-  const char *label;
   gboolean (*write) (PsExport *export, GError **error);
 } formats[PS_N_REPORT_FORMATS] = {
-  [PS_REPORT_HTML] = { ".html", N_ ("Web page"), ps_export_document },
-  [PS_REPORT_PDF] = { ".pdf", N_ ("PDF document"), ps_export_document },
-  [PS_REPORT_SVG] = { ".svg", N_ ("SVG chart"), ps_export_chart },
-  [PS_REPORT_PNG] = { ".png", N_ ("PNG chart"), ps_export_chart },
-  [PS_REPORT_TRACE] = { ".trace.json", N_ ("Trace for Perfetto"), ps_export_trace },
-  [PS_REPORT_JSON] = { ".json", N_ ("JSON report"), ps_export_json },
-  [PS_REPORT_CSV] = { ".csv", N_ ("CSV table of tiles"), ps_export_csv },
+  [PS_REPORT_HTML] = { ".html", ps_export_document },
+  [PS_REPORT_PDF] = { ".pdf", ps_export_document },
+  [PS_REPORT_SVG] = { ".svg", ps_export_chart },
+  [PS_REPORT_PNG] = { ".png", ps_export_chart },
+  [PS_REPORT_TRACE] = { ".trace.json", ps_export_trace },
+  [PS_REPORT_JSON] = { ".json", ps_export_json },
+  [PS_REPORT_CSV] = { ".csv", ps_export_csv },
 };
 
 const char *
 ps_report_format_get_ending (PsReportFormat format)
 {
   return formats[format].ending;
-}
-
-const char *
-ps_report_format_get_label (PsReportFormat format)
-{
-  return _ (formats[format].label);
 }
 
 gboolean

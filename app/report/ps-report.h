@@ -45,7 +45,6 @@ typedef struct
 } PsReportRequest;
 
 const char *ps_report_format_get_ending (PsReportFormat format); /* ".html" */
-const char *ps_report_format_get_label (PsReportFormat format);  /* translated */
 gboolean ps_report_format_for_path (const char *path, PsReportFormat *format, GError **error);
 
 /* The format is that of the path's ending, and the write is atomic. `verified`, which may be NULL,

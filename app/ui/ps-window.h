@@ -28,7 +28,6 @@ gboolean ps_window_save_to (PsWindow *self, const char *path);
 /* In the format of the path's ending, off the main thread. A picture is of the pass that is shown,
  * and a page or document compares with the baseline, if there is one. NULL does nothing. */
 void ps_window_export_to (PsWindow *self, const char *path);
-void ps_window_export_layers_to (PsWindow *self, const char *path);
 
 typedef void (*PsWindowFunc) (PsWindow *self, gpointer user_data);
 

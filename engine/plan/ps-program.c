@@ -220,16 +220,3 @@ ps_step_kind_to_string (PsStepKind kind)
 
   return names[kind];
 }
-
-const char *
-ps_tensor_id_to_string (PsTensorId tensor)
-{
-  static const char *const names[PS_N_TENSORS] = {
-    [PS_TENSOR_INPUT] = "input",
-    [PS_TENSOR_OUTPUT] = "output",
-    [PS_TENSOR_GRAD_OUTPUT] = "gradOutput",
-    [PS_TENSOR_GRAD_INPUT] = "gradInput",
-  };
-
-  return names[tensor];
-}

@@ -153,7 +153,6 @@ PsWorkerCycles ps_vertex_worker_cycles (const PsProgram *program, const PsVertex
                                         guint worker);
 
 const char *ps_step_kind_to_string (PsStepKind kind);
-const char *ps_tensor_id_to_string (PsTensorId tensor);
 
 static inline PsDType
 ps_program_buffer_dtype (const PsProgram *program, guint32 buffer)

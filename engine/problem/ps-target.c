@@ -6,9 +6,9 @@ const PsArchInfo *
 ps_arch_get_info (PsArch arch)
 {
   static const PsArchInfo infos[PS_N_ARCHS] = {
-    [PS_ARCH_IPU1] = { "ipu1", 1216, 256 * KIB, 1600000000 },
-    [PS_ARCH_IPU2] = { "ipu2", 1472, 624 * KIB, 1330000000 },
-    [PS_ARCH_BOW] = { "bow", 1472, 624 * KIB, 1850000000 },
+    [PS_ARCH_IPU1] = { "ipu1", 1216, 256 * KIB },
+    [PS_ARCH_IPU2] = { "ipu2", 1472, 624 * KIB },
+    [PS_ARCH_BOW] = { "bow", 1472, 624 * KIB },
   };
 
   return &infos[arch];

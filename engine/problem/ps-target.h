@@ -17,7 +17,6 @@ typedef struct
   const char *name;
   guint n_tiles;
   guint64 tile_bytes;
-  guint64 clock_hz;
 } PsArchInfo;
 
 typedef struct

@@ -10,8 +10,9 @@ ps_scope_get_main_step (PsScope scope, const PsPlan *plan)
   return scope.stage == PS_NONE ? pass->main_step : pass->stages[scope.stage].compute_step;
 }
 
-PsRange
-ps_step_find_tile_vertices (const PsProgram *program, guint32 step, guint tile)
+/* A tile's vertices in a step, as indices into the program's. It may be empty. */
+static PsRange
+find_tile_vertices (const PsProgram *program, guint32 step, guint tile)
 {
   const PsRange all = program->steps[step].vertices;
   const guint32 end = all.first + all.count;
@@ -71,7 +72,7 @@ ps_tile_metrics (const PsTiming *timing, PsScope scope, guint tile)
   const PsProgram *program = &timing->plan->program;
   const PsRange steps = timing->plan->passes[scope.pass].steps;
   const PsRange vertices =
-      ps_step_find_tile_vertices (program, ps_scope_get_main_step (scope, timing->plan), tile);
+      find_tile_vertices (program, ps_scope_get_main_step (scope, timing->plan), tile);
   PsTileMetrics metrics = { .idle = vertices.count == 0 };
 
   for (guint32 s = steps.first; s < steps.first + steps.count; s++)
@@ -101,14 +102,4 @@ ps_metric_get_figure_kind (PsMetric metric, const PsPlan *plan, PsScope scope, P
   *kind = metric == PS_METRIC_COMPUTE && is_pooling ? PS_FIGURE_VERTEX : PS_FIGURE_MODELLED;
 
   return metric == PS_METRIC_CYCLES || metric == PS_METRIC_COMPUTE;
-}
-
-const char *
-ps_metric_to_string (PsMetric metric)
-{
-  static const char *const names[PS_N_METRICS] = {
-    "cycles", "compute", "receivedBytes", "sentBytes", "memoryBytes", "outputs", "workerBalance",
-  };
-
-  return names[metric];
 }

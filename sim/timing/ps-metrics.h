@@ -33,14 +33,9 @@ typedef struct
 /* The stage's compute step, or the pass's main step. */
 guint32 ps_scope_get_main_step (PsScope scope, const PsPlan *plan);
 
-/* A tile's vertices in a step, as indices into the program's. It may be empty. */
-PsRange ps_step_find_tile_vertices (const PsProgram *program, guint32 step, guint tile);
-
 /* Takes time in the steps of the pass, so a heatmap can ask for every tile. */
 PsTileMetrics ps_tile_metrics (const PsTiming *timing, PsScope scope, guint tile);
 
 /* FALSE for a metric that is not in cycles. */
 gboolean ps_metric_get_figure_kind (PsMetric metric, const PsPlan *plan, PsScope scope,
                                     PsFigureKind *kind);
-
-const char *ps_metric_to_string (PsMetric metric);

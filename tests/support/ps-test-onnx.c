@@ -12,8 +12,8 @@ typedef struct
   GByteArray *model;
 } Parser;
 
-void
-ps_test_wire_add_varint (GByteArray *message, guint64 value)
+static void
+add_varint (GByteArray *message, guint64 value)
 {
   do
     {
@@ -28,15 +28,15 @@ ps_test_wire_add_varint (GByteArray *message, guint64 value)
 void
 ps_test_wire_add_int (GByteArray *message, guint field, gint64 value)
 {
-  ps_test_wire_add_varint (message, field << 3);
-  ps_test_wire_add_varint (message, value);
+  add_varint (message, field << 3);
+  add_varint (message, value);
 }
 
 void
 ps_test_wire_add_header (GByteArray *message, guint field, guint64 length)
 {
-  ps_test_wire_add_varint (message, field << 3 | 2);
-  ps_test_wire_add_varint (message, length);
+  add_varint (message, field << 3 | 2);
+  add_varint (message, length);
 }
 
 void
@@ -62,7 +62,7 @@ add_float (GByteArray *message, guint field, const char *text)
   } number = { (float) g_ascii_strtod (text, NULL) };
 
   number.bits = GUINT32_TO_LE (number.bits);
-  ps_test_wire_add_varint (message, field << 3 | 5);
+  add_varint (message, field << 3 | 5);
   g_byte_array_append (message, (const guint8 *) &number.bits, sizeof number.bits);
 }
 

@@ -20,7 +20,6 @@ GBytes *ps_test_onnx_model (const char *statements);
 GByteArray *ps_test_onnx_graph (const char *statements);
 
 /* The protobuf wire format, for files that the statements cannot describe. */
-void ps_test_wire_add_varint (GByteArray *message, guint64 value);
 void ps_test_wire_add_int (GByteArray *message, guint field, gint64 value);
 /* Only the tag and the length; the contents are to follow. */
 void ps_test_wire_add_header (GByteArray *message, guint field, guint64 length);

@@ -108,8 +108,8 @@ ps_window_export_to (PsWindow *self, const char *path)
   start_export (self, export);
 }
 
-void
-ps_window_export_layers_to (PsWindow *self, const char *path)
+static void
+export_layers_to (PsWindow *self, const char *path)
 {
   const PsLayers *layers = ps_session_get_layers (self->session);
 
@@ -148,7 +148,7 @@ choose_and_export_layers (GSimpleAction *action, GVariant *ending, gpointer wind
   g_autofree char *name =
       g_strconcat (_ ("layers"), ".", g_variant_get_string (ending, NULL), NULL);
 
-  choose (window, name, ps_window_export_layers_to);
+  choose (window, name, export_layers_to);
 }
 
 static void

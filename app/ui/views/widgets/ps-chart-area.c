@@ -345,12 +345,6 @@ ps_chart_area_set_selection (PsChartArea *self, const PsSelection *selection)
     }
 }
 
-const PsSelection *
-ps_chart_area_get_selection (PsChartArea *self)
-{
-  return self->has_selection ? &self->selection : NULL;
-}
-
 void
 ps_chart_area_zoom (PsChartArea *self, double factor)
 {

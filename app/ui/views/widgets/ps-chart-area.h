@@ -17,8 +17,6 @@ void ps_chart_area_set_chart (PsChartArea *self, PsChart *chart);
 PsChart *ps_chart_area_get_chart (PsChartArea *self);
 
 void ps_chart_area_set_selection (PsChartArea *self, const PsSelection *selection);
-/* NULL if none was set. */
-const PsSelection *ps_chart_area_get_selection (PsChartArea *self);
 
 /* About the keyboard's item if it is in view, or else the centre. */
 void ps_chart_area_zoom (PsChartArea *self, double factor);
