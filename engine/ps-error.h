@@ -1,3 +1,5 @@
+/* The domain of the errors that a user's input can cause. */
+
 #pragma once
 
 #include <glib.h>

@@ -139,3 +139,13 @@ ps_text_skip_bom (const char *text, gsize *length)
 
   return text + strlen (BOM);
 }
+
+const char *
+ps_text_find_attribute (const char **names, const char **values, const char *name)
+{
+  for (guint i = 0; names[i] != NULL; i++)
+    if (g_str_equal (names[i], name))
+      return values[i];
+
+  return "";
+}

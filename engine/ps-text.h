@@ -1,4 +1,4 @@
-/* Helpers for messages about what a user typed. */
+/* Small operations on text: reading it, and quoting what a user typed in a message. */
 
 #pragma once
 
@@ -27,3 +27,6 @@ gsize ps_text_count_space (const char *text, gsize length);
 
 /* Skips a UTF-8 byte-order mark. */
 const char *ps_text_skip_bom (const char *text, gsize *length);
+
+/* The value of an XML attribute, from the lists that GMarkup gives. Empty if there is none. */
+const char *ps_text_find_attribute (const char **names, const char **values, const char *name);

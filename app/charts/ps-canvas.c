@@ -142,8 +142,7 @@ ps_canvas_cell_value (PsCanvas *canvas, PsRect cell, double value, PsColor groun
 void
 ps_canvas_set_color (PsCanvas *canvas, PsColor color)
 {
-  cairo_set_source_rgba (canvas->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                         (color & 0xff) / 255.0, (color >> 24) / 255.0);
+  ps_color_set_source (canvas->cr, color);
 }
 
 static PsRect

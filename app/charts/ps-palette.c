@@ -121,3 +121,10 @@ ps_color_ink_on (PsColor ground)
 
   return luma > 112 ? 0xff16141c : 0xffffffff;
 }
+
+void
+ps_color_set_source (cairo_t *cr, PsColor color)
+{
+  cairo_set_source_rgba (cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
+                         (color & 0xff) / 255.0, (color >> 24) / 255.0);
+}

@@ -46,3 +46,5 @@ PsColor ps_color_mix (PsColor a, PsColor b, double share_of_b);
 PsColor ps_color_with_alpha (PsColor color, double alpha);
 /* Near black or white, whichever reads better on an opaque `ground`. */
 PsColor ps_color_ink_on (PsColor ground);
+
+void ps_color_set_source (cairo_t *cr, PsColor color);

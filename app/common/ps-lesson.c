@@ -3,6 +3,7 @@
 #include "app/common/ps-lesson.h"
 
 #include "data/lessons/ps-lesson-resources.h"
+#include "engine/ps-text.h"
 
 #define RESOURCE_FOLDER "/io/github/poolscope/Poolscope/lessons/"
 
@@ -16,11 +17,7 @@ typedef struct
 static char *
 copy_attribute (const char **names, const char **values, const char *name)
 {
-  for (guint i = 0; names[i] != NULL; i++)
-    if (g_str_equal (names[i], name))
-      return g_strdup (values[i]);
-
-  return g_strdup ("");
+  return g_strdup (ps_text_find_attribute (names, values, name));
 }
 
 static GStrv

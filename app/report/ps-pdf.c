@@ -101,16 +101,9 @@ height_of (PangoLayout *layout)
 }
 
 static void
-set_color (const Pdf *self, PsColor color)
-{
-  cairo_set_source_rgba (self->cr, (color >> 16 & 0xff) / 255.0, (color >> 8 & 0xff) / 255.0,
-                         (color & 0xff) / 255.0, (color >> 24) / 255.0);
-}
-
-static void
 show (const Pdf *self, PangoLayout *layout, double x, double y, gboolean muted)
 {
-  set_color (self, muted ? self->palette.muted : self->palette.ink);
+  ps_color_set_source (self->cr, muted ? self->palette.muted : self->palette.ink);
   cairo_move_to (self->cr, x, y);
   pango_cairo_show_layout (self->cr, layout);
 }
@@ -118,7 +111,7 @@ show (const Pdf *self, PangoLayout *layout, double x, double y, gboolean muted)
 static void
 fill_band (const Pdf *self, double width, double height, PsColor color)
 {
-  set_color (self, color);
+  ps_color_set_source (self->cr, color);
   cairo_rectangle (self->cr, MARGIN, self->y, width, height);
   cairo_fill (self->cr);
 }

@@ -1,5 +1,7 @@
 #include "app/report/ps-svg.h"
 
+#include "engine/ps-text.h"
+
 #include <cairo-svg.h>
 #include <math.h>
 #include <string.h>
@@ -163,17 +165,6 @@ define_letter (PsSvgWriter *writer, const char *outline)
   g_hash_table_insert (writer->ids, g_strdup (writer->symbol), g_strdup (id));
 }
 
-/* Empty if there is none. */
-static const char *
-find_attribute (const char **names, const char **values, const char *name)
-{
-  for (guint i = 0; names[i] != NULL; i++)
-    if (g_str_equal (names[i], name))
-      return values[i];
-
-  return "";
-}
-
 static void
 append_attribute (PsSvgWriter *writer, const char *name, const char *value)
 {
@@ -206,12 +197,12 @@ start_element (GMarkupParseContext *context, const char *element, const char **n
                const char **values, gpointer user_data, GError **error)
 {
   PsSvgWriter *writer = user_data;
-  const char *target = find_attribute (names, values, "xlink:href");
+  const char *target = ps_text_find_attribute (names, values, "xlink:href");
 
   if (g_str_equal (element, "symbol"))
-    writer->symbol = g_strdup (find_attribute (names, values, "id"));
+    writer->symbol = g_strdup (ps_text_find_attribute (names, values, "id"));
   else if (writer->symbol != NULL && g_str_equal (element, "path"))
-    define_letter (writer, find_attribute (names, values, "d"));
+    define_letter (writer, ps_text_find_attribute (names, values, "d"));
 
   if (writer->symbol != NULL || g_str_equal (element, "svg")
       || (g_str_has_prefix (target, "#glyph")

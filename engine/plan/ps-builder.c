@@ -58,16 +58,10 @@ ps_builder_keep_states (PsBuilder *builder, GPtrArray *states)
   g_ptr_array_add (builder->program->layout->states, g_ptr_array_ref (states));
 }
 
-static PsVariableMap *
-get_map (const PsBuilder *builder, guint32 variable)
-{
-  return &g_array_index (builder->program->layout->maps, PsVariableMap, variable);
-}
-
 const PsLayout *
 ps_builder_get_layout (const PsBuilder *builder, guint32 variable)
 {
-  return get_map (builder, variable)->layout;
+  return ps_program_get_map (builder->program, variable)->layout;
 }
 
 static guint32
@@ -204,7 +198,8 @@ ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
 
   step->moves.count += traffic->n_moves;
   step->transfers.count += traffic->n_transfers;
-  get_map (builder, dst)->route = g_memdup2 (&traffic->route, sizeof traffic->route);
+  ps_program_get_map (builder->program, dst)->route =
+      g_memdup2 (&traffic->route, sizeof traffic->route);
   if (traffic->route.fills_padding && ps_layout_has_padding (layout))
     ensure_zeros (builder, like);
 

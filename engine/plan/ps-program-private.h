@@ -22,6 +22,12 @@ struct PsProgramLayout
   PsDivisors divisors; /* a constant with a layout holds their reciprocals */
 };
 
+static inline PsVariableMap *
+ps_program_get_map (const PsProgram *program, guint32 variable)
+{
+  return &g_array_index (program->layout->maps, PsVariableMap, variable);
+}
+
 void ps_program_clear (PsProgram *program);
 
 /* The cycles of a vertex without a worklist, whose other fields are set. */

@@ -8,7 +8,7 @@ ps_program_clear (PsProgram *program)
   if (program->layout != NULL)
     {
       for (guint i = 0; i < program->layout->maps->len; i++)
-        g_free (g_array_index (program->layout->maps, PsVariableMap, i).route);
+        g_free (ps_program_get_map (program, i)->route);
       g_array_unref (program->layout->maps);
       g_ptr_array_unref (program->layout->layouts);
       g_ptr_array_unref (program->layout->states);
@@ -23,12 +23,6 @@ ps_program_clear (PsProgram *program)
   g_free (program->vertices);
 }
 
-static const PsVariableMap *
-get_map (const PsProgram *program, guint32 variable)
-{
-  return &g_array_index (program->layout->maps, PsVariableMap, variable);
-}
-
 static guint32
 get_piece (const PsProgram *program, guint32 buffer)
 {
@@ -41,7 +35,7 @@ get_element_layout (const PsProgram *program, guint32 variable)
 {
   return program->variables[variable].kind == PS_VARIABLE_CONSTANT
              ? NULL
-             : get_map (program, variable)->layout;
+             : ps_program_get_map (program, variable)->layout;
 }
 
 typedef struct
@@ -73,7 +67,8 @@ ps_program_foreach_move_block (const PsProgram *program, const PsMove *move, PsB
                                gpointer user_data)
 {
   const PsVariable *src = &program->variables[move->src_variable];
-  const PsRoute *route = get_map (program, program->buffers[move->dst_buffer].variable)->route;
+  const PsRoute *route =
+      ps_program_get_map (program, program->buffers[move->dst_buffer].variable)->route;
   BlockWalk walk = { src->buffers.first, program->layout->zeros[src->dtype], func, user_data };
 
   ps_route_walk (route, get_piece (program, move->dst_buffer), emit_block, &walk);
@@ -86,13 +81,13 @@ ps_program_foreach_tensor_block (const PsProgram *program, PsTensorId tensor, Ps
   const guint32 variable = program->tensors[tensor];
   BlockWalk walk = { program->variables[variable].buffers.first, PS_NONE, func, user_data };
 
-  ps_cut_tensor (get_map (program, variable)->layout, emit_block, &walk);
+  ps_cut_tensor (ps_program_get_map (program, variable)->layout, emit_block, &walk);
 }
 
 float
 ps_program_constant_value (const PsProgram *program, guint32 buffer, guint64 offset)
 {
-  const PsVariableMap *map = get_map (program, program->buffers[buffer].variable);
+  const PsVariableMap *map = ps_program_get_map (program, program->buffers[buffer].variable);
   PsElement element;
   guint64 divisor = 1;
 
