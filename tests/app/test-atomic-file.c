@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "app/common/ps-atomic-file.h"
+#include "tests/support/ps-test-errors.h"
 
 typedef struct
 {
@@ -111,7 +112,7 @@ test_out_of_space (Fixture *fixture, gconstpointer unused)
   g_assert_no_errno (setrlimit (RLIMIT_FSIZE, &limit));
 
   g_assert_false (written);
-  g_assert_nonnull (strstr (error->message, fixture->path));
+  ps_assert_contains (error->message, fixture->path);
 }
 
 static void

@@ -3,6 +3,7 @@
 
 #include "app/charts/ps-charts.h"
 #include "app/common/ps-inspect.h"
+#include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 
 #include <math.h>
@@ -428,7 +429,7 @@ test_error_map_shows_a_mismatch (void)
   for (PsChartItem item = 1; item < 36; item++)
     g_assert_cmpint (pixel_of (surface, chart, item, 0.15) != pixel_of (surface, chart, 0, 0.15),
                      ==, item == 14);
-  g_assert_nonnull (strstr (tooltip, "Simulated: 99"));
+  ps_assert_contains (tooltip, "Simulated: 99");
   cairo_surface_destroy (surface);
 }
 

@@ -4,6 +4,7 @@
 #include "engine/io/ps-problem-json.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
+#include "tests/support/ps-test-scratch.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -29,23 +30,6 @@ result_clear (Result *result)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Result, result_clear)
 
-/* GLib makes one for each test, and removes it. */
-static const char *
-get_folder (void)
-{
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-
-  return g_get_user_cache_dir ();
-}
-
-static void
-write_file (const char *name, const char *text)
-{
-  g_autofree char *path = g_build_filename (get_folder (), name, NULL);
-
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
-}
-
 static Result
 run_in (const char *shell, const char *command)
 {
@@ -53,8 +37,8 @@ run_in (const char *shell, const char *command)
   Result result = { 0 };
   int wait_status = 0;
 
-  g_assert_true (g_spawn_sync (get_folder (), (char **) argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                               &result.out, &result.err, &wait_status, NULL));
+  g_assert_true (g_spawn_sync (ps_test_scratch_dir (), (char **) argv, NULL, G_SPAWN_SEARCH_PATH,
+                               NULL, NULL, &result.out, &result.err, &wait_status, NULL));
   result.status =
       WIFEXITED (wait_status) ? WEXITSTATUS (wait_status) : 128 + WTERMSIG (wait_status);
 
@@ -181,7 +165,7 @@ test_copied_commands_give_the_same_plan (void)
       g_autofree char *copied = ps_command_line_format (&problem, PS_PHASE_ALL);
       g_autofree char *command = g_strconcat (copied, " --json", NULL);
 
-      write_file ("saved.json", text);
+      ps_test_scratch_write ("saved.json", text);
 
       g_autofree char *expected = output_in ("sh", "poolscope-cli plan saved.json --json");
       g_autofree char *actual = output_in (i % 3 == 0 ? "bash" : "sh", command);
@@ -201,7 +185,7 @@ test_result_reopens (void)
 static void
 test_report_reopens (void)
 {
-  write_file ("two.jsonl", GOOD "\n" GOOD "\n");
+  ps_test_scratch_write ("two.jsonl", GOOD "\n" GOOD "\n");
   assert_same_output ("poolscope-cli plan two.jsonl --single-phase fwd --json",
                       "poolscope-cli report two.jsonl --single-phase fwd -o two.json >&2 && "
                       "poolscope-cli plan two.json --json");
@@ -210,7 +194,7 @@ test_report_reopens (void)
 static void
 test_bad_line_is_reported_and_the_rest_go_on (void)
 {
-  write_file ("some.jsonl", GOOD "\n{\"numChannels\":4}\n" GOOD "\n");
+  ps_test_scratch_write ("some.jsonl", GOOD "\n{\"numChannels\":4}\n" GOOD "\n");
 
   g_auto (Result) result = run_in ("sh", "poolscope-cli plan - --json <some.jsonl");
 
@@ -234,9 +218,9 @@ test_every_command_reports_a_bad_line (void)
     "report unplanned.jsonl -o a.html",
   };
 
-  write_file ("unread.jsonl", GOOD "\n\n{\"numChannels\":4}\n");
-  write_file ("unplanned.jsonl", GOOD "\n\n{\"inputFieldShape\":8,\"numChannels\":4,"
-                                      "\"pin\":{\"fwd\":{\"chansPerGroup\":3}}}\n");
+  ps_test_scratch_write ("unread.jsonl", GOOD "\n\n{\"numChannels\":4}\n");
+  ps_test_scratch_write ("unplanned.jsonl", GOOD "\n\n{\"inputFieldShape\":8,\"numChannels\":4,"
+                                                 "\"pin\":{\"fwd\":{\"chansPerGroup\":3}}}\n");
 
   for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
     {
@@ -263,10 +247,10 @@ test_flags_belong_to_the_source_that_they_follow (void)
 static void
 test_log_is_listed_safely (void)
 {
-  write_file ("-a.log",
-              PREFIX "pool\n" PREFIX "method=max type=half name=\"a\033]0;b\007\"\n" PREFIX
-                     "input={8,8}x(1x4) padding={0,0}/{0,0}\n" PREFIX "kernel={2,2}\n" PREFIX
-                     "stride={2,2}\n");
+  ps_test_scratch_write ("-a.log", PREFIX
+                         "pool\n" PREFIX "method=max type=half name=\"a\033]0;b\007\"\n" PREFIX
+                         "input={8,8}x(1x4) padding={0,0}/{0,0}\n" PREFIX "kernel={2,2}\n" PREFIX
+                         "stride={2,2}\n");
 
   g_autofree char *text =
       output_in ("sh", "poolscope-cli layers -- -a.log; poolscope-cli plan ./-a.log 2>&1");
@@ -287,10 +271,11 @@ test_presets_are_a_source (void)
 static void
 test_conv (void)
 {
-  write_file ("conv.json",
-              "{\"dataType\":\"half\",\"batchSize\":1,\"numConvGroups\":1,"
-              "\"inputChannelsPerConvGroup\":1,\"outputChannelsPerConvGroup\":1,"
-              "\"inputFieldShape\":[9],\"kernelShape\":[3],\"outputTransform\":{\"stride\":[2]}}");
+  ps_test_scratch_write (
+      "conv.json",
+      "{\"dataType\":\"half\",\"batchSize\":1,\"numConvGroups\":1,"
+      "\"inputChannelsPerConvGroup\":1,\"outputChannelsPerConvGroup\":1,"
+      "\"inputFieldShape\":[9],\"kernelShape\":[3],\"outputTransform\":{\"stride\":[2]}}");
   assert_prints ("poolscope-cli conv conv.json --json", "\"outputFieldShape\":[4]");
   assert_prints ("poolscope-cli conv - <conv.json", "\"gradient\": {");
 }
@@ -319,7 +304,7 @@ test_every_command_reads_a_pipe (void)
     "compare % %",
   };
 
-  write_file ("a.json", GOOD);
+  ps_test_scratch_write ("a.json", GOOD);
 
   for (guint i = 0; i < G_N_ELEMENTS (calls); i++)
     {
@@ -344,7 +329,7 @@ test_output_replaces_no_input (void)
     { "poolscope-cli run a.json --input x.npy --output x.npy", "would be lost" },
   };
 
-  write_file ("a.json", GOOD);
+  ps_test_scratch_write ("a.json", GOOD);
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -391,10 +376,10 @@ test_sentences_of_a_source_stay_english_in_json (void)
     "poolscope-cli report " TINY " -o out.csv && cat out.csv",
   };
 
-  write_file ("a.jsonl", GOOD "\n{\"numChannels\":4}\n");
-  write_file ("a.log", PREFIX "pool\n" PREFIX "method=max type=half name=\"a\"\n" PREFIX
-                              "input={8,8}x(1x4) padding={0,0}/{0,0}\n" PREFIX
-                              "kernel={2,2}\n" PREFIX "stride={2,2}\n");
+  ps_test_scratch_write ("a.jsonl", GOOD "\n{\"numChannels\":4}\n");
+  ps_test_scratch_write ("a.log", PREFIX "pool\n" PREFIX "method=max type=half name=\"a\"\n" PREFIX
+                                         "input={8,8}x(1x4) padding={0,0}/{0,0}\n" PREFIX
+                                         "kernel={2,2}\n" PREFIX "stride={2,2}\n");
 
   g_auto (Result) text = run_in ("sh", IN_GERMAN "poolscope-cli plan a.jsonl --json");
 
@@ -416,7 +401,7 @@ test_sentences_of_a_source_stay_english_in_json (void)
 static gboolean
 has_draft (void)
 {
-  g_autoptr (GDir) dir = g_dir_open (get_folder (), 0, NULL);
+  g_autoptr (GDir) dir = g_dir_open (ps_test_scratch_dir (), 0, NULL);
   const char *name = g_dir_read_name (dir);
 
   while (name != NULL && !g_str_has_prefix (name, ".poolscope-"))
@@ -443,10 +428,10 @@ test_interrupt_leaves_the_old_file (void)
   for (guint i = 0; i < 400; i++)
     g_string_append (lines,
                      "{\"inputFieldShape\":[112,112],\"numChannels\":64,\"kernelShape\":3}\n");
-  write_file ("many.jsonl", lines->str);
-  write_file ("old.pdf", "old");
+  ps_test_scratch_write ("many.jsonl", lines->str);
+  ps_test_scratch_write ("old.pdf", "old");
 
-  g_assert_true (g_spawn_async (get_folder (), (char **) argv, NULL,
+  g_assert_true (g_spawn_async (ps_test_scratch_dir (), (char **) argv, NULL,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, allow_interrupt,
                                 NULL, &pid, NULL));
 

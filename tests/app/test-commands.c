@@ -6,29 +6,13 @@
 #include <sys/wait.h>
 
 #include "tests/support/ps-test-locale.h"
+#include "tests/support/ps-test-scratch.h"
 
 #define STEM                                                                                       \
   "--field 112x112 --channels 64 --kernel-size 3 --stride 2 --padding-lower 1 --padding-upper 1"
 #define SMALL "--field 12x12 --channels 6 --kernel-size 3 --stride 2 --tiles-per-ipu 8"
 
 static char *cli;
-
-/* Each test has its own, which the test framework removes. */
-static const char *
-scratch_dir (void)
-{
-  g_assert_no_errno (g_mkdir_with_parents (g_get_user_cache_dir (), 0700));
-
-  return g_get_user_cache_dir ();
-}
-
-static void
-write_file (const char *name, const char *text)
-{
-  g_autofree char *path = g_build_filename (scratch_dir (), name, NULL);
-
-  g_assert_true (g_file_set_contents (path, text, -1, NULL));
-}
 
 /* Returns standard error if the status is 2, and otherwise standard output. */
 static char *
@@ -42,8 +26,8 @@ call_in (char **environment, const char *arguments, int status)
   int waited = 0;
 
   g_assert_true (g_shell_parse_argv (line, NULL, &words, NULL));
-  g_assert_true (
-      g_spawn_sync (scratch_dir (), words, environment, 0, NULL, NULL, &out, &err, &waited, NULL));
+  g_assert_true (g_spawn_sync (ps_test_scratch_dir (), words, environment, 0, NULL, NULL, &out,
+                               &err, &waited, NULL));
 
   if (!WIFEXITED (waited) || WEXITSTATUS (waited) != status)
     g_error ("“%s” did not exit with %d: %s", arguments, status, err);
@@ -137,8 +121,8 @@ test_run_verifies_and_writes_tensors (void)
 static void
 test_run_refuses_what_it_cannot_do (void)
 {
-  write_file ("two.jsonl", "{\"inputFieldShape\":[8],\"numChannels\":4}\n"
-                           "{\"inputFieldShape\":[9],\"numChannels\":4}\n");
+  ps_test_scratch_write ("two.jsonl", "{\"inputFieldShape\":[8],\"numChannels\":4}\n"
+                                      "{\"inputFieldShape\":[9],\"numChannels\":4}\n");
 
   assert_says ("run two.jsonl --output y.npy", 2, "--layer");
   assert_says ("run two.jsonl --layer 1 --output y.npy", 0, "1×4×9");
@@ -172,8 +156,9 @@ test_explain_answers_why_not (void)
 static void
 test_compare_names_the_condition (void)
 {
-  write_file ("a.json", "{\"inputFieldShape\":[112,112],\"numChannels\":64,\"kernelShape\":2,"
-                        "\"stride\":2}");
+  ps_test_scratch_write ("a.json",
+                         "{\"inputFieldShape\":[112,112],\"numChannels\":64,\"kernelShape\":2,"
+                         "\"stride\":2}");
 
   g_autoptr (JsonNode) root = call_json ("compare --json a.json --field 113x112", 0);
 
@@ -185,8 +170,10 @@ test_compare_names_the_condition (void)
 static void
 test_compare_guards_against_regression (void)
 {
-  write_file ("a.json", "{\"inputFieldShape\":[56,56],\"numChannels\":64,\"batchSize\":8}");
-  write_file ("b.json", "{\"inputFieldShape\":[56,56],\"numChannels\":64,\"batchSize\":16}");
+  ps_test_scratch_write ("a.json",
+                         "{\"inputFieldShape\":[56,56],\"numChannels\":64,\"batchSize\":8}");
+  ps_test_scratch_write ("b.json",
+                         "{\"inputFieldShape\":[56,56],\"numChannels\":64,\"batchSize\":16}");
 
   g_autoptr (JsonNode) root = call_json ("compare a.json b.json --json --max-regression 5", 1);
 
@@ -196,8 +183,8 @@ test_compare_guards_against_regression (void)
   assert_says ("compare a.json a.json --max-regression 0", 0, "no change");
   assert_says ("compare a.json b.json --max-regression lots", 2, "--max-regression.*lots");
 
-  write_file ("fwd.txt", "pooling_layer --single-phase fwd " SMALL);
-  write_file ("bwd.txt", "pooling_layer --single-phase bwd " SMALL);
+  ps_test_scratch_write ("fwd.txt", "pooling_layer --single-phase fwd " SMALL);
+  ps_test_scratch_write ("bwd.txt", "pooling_layer --single-phase bwd " SMALL);
   assert_says ("compare fwd.txt bwd.txt --max-regression 5", 2, "no pass");
 }
 
@@ -221,8 +208,9 @@ test_sweep_has_a_row_for_each_point_and_pass (void)
 static void
 test_sweep_keeps_going_and_keeps_text_as_text (void)
 {
-  write_file ("two.jsonl", "{\"name\":\"=cmd(),\\\"\",\"inputFieldShape\":[8],\"numChannels\":4}\n"
-                           "{\"name\":\"層\",\"inputFieldShape\":[9],\"numChannels\":4}\n");
+  ps_test_scratch_write ("two.jsonl",
+                         "{\"name\":\"=cmd(),\\\"\",\"inputFieldShape\":[8],\"numChannels\":4}\n"
+                         "{\"name\":\"層\",\"inputFieldShape\":[9],\"numChannels\":4}\n");
 
   assert_says ("sweep --vary kernelShape=99,2 " SMALL, 0, "^99,bwd,{17}\"kernelShape.*^2,fwd,pool");
   assert_says ("sweep two.jsonl --vary padding-lower=-1", 0,
@@ -249,7 +237,7 @@ test_messages_are_german (void)
     { "presets resnet50-global", 0, "globaler Mittelwert" },
     { "--help", 0, "Befehle:" },
   };
-  g_auto (GStrv) german = ps_test_make_german_environment (scratch_dir ());
+  g_auto (GStrv) german = ps_test_make_german_environment (ps_test_scratch_dir ());
 
   for (gsize i = 0; german != NULL && i < G_N_ELEMENTS (calls); i++)
     {
@@ -273,12 +261,12 @@ test_json_and_csv_ignore_the_locale (void)
     "compare --json --max-regression 99.5 a.json --field 13",
     "sweep --vary copyCyclesPerByte=0.5:1:0.25 --vary kernelShape=2,99 " SMALL,
   };
-  g_auto (GStrv) german = ps_test_make_german_environment (scratch_dir ());
+  g_auto (GStrv) german = ps_test_make_german_environment (ps_test_scratch_dir ());
 
   if (german == NULL)
     return;
 
-  write_file ("a.json", "{\"inputFieldShape\":[12],\"numChannels\":4,\"stride\":2}");
+  ps_test_scratch_write ("a.json", "{\"inputFieldShape\":[12],\"numChannels\":4,\"stride\":2}");
 
   for (gsize i = 0; i < G_N_ELEMENTS (calls); i++)
     {

@@ -1,3 +1,5 @@
+/* The built-in layers. */
+
 #include "app/common/ps-presets.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-runs.h"

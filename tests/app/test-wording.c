@@ -2,12 +2,10 @@
 
 #include "app/common/ps-glossary.h"
 #include "app/common/ps-wording.h"
+#include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 
 #include <math.h>
-
-#define assert_mentions(text, part)                                                                \
-  g_assert_cmpstr (strstr (text, part) != NULL ? (part) : (text), ==, part)
 
 static void
 test_numbers_read_well (void)
@@ -78,9 +76,9 @@ test_four_thirds_rule_gives_both_numbers (void)
   g_assert_true (last->chosen);
   g_assert_cmpuint (last->candidate.cycles, ==, 6005);
   g_assert_true (ps_decisions_find (&stage->decisions, PS_RULE_GROUPED_WIDTH)->applied);
-  assert_mentions (rule, "6,005");
-  assert_mentions (rule, cheapest_cycles.str);
-  assert_mentions (answer, "4/3 rule");
+  ps_assert_contains (rule, "6,005");
+  ps_assert_contains (rule, cheapest_cycles.str);
+  ps_assert_contains (answer, "4/3 rule");
 }
 
 static char *

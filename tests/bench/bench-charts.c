@@ -2,9 +2,8 @@
  * figure is the 95th percentile of the thread's processor time over 100 frames. */
 
 #include "app/charts/ps-charts.h"
+#include "tests/bench/ps-bench.h"
 #include "tests/support/ps-test-problems.h"
-
-#include <time.h>
 
 #define N_FRAMES 100
 #define WIDTH 900
@@ -57,22 +56,6 @@ zoom_timeline (Scene *scene, guint frame)
   ps_chart_draw (scene->timeline, scene->cr);
 }
 
-static double
-thread_time_ms (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-
-  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
-}
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static void
 measure (Scene *scene, const char *name, void (*draw_frame) (Scene *, guint))
 {
@@ -80,13 +63,13 @@ measure (Scene *scene, const char *name, void (*draw_frame) (Scene *, guint))
 
   for (guint frame = 0; frame < N_FRAMES; frame++)
     {
-      double start = thread_time_ms ();
+      double start = ps_bench_thread_time_ms ();
 
       draw_frame (scene, frame);
-      times[frame] = thread_time_ms () - start;
+      times[frame] = ps_bench_thread_time_ms () - start;
     }
 
-  qsort (times, N_FRAMES, sizeof times[0], compare_doubles);
+  ps_bench_sort_times (times, N_FRAMES);
   g_print ("%-44s %6.2f ms (target: %d)\n", name, times[N_FRAMES * 95 / 100], TARGET_MS);
 }
 

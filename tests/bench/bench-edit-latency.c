@@ -1,17 +1,12 @@
 /* From an edit in the real window to the end of the frame that draws its heatmap. */
 
 #include "tests/app/ps-test-window.h"
+#include "tests/bench/ps-bench.h"
 
 #include "app/common/ps-presets.h"
 
 #define N_EDITS 100
 #define TARGET_MS 33
-
-static int
-compare_doubles (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
 
 static double
 ms_since (gint64 start)
@@ -42,7 +37,7 @@ edit (PsWindow *window, guint kind)
 static void
 print_spread (const char *what, double *times_ms)
 {
-  qsort (times_ms, N_EDITS, sizeof *times_ms, compare_doubles);
+  ps_bench_sort_times (times_ms, N_EDITS);
   g_print ("%-24s median %5.1f ms, 95th percentile %5.1f ms", what, times_ms[N_EDITS / 2],
            times_ms[N_EDITS * 95 / 100 - 1]);
 }

@@ -3,6 +3,7 @@
  * handling the event and for GTK's layout and painting. */
 
 #include "tests/app/ps-test-views.h"
+#include "tests/bench/ps-bench.h"
 
 #define N_FRAMES 200
 #define TARGET_MS 16.0
@@ -16,27 +17,18 @@ typedef struct
   void (*act) (PsChartArea *area, guint frame);
 } Scene;
 
-static gint64 frame_us;
-
-static gint64
-get_thread_time_us (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
-}
+static double frame_ms;
 
 static void
 on_before_paint (void)
 {
-  frame_us -= get_thread_time_us ();
+  frame_ms -= ps_bench_thread_time_ms ();
 }
 
 static void
 on_after_paint (void)
 {
-  frame_us += get_thread_time_us ();
+  frame_ms += ps_bench_thread_time_ms ();
 }
 
 /* The next of a scatter of points that lie on items. */
@@ -80,12 +72,6 @@ zoom (PsChartArea *area, guint frame)
   ps_chart_area_zoom (area, frame / 20 % 2 == 0 ? 1.25 : 0.8);
 }
 
-static int
-compare_times (const void *a, const void *b)
-{
-  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
-}
-
 static void
 measure (PsWindow *window, const Scene *scene)
 {
@@ -98,14 +84,14 @@ measure (PsWindow *window, const Scene *scene)
 
   for (guint frame = 0; frame < N_FRAMES; frame++)
     {
-      frame_us = -get_thread_time_us ();
+      frame_ms = -ps_bench_thread_time_ms ();
       scene->act (area, frame);
-      frame_us += get_thread_time_us ();
+      frame_ms += ps_bench_thread_time_ms ();
       ps_test_window_wait_for_frame (window);
-      times_ms[frame] = frame_us / 1000.0;
+      times_ms[frame] = frame_ms;
     }
 
-  qsort (times_ms, N_FRAMES, sizeof *times_ms, compare_times);
+  ps_bench_sort_times (times_ms, N_FRAMES);
   g_print ("%-20s median %5.1f ms, 95th percentile %5.1f ms (target %.0f ms)\n", scene->name,
            times_ms[N_FRAMES / 2], times_ms[N_FRAMES * 95 / 100], TARGET_MS);
 }

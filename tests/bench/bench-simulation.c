@@ -1,10 +1,10 @@
 /* The forward simulation of real layers, against oneDNN's pooling where that is installed, and half
  * against float. One thread on each side; a figure is the thread's processor time, at its least. */
 
+#include "tests/bench/ps-bench.h"
 #include "tests/support/ps-test-runs.h"
 
 #include <math.h>
-#include <time.h>
 
 #ifdef PS_HAVE_DNNL
 #include <dnnl.h>
@@ -76,25 +76,16 @@ static const Layer layers[] = {
 static const PsRunOptions one_thread = { .n_threads = 1 };
 
 static double
-thread_microseconds (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double) now.tv_sec * 1e6 + (double) now.tv_nsec / 1e3;
-}
-
-static double
 least_microseconds (void (*work) (gpointer data), gpointer data)
 {
   double least = INFINITY;
 
   for (guint i = 0; i < N_REPEATS; i++)
     {
-      double start = thread_microseconds ();
+      double start_ms = ps_bench_thread_time_ms ();
 
       work (data);
-      least = fmin (least, thread_microseconds () - start);
+      least = fmin (least, (ps_bench_thread_time_ms () - start_ms) * 1e3);
     }
 
   return least;

@@ -1,3 +1,5 @@
+/* Problems as command lines, read and written. */
+
 #include "engine/io/ps-command-line.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "tests/support/ps-test-errors.h"

@@ -3,6 +3,7 @@
 #include "engine/io/ps-conv-json.h"
 #include "engine/io/ps-json-reader.h"
 #include "engine/ps-error.h"
+#include "tests/support/ps-test-errors.h"
 
 #define N_CASES 3000
 #define MAX_SIZE 8
@@ -314,7 +315,7 @@ test_refusals_name_the_cause (void)
 
       g_assert_false (parse (cases[i].members, &params, &error));
       g_assert_error (error, PS_ERROR, (gint) cases[i].code);
-      g_assert_nonnull (strstr (error->message, cases[i].mention));
+      ps_assert_contains (error->message, cases[i].mention);
     }
 }
 

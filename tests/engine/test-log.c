@@ -1,3 +1,5 @@
+/* Reading PopLibs logs, and inferring what they leave out. */
+
 #include "engine/io/ps-log.h"
 #include "engine/io/ps-source.h"
 #include "tests/support/ps-test-errors.h"

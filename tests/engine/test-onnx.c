@@ -2,9 +2,8 @@
 
 #include "engine/onnx/ps-onnx.h"
 #include "engine/ps-error.h"
+#include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"
-
-#define assert_mentions(text, part) g_assert_nonnull (strstr (text, part))
 
 /* Takes `model`. `dim` may be NULL. */
 static PsLayers *
@@ -104,12 +103,12 @@ test_only_dependent_layers_are_unsupported (void)
                  " v = Unsqueeze x axes=[0,1,2] ; e = GlobalMaxPool v ;",
                  NULL, 0);
 
-  assert_mentions (ps_layers_get (layers, 0)->unsupported, "Mystery");
+  ps_assert_contains (ps_layers_get (layers, 0)->unsupported, "Mystery");
   g_assert_cmpstr (ps_layers_get (layers, 1)->unsupported, ==, NULL);
-  assert_mentions (ps_layers_get (layers, 2)->unsupported, "uint8");
-  assert_mentions (ps_layers_get (layers, 2)->unsupported, "--data-type");
-  assert_mentions (ps_layers_get (layers, 3)->unsupported, "do not fit");
-  assert_mentions (ps_layers_get (layers, 4)->unsupported, "5 dimensions");
+  ps_assert_contains (ps_layers_get (layers, 2)->unsupported, "uint8");
+  ps_assert_contains (ps_layers_get (layers, 2)->unsupported, "--data-type");
+  ps_assert_contains (ps_layers_get (layers, 3)->unsupported, "do not fit");
+  ps_assert_contains (ps_layers_get (layers, 4)->unsupported, "5 dimensions");
 }
 
 static void
@@ -123,7 +122,7 @@ test_symbolic_dimensions (void)
   const PsSymbolicDim *side = g_ptr_array_index (set->dims, 1);
   g_autoptr (GError) error = NULL;
 
-  assert_mentions (ps_layers_get (open, 0)->unsupported, "--dim side=");
+  ps_assert_contains (ps_layers_get (open, 0)->unsupported, "--dim side=");
   g_assert_cmpuint (ps_layers_get (open, 1)->problem.batch, ==, 5);
   g_assert_cmpuint (ps_layers_get (set, 0)->problem.batch, ==, 1);
   g_assert_cmpuint (ps_layers_get (set, 0)->problem.axes[1].size, ==, 32);
@@ -133,7 +132,7 @@ test_symbolic_dimensions (void)
 
   g_assert_null (try_to_read (ps_test_onnx_model (statements), "sied", 32, &error));
   g_assert_error (error, PS_ERROR, PS_ERROR_VALUE);
-  assert_mentions (error->message, "“side”");
+  ps_assert_contains (error->message, "“side”");
 }
 
 static void

@@ -1,3 +1,5 @@
+/* Problem files, read and written. */
+
 #include "engine/io/ps-json-reader.h"
 #include "engine/io/ps-problem-json.h"
 #include "engine/problem/ps-problem-keys.h"

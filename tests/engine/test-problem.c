@@ -1,3 +1,5 @@
+/* Problems: their keys, their checks and the shapes that follow from them. */
+
 #include "engine/problem/ps-problem-keys.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"

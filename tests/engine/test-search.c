@@ -4,6 +4,7 @@
 #include "engine/cost/ps-vertex-cost.h"
 #include "engine/ps-error.h"
 #include "engine/search/ps-ranking.h"
+#include "tests/support/ps-test-errors.h"
 
 #define N_CASES 250
 
@@ -389,7 +390,7 @@ test_pin_is_costed_or_refused (void)
 
   ps_search_choose (&space, &(PsPartition){ 16, 4, 1, { 20, 20 } }, &choice, NULL, &error);
   g_assert_error (error, PS_ERROR, PS_ERROR_NO_PLAN);
-  g_assert_nonnull (strstr (error->message, "1600 tiles"));
+  ps_assert_contains (error->message, "1600 tiles");
 }
 
 static void

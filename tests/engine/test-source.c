@@ -1,3 +1,5 @@
+/* Loading a source of any kind. */
+
 #include "engine/io/ps-source.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"

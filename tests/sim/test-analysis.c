@@ -6,6 +6,7 @@
 #include "sim/analysis/ps-sweep.h"
 #include "sim/analysis/ps-trials.h"
 #include "sim/timing/ps-breakdown.h"
+#include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-timings.h"
 
 static void
@@ -139,7 +140,7 @@ test_bad_values_are_refused (void)
       g_autoptr (GError) error = NULL;
 
       g_assert_null (ps_sweep_axis_new ("batchSize", lists[i], &error));
-      g_assert_nonnull (strstr (error->message, "batchSize"));
+      ps_assert_contains (error->message, "batchSize");
     }
 }
 

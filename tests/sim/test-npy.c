@@ -1,5 +1,8 @@
+/* NumPy files, read and written. */
+
 #include "engine/ps-error.h"
 #include "sim/execute/ps-npy.h"
+#include "tests/support/ps-test-errors.h"
 
 #include <math.h>
 
@@ -202,7 +205,7 @@ test_load_names_the_file (void)
 
   g_assert_null (ps_npy_load (file, &shape, PS_DTYPE_HALF, NULL, &error));
   g_assert_error (error, PS_ERROR, PS_ERROR_PARSE);
-  g_assert_nonnull (strstr (error->message, "meson.build: "));
+  ps_assert_contains (error->message, "meson.build: ");
 }
 
 int

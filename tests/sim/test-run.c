@@ -1,6 +1,7 @@
 /* A run as its callers see it: data, threads, progress, cancellation, limits and verdicts. */
 
 #include "engine/ps-error.h"
+#include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-runs.h"
 
 #include <math.h>
@@ -83,8 +84,8 @@ test_users_tensor_is_converted_or_refused (void)
 
   g_assert_null (ps_run_new (plan, &(PsData){ .grad_output = input }, NULL, NULL, &error));
   g_assert_error (error, PS_ERROR, PS_ERROR_SHAPE);
-  g_assert_nonnull (strstr (error->message, "[1, 16, 28, 28]"));
-  g_assert_nonnull (strstr (error->message, "[1, 16, 14, 14]"));
+  ps_assert_contains (error->message, "[1, 16, 28, 28]");
+  ps_assert_contains (error->message, "[1, 16, 14, 14]");
 }
 
 typedef struct
@@ -144,7 +145,7 @@ assert_planned_but_not_run (const PsProblem *problem, const char *cause)
 
   g_assert_null (ps_run_new (plan, NULL, NULL, NULL, &error));
   g_assert_error (error, PS_ERROR, PS_ERROR_LIMIT);
-  g_assert_nonnull (strstr (error->message, cause));
+  ps_assert_contains (error->message, cause);
 }
 
 static void

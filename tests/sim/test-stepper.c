@@ -1,3 +1,5 @@
+/* Running one vertex an entry at a time. */
+
 #include "sim/execute/ps-stepper.h"
 #include "tests/support/ps-test-runs.h"
 
