@@ -1,16 +1,16 @@
 cli_sources = files(
   'main.c',
+  'ps-command-compare.c',
   'ps-command-conv.c',
+  'ps-command-explain.c',
   'ps-command-layers.c',
+  'ps-command-plan.c',
   'ps-command-presets.c',
   'ps-command-report.c',
-  'ps-command-plan.c',
   'ps-command-run.c',
-  'ps-command-explain.c',
-  'ps-command-compare.c',
   'ps-command-sweep.c',
-  'ps-plan-text.c',
   'ps-explain-text.c',
+  'ps-plan-text.c',
 )
 
 cli_frame_sources = files(
@@ -29,6 +29,7 @@ cli_frame_dep = declare_dependency(
 
 poolscope_cli = executable('poolscope-cli', cli_sources, dependencies: cli_frame_dep, install: true)
 
+# `poolscope-cli report` runs this, so that the other commands need not load Pango.
 poolscope_report = executable(
   'poolscope-report', 'report-main.c', 'ps-command-report.c',
   dependencies: [cli_frame_dep, report_dep],

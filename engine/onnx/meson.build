@@ -8,17 +8,17 @@ engine_sources += custom_target(
 )
 
 engine_sources += files(
-  'ps-onnx.c',
   'ps-onnx-call.c',
-  'ps-onnx-rules.c',
   'ps-onnx-rules-elementwise.c',
   'ps-onnx-rules-linear.c',
   'ps-onnx-rules-movement.c',
   'ps-onnx-rules-source.c',
   'ps-onnx-rules-spatial.c',
+  'ps-onnx-rules.c',
   'ps-onnx-symbols.c',
   'ps-onnx-value.c',
   'ps-onnx-walk.c',
   'ps-onnx-window.c',
   'ps-onnx-wire.c',
+  'ps-onnx.c',
 )

@@ -1,9 +1,9 @@
 sim_sources += files(
+  'ps-compare.c',
+  'ps-diagnostics.c',
   'ps-estimate-gap.c',
   'ps-jobs.c',
-  'ps-trials.c',
-  'ps-diagnostics.c',
-  'ps-compare.c',
   'ps-sweep-axis.c',
   'ps-sweep.c',
+  'ps-trials.c',
 )

@@ -1,52 +1,50 @@
-# Tests of app/common, which need no display.
-common_tests = [
-  'atomic-file',
-  'diagnostics',
-  'inspect',
-  'lessons',
-  'wording',
-  'presets',
-]
+# Tests that need no display, each with the library that it tests.
+library_tests = {
+  'atomic-file': common_dep,
+  'charts': charts_dep,
+  'diagnostics': common_dep,
+  'inspect': common_dep,
+  'lessons': common_dep,
+  'presets': common_dep,
+  'report': report_dep,
+  'wording': common_dep,
+}
 
-foreach name : common_tests
+foreach name, dep : library_tests
   test(
-    name, executable('test-' + name, 'test-' + name + '.c', dependencies: [common_dep, support_dep]),
+    name, executable('test-' + name, 'test-' + name + '.c', dependencies: [dep, support_dep]),
     args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
   )
 endforeach
 
-test('commands', executable('test-commands', 'test-commands.c', 'ps-only-children-leak.c', dependencies: support_dep),
-     args: [test_args, poolscope_cli], depends: translations[0],
-     env: test_env, protocol: 'tap', suite: 'app', timeout: 300)
+# Tests that run the command line.
 cli_test_env = test_env
 cli_test_env.set('POOLSCOPE_CLI', poolscope_cli.full_path())
 
 test(
-  'cli', executable('test-cli', 'test-cli.c', 'ps-only-children-leak.c', dependencies: support_dep),
+  'cli',
+  executable('test-cli', 'test-cli.c', 'ps-only-children-leak.c', dependencies: support_dep),
   depends: [poolscope_cli, poolscope_report, translations[0]],
   args: test_args, env: cli_test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )
 
 test(
+  'commands',
+  executable('test-commands', 'test-commands.c', 'ps-only-children-leak.c', dependencies: support_dep),
+  depends: translations[0],
+  args: [test_args, poolscope_cli], env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)
+
+test(
   'manual', find_program('test-manual.py'),
-  args: poolscope_cli, depends: poolscope_report,
-  env: test_env, suite: 'app', timeout: 300,
-)
-
-test(
-  'charts', executable('test-charts', 'test-charts.c', dependencies: [charts_dep, support_dep]),
-  args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
-)
-
-test(
-  'report', executable('test-report', 'test-report.c', dependencies: [report_dep, support_dep]),
-  args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+  depends: poolscope_report,
+  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
 )
 
 test(
   'report-formats', find_program('test-report-formats.py'),
-  args: [poolscope_cli, report_schema],
-  depends: poolscope_report, env: test_env, suite: 'app', timeout: 300,
+  depends: poolscope_report,
+  args: [poolscope_cli, report_schema], env: test_env, suite: 'app', timeout: 300,
 )
 
 # Tests that drive the real window.
@@ -54,8 +52,8 @@ window_tests = [
   'accessibility',
   'editor',
   'files',
-  'lesson-window',
   'layers-view',
+  'lesson-window',
   'stress',
   'view-controls',
   'view-questions',
@@ -80,4 +78,7 @@ foreach name : window_tests
   )
 endforeach
 
-executable('take-screenshots', 'take-screenshots.c', dependencies: window_test_dep, build_by_default: false)
+executable(
+  'take-screenshots', 'take-screenshots.c',
+  dependencies: window_test_dep, build_by_default: false,
+)

@@ -1,4 +1,3 @@
-
 dnnl_dep = cc.find_library('dnnl', has_headers: 'dnnl.h', required: false)
 
 benchmark(
@@ -24,26 +23,29 @@ foreach kind : ['search', 'process', 'growth']
   )
 endforeach
 
-benchmark(
-  'onnx', executable('bench-onnx', 'bench-onnx.c', dependencies: support_dep),
-  timeout: 600, verbose: true,
-)
+foreach kind : ['logs', 'limits']
+  benchmark(
+    kind, find_program('inputs.py'),
+    args: [kind, poolscope_cli], timeout: 600, verbose: true,
+  )
+endforeach
+
+# Those that take no arguments, each with what it links to.
+plain_benchmarks = {
+  'charts': [charts_dep, support_dep],
+  'edit-latency': window_test_dep,
+  'frames': window_test_dep,
+  'onnx': support_dep,
+}
+
+foreach name, deps : plain_benchmarks
+  benchmark(
+    name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: deps),
+    timeout: 600, verbose: true,
+  )
+endforeach
+
 # Its figures do not depend on the machine, so it is a test as well.
 calibration = executable('bench-calibration', 'bench-calibration.c', dependencies: sim_dep)
 benchmark('calibration', calibration, verbose: true)
 test('calibration', calibration, env: test_env, suite: 'sim')
-
-foreach kind : ['logs', 'limits']
-  benchmark(kind, find_program('inputs.py'), args: [kind, poolscope_cli], timeout: 600, verbose: true)
-endforeach
-benchmark(
-  'charts', executable('bench-charts', 'bench-charts.c', dependencies: [charts_dep, support_dep]),
-  timeout: 600, verbose: true,
-)
-
-benchmark(
-  'edit-latency',
-  executable('bench-edit-latency', 'bench-edit-latency.c', dependencies: window_test_dep),
-  timeout: 600, verbose: true,
-)
-benchmark('frames', executable('bench-frames', 'bench-frames.c', dependencies: window_test_dep), timeout: 600, verbose: true)

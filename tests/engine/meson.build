@@ -1,14 +1,14 @@
 engine_tests = [
+  'command-line',
+  'conv-params',
+  'layout',
+  'log',
+  'lowering',
   'onnx',
   'onnx-shapes',
-  'layout',
-  'lowering',
-  'conv-params',
-  'search',
   'problem',
   'problem-json',
-  'command-line',
-  'log',
+  'search',
   'source',
 ]
 

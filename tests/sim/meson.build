@@ -1,25 +1,18 @@
-sim_tests = [
-  'faults',
-  'kernels',
-  'npy',
-  'stepper',
-  'values',
-  'timing',
-]
+# Each test with its suites. Those in `threads` also run under ThreadSanitizer.
+sim_tests = {
+  'analysis': ['sim', 'threads'],
+  'faults': ['sim'],
+  'kernels': ['sim'],
+  'npy': ['sim'],
+  'run': ['sim', 'threads'],
+  'stepper': ['sim'],
+  'timing': ['sim'],
+  'values': ['sim'],
+}
 
-foreach name : sim_tests
+foreach name, suites : sim_tests
   test(
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
-    args: test_args, env: test_env, protocol: 'tap', suite: 'sim', timeout: 300,
+    args: test_args, env: test_env, protocol: 'tap', suite: suites, timeout: 300,
   )
 endforeach
-
-test(
-  'run', executable('test-run', 'test-run.c', dependencies: support_dep),
-  args: test_args, env: test_env, protocol: 'tap', suite: ['sim', 'threads'], timeout: 300,
-)
-
-test(
-  'analysis', executable('test-analysis', 'test-analysis.c', dependencies: support_dep),
-  args: test_args, env: test_env, protocol: 'tap', suite: ['sim', 'threads'], timeout: 300,
-)

@@ -27,4 +27,7 @@ ui_sources += files(
   'widgets/ps-wrap-box.c',
 )
 
-ui_sources += gnome.compile_resources('ps-views-resources', 'views.gresource.xml', c_name: 'ps_views')
+ui_sources += gnome.compile_resources(
+  'ps-views-resources', 'views.gresource.xml',
+  c_name: 'ps_views',
+)
