@@ -7,49 +7,51 @@
 
 #include <glib/gi18n-lib.h>
 
+/* clang-format off */
 static const PsModelConstantInfo infos[PS_N_MODEL_CONSTANTS] = {
   [PS_MODEL_SYNC_CYCLES] = {
-      "syncCycles",
-      N_("Cycles for a sync"),
-          N_("The fixed cost of an exchange: all tiles meet and start it. An assumption, fitted to "
-       "Graphcore's published ipu1 totals."),
-              .default_value = 700, .max = 1e6, .whole = TRUE,
-      },
-      [PS_MODEL_MESSAGE_CYCLES] = {
-          "messageCycles",
-          N_("Cycles for a message"),
-              N_("What a tile spends on each message that it sends or receives, besides its bytes. An "
-       "assumption, fitted to Graphcore's published ipu1 totals."),
-                  .default_value = 1, .max = 1e6, .whole = TRUE,
-          },
-          [PS_MODEL_COPY_CYCLES_PER_BYTE] = {
-              "copyCyclesPerByte",
-              N_("Cycles for a copied byte"),
-                  N_("What a copy within a tile costs for each byte. An assumption: one 64-bit word a cycle."),
-                      .default_value = 0.125, .max = 1000,
-              },
-              [PS_MODEL_SUBWORD_CYCLES] = {
-                  "subwordCycles",
-                  N_("Cycles for a lone half"),
-                      N_("What a tile spends on merging a half that has no neighbour into a 32-bit word. "
-       "An assumption, fitted to Graphcore's published ipu1 totals."),
-                          .default_value = 17, .max = 1e6, .whole = TRUE,
-                  },
-                  [PS_MODEL_LINK_BYTES_PER_CYCLE] = {
-                      "linkBytesPerCycle",
-                      N_("Link bytes a cycle"),
-                          N_("What one IPU can send to the others in a cycle, and receive from them. An assumption that "
-       "no published total tests."),
-                              .default_value = 64, .min = 0.01, .max = 1e6,
-                      },
-                      [PS_MODEL_RESERVE_BYTES] = {
-                          "reserveBytes",
-                          N_("Reserved bytes a tile"),
-                              N_("Tile memory that code and stacks take. An assumption: in Graphcore's published totals, the "
-       "fullest tile always holds a little more than 16 KiB."),
-                                  .default_value = 16384, .max = 1e9, .whole = TRUE,
-                          },
-                      };
+    "syncCycles",
+    N_ ("Cycles for a sync"),
+    N_ ("The fixed cost of an exchange: all tiles meet and start it. An assumption, fitted to "
+        "Graphcore's published ipu1 totals."),
+    .default_value = 700, .max = 1e6, .whole = TRUE,
+  },
+  [PS_MODEL_MESSAGE_CYCLES] = {
+    "messageCycles",
+    N_ ("Cycles for a message"),
+    N_ ("What a tile spends on each message that it sends or receives, besides its bytes. An "
+        "assumption, fitted to Graphcore's published ipu1 totals."),
+    .default_value = 1, .max = 1e6, .whole = TRUE,
+  },
+  [PS_MODEL_COPY_CYCLES_PER_BYTE] = {
+    "copyCyclesPerByte",
+    N_ ("Cycles for a copied byte"),
+    N_ ("What a copy within a tile costs for each byte. An assumption: one 64-bit word a cycle."),
+    .default_value = 0.125, .max = 1000,
+  },
+  [PS_MODEL_SUBWORD_CYCLES] = {
+    "subwordCycles",
+    N_ ("Cycles for a lone half"),
+    N_ ("What a tile spends on merging a half that has no neighbour into a 32-bit word. An "
+        "assumption, fitted to Graphcore's published ipu1 totals."),
+    .default_value = 17, .max = 1e6, .whole = TRUE,
+  },
+  [PS_MODEL_LINK_BYTES_PER_CYCLE] = {
+    "linkBytesPerCycle",
+    N_ ("Link bytes a cycle"),
+    N_ ("What one IPU can send to the others in a cycle, and receive from them. An assumption "
+        "that no published total tests."),
+    .default_value = 64, .min = 0.01, .max = 1e6,
+  },
+  [PS_MODEL_RESERVE_BYTES] = {
+    "reserveBytes",
+    N_ ("Reserved bytes a tile"),
+    N_ ("Tile memory that code and stacks take. An assumption: in Graphcore's published totals,"
+        " the fullest tile always holds a little more than 16 KiB."),
+    .default_value = 16384, .max = 1e9, .whole = TRUE,
+  },
+};
+/* clang-format on */
 
 const PsModelConstantInfo *
 ps_model_constant_get_info (PsModelConstant constant)
