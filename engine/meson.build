@@ -17,6 +17,7 @@ engine_dep = declare_dependency(
     'poolscope-engine', engine_sources,
     include_directories: root_include,
     dependencies: engine_deps,
+    c_pch: pch_dir / 'gio-pch.h',
     # Planning is mostly short loops over axes, which gain from unrolling.
     c_args: get_option('optimization') == '2' ? ['-O3'] : [],
   ),

@@ -31,6 +31,7 @@ charts_dep = declare_dependency(
   link_with: static_library(
     'poolscope-charts',
     charts_sources,
+    c_pch: pch_dir / 'pango-pch.h',
     dependencies: [common_dep, pangocairo_dep],
   ),
   dependencies: [common_dep, pangocairo_dep],

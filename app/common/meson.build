@@ -31,6 +31,8 @@ common_sources = files(
 common_sources += lesson_resources
 
 common_dep = declare_dependency(
-  link_with: static_library('poolscope-common', common_sources, dependencies: sim_dep),
+  link_with: static_library(
+    'poolscope-common', common_sources, c_pch: pch_dir / 'gio-pch.h', dependencies: sim_dep,
+  ),
   dependencies: sim_dep,
 )

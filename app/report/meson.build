@@ -22,6 +22,8 @@ report_sources += gnome.compile_resources(
 )
 
 report_dep = declare_dependency(
-  link_with: static_library('poolscope-report', report_sources, dependencies: charts_dep),
+  link_with: static_library(
+    'poolscope-report', report_sources, c_pch: pch_dir / 'pango-pch.h', dependencies: charts_dep,
+  ),
   dependencies: charts_dep,
 )

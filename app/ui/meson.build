@@ -44,7 +44,9 @@ ui_deps = [report_dep, adwaita_dep]
 
 # Linked whole, because nothing refers to the constructors that register resources.
 ui_dep = declare_dependency(
-  link_whole: static_library('poolscope-ui', ui_sources, dependencies: ui_deps),
+  link_whole: static_library(
+    'poolscope-ui', ui_sources, c_pch: pch_dir / 'adwaita-pch.h', dependencies: ui_deps,
+  ),
   sources: compiled_schemas,
   dependencies: ui_deps,
 )

@@ -22,7 +22,8 @@ kernel_args = get_option('optimization') == 'g' ? ['-O2'] : []
 # The kernels are compiled once for any processor and once for AVX2; the machine picks at run time.
 kernel_libs = [
   static_library(
-    'poolscope-kernels', kernel_sources, c_args: kernel_args, dependencies: engine_dep,
+    'poolscope-kernels', kernel_sources,
+    c_args: kernel_args, c_pch: pch_dir / 'gio-pch.h', dependencies: engine_dep,
   ),
 ]
 sim_args = []
@@ -31,7 +32,7 @@ if host_machine.cpu_family() == 'x86_64'
   kernel_libs += static_library(
     'poolscope-kernels-avx2', kernel_sources,
     c_args: kernel_args + ['-DPS_KERNELS_AVX2', '-mavx2', '-mf16c'],
-    dependencies: engine_dep,
+    c_pch: pch_dir / 'gio-pch.h', dependencies: engine_dep,
   )
   sim_args += '-DPS_HAVE_AVX2'
 endif
