@@ -113,13 +113,14 @@ ps_canvas_cell_value (PsCanvas *canvas, PsRect cell, double value, PsColor groun
   double scale = cell.width >= 2.8 * canvas->em ? PS_SMALL_TEXT : 0.72;
   gboolean is_plain = !isfinite (value) || value == floor (value);
 
+  /* An error map is all such values: they share one notation, and must not read as zeros. */
+  for (int n_places = 1; !is_plain && fabs (value) < 0.001 && n_places >= 0; n_places--)
+    if (ps_canvas_cell_text (canvas, cell, ps_word_power (value, (guint) n_places).str, scale,
+                             ground))
+      return;
+
   if ((is_plain || cell.width >= 4 * canvas->em)
       && ps_canvas_cell_text (canvas, cell, ps_word_value (value).str, scale, ground))
-    return;
-
-  /* An error map is all such values, and must not read as zeros. */
-  if (!is_plain && fabs (value) < 0.001
-      && ps_canvas_cell_text (canvas, cell, ps_word_printf ("%.0e", value).str, scale, ground))
     return;
 
   for (guint n_places = fabs (value) < 0.01 ? 3 : 2; !is_plain && n_places > 0; n_places--)

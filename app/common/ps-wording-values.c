@@ -89,6 +89,12 @@ ps_word_decimal (double value, guint n_places)
 }
 
 PsWord
+ps_word_power (double value, guint n_places)
+{
+  return format_double (ps_word_printf ("%%.%ue", n_places).str, value);
+}
+
+PsWord
 ps_word_value (double value)
 {
   /* Four significant digits, but no exponent below a billion. */

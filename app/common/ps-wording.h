@@ -24,6 +24,7 @@ PsWord ps_word_count (guint64 count);                  /* 4,287 */
 PsWord ps_word_integer (gint64 value);                 /* −35 */
 PsWord ps_word_change (gint64 change);                 /* +1,200 or −35 or 0 */
 PsWord ps_word_decimal (double value, guint n_places); /* 1,042.6 */
+PsWord ps_word_power (double value, guint n_places);   /* 4.3e-04 */
 PsWord ps_word_value (double value);                   /* a tensor's: 0.1235, 65,504, NaN */
 PsWord ps_word_percent (double fraction);              /* 98%, or 0.4% where it is small */
 PsWord ps_word_bytes (guint64 size_bytes);             /* 512 B, 16.4 KiB, 3.1 MiB */

@@ -20,6 +20,7 @@ test_numbers_read_well (void)
     { ps_word_change (1200), "+1,200" },
     { ps_word_change (-123456), "−123,456" },
     { ps_word_decimal (1042.63, 1), "1,042.6" },
+    { ps_word_power (-0.000434, 1), "−4.3e-04" },
     { ps_word_value (65504), "65,504" },
     { ps_word_value (134850), "134,850" },
     { ps_word_value (-INFINITY), "−∞" },
