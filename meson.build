@@ -3,7 +3,7 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2', 'b_pch=false'],
+  default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
 )
 
 app_id = 'io.github.poolscope.Poolscope'
@@ -53,7 +53,7 @@ configure_file(output: 'config.h', configuration: config)
 
 root_include = include_directories('.')
 
-# Only the sanitizers' builds precompile headers: clang-tidy cannot read GCC's.
+# Reading the libraries' headers takes longer than compiling most source files.
 pch_dir = meson.current_source_dir() / 'build-aux' / 'pch'
 
 subdir('data')
