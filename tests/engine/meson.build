@@ -1,6 +1,7 @@
 engine_tests = [
   'command-line',
   'conv-params',
+  'golden',
   'layout',
   'log',
   'lowering',
