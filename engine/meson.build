@@ -5,10 +5,11 @@ subdir('problem')
 subdir('cost')
 subdir('search')
 subdir('layout')
+subdir('program')
+subdir('schedule')
+subdir('emit')
 subdir('plan')
-subdir('lower')
-subdir('io')
-subdir('onnx')
+subdir('formats')
 
 engine_deps = [m_dep, gio_dep, json_dep, protobuf_dep]
 

@@ -3,6 +3,7 @@ sim_sources = []
 subdir('timing')
 subdir('execute')
 subdir('verify')
+subdir('trace')
 subdir('analysis')
 
 # Under a sanitizer, the tests spend much of their time in the reference's loops.

@@ -1,38 +1,28 @@
 charts_sources = files(
-  'ps-bars.c',
-  'ps-boxes.c',
-  'ps-canvas.c',
-  'ps-chart-viewport.c',
-  'ps-chart-words.c',
-  'ps-chart.c',
   'ps-cycle-charts.c',
   'ps-heatmap.c',
-  'ps-legend.c',
-  'ps-matrix.c',
   'ps-memory-charts.c',
-  'ps-palette.c',
   'ps-partition-chart.c',
   'ps-plane.c',
   'ps-rule-chart.c',
-  'ps-ruler.c',
   'ps-search-charts.c',
   'ps-slice.c',
-  'ps-solid.c',
   'ps-stepper-chart.c',
   'ps-sweep-chart.c',
   'ps-tensor-chart.c',
   'ps-tile-grid.c',
   'ps-timeline.c',
-  'ps-typeset.c',
   'ps-values-chart.c',
 )
+
+subdir('toolkit')
 
 charts_dep = declare_dependency(
   link_with: static_library(
     'poolscope-charts',
     charts_sources,
     c_pch: pch_dir / 'pango-pch.h',
-    dependencies: [common_dep, pangocairo_dep],
+    dependencies: [app_dep, pangocairo_dep],
   ),
-  dependencies: [common_dep, pangocairo_dep],
+  dependencies: [app_dep, pangocairo_dep],
 )

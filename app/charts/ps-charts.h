@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "app/charts/ps-chart.h"
 #include "app/charts/ps-slice.h"
+#include "app/charts/toolkit/ps-chart.h"
 #include "engine/search/ps-ranking.h"
 #include "sim/analysis/ps-sweep.h"
 #include "sim/execute/ps-stepper.h"

@@ -3,11 +3,11 @@
 
 #include "config.h"
 
-#include "app/charts/ps-bars.h"
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-inspect.h"
-#include "app/common/ps-timing-words.h"
+#include "app/charts/toolkit/ps-bars.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-timing-words.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n-lib.h>
 

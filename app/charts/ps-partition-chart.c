@@ -3,12 +3,12 @@
 
 #include "config.h"
 
-#include "app/charts/ps-boxes.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-legend.h"
 #include "app/charts/ps-tensor-chart.h"
-#include "app/common/ps-inspect.h"
-#include "app/common/ps-timing-words.h"
+#include "app/charts/toolkit/ps-boxes.h"
+#include "app/charts/toolkit/ps-legend.h"
+#include "app/words/ps-timing-words.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n-lib.h>
 

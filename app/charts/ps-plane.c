@@ -2,9 +2,9 @@
 
 #include "app/charts/ps-plane.h"
 
-#include "app/charts/ps-chart-words.h"
-#include "app/charts/ps-ruler.h"
-#include "app/common/ps-inspect.h"
+#include "app/charts/toolkit/ps-chart-words.h"
+#include "app/charts/toolkit/ps-ruler.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <math.h>
 

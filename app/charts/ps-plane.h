@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "app/charts/ps-canvas.h"
 #include "app/charts/ps-slice.h"
+#include "app/charts/toolkit/ps-canvas.h"
 
 typedef struct
 {

@@ -3,10 +3,10 @@
 
 #include "config.h"
 
-#include "app/charts/ps-chart-private.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-solid.h"
-#include "app/common/ps-wording.h"
+#include "app/charts/toolkit/ps-chart-private.h"
+#include "app/charts/toolkit/ps-solid.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -2,9 +2,9 @@
 
 #include "config.h"
 
-#include "app/charts/ps-bars.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-matrix.h"
+#include "app/charts/toolkit/ps-bars.h"
+#include "app/charts/toolkit/ps-matrix.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -4,8 +4,8 @@
 
 #include "app/charts/ps-slice.h"
 
-#include "app/common/ps-inspect.h"
-#include "app/common/ps-wording.h"
+#include "app/words/ps-wording.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n-lib.h>
 

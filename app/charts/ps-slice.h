@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/common/ps-selection.h"
+#include "sim/trace/ps-selection.h"
 
 /* A tensor's dimensions in [N, C, field…] order; field dimension d is PS_SLICE_FIELD + d. */
 #define PS_SLICE_BATCH 0

@@ -3,10 +3,10 @@
 
 #include "config.h"
 
-#include "app/charts/ps-chart-private.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-legend.h"
-#include "app/common/ps-inspect.h"
+#include "app/charts/toolkit/ps-chart-private.h"
+#include "app/charts/toolkit/ps-legend.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

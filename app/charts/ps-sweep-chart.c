@@ -4,9 +4,9 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-matrix.h"
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-timing-words.h"
+#include "app/charts/toolkit/ps-matrix.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "app/charts/ps-tensor-chart.h"
 
-#include "app/common/ps-inspect.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <math.h>
 

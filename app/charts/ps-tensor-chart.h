@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "app/charts/ps-chart-private.h"
 #include "app/charts/ps-plane.h"
+#include "app/charts/toolkit/ps-chart-private.h"
 
 typedef struct PsTensorChart PsTensorChart;
 

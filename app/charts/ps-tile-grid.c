@@ -2,7 +2,7 @@
 
 #include "app/charts/ps-tile-grid.h"
 
-#include "app/charts/ps-chart-private.h"
+#include "app/charts/toolkit/ps-chart-private.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/charts/ps-canvas.h"
+#include "app/charts/toolkit/ps-canvas.h"
 
 typedef struct
 {

@@ -4,11 +4,11 @@
 
 #include "config.h"
 
-#include "app/charts/ps-boxes.h"
-#include "app/charts/ps-chart-private.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-legend.h"
-#include "app/common/ps-timing-words.h"
+#include "app/charts/toolkit/ps-boxes.h"
+#include "app/charts/toolkit/ps-chart-private.h"
+#include "app/charts/toolkit/ps-legend.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -2,10 +2,10 @@
 
 #include "config.h"
 
-#include "app/charts/ps-boxes.h"
 #include "app/charts/ps-charts.h"
-#include "app/charts/ps-legend.h"
 #include "app/charts/ps-tensor-chart.h"
+#include "app/charts/toolkit/ps-boxes.h"
+#include "app/charts/toolkit/ps-legend.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

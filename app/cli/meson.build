@@ -23,8 +23,8 @@ cli_frame_sources = files(
 )
 
 cli_frame_dep = declare_dependency(
-  link_with: static_library('poolscope-cli-frame', cli_frame_sources, dependencies: common_dep),
-  dependencies: common_dep,
+  link_with: static_library('poolscope-cli-frame', cli_frame_sources, dependencies: app_dep),
+  dependencies: app_dep,
 )
 
 poolscope_cli = executable('poolscope-cli', cli_sources, dependencies: cli_frame_dep, install: true)

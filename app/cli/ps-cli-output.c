@@ -3,7 +3,7 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
-#include "app/common/ps-layers-json.h"
+#include "app/document/json/ps-layers-json.h"
 #include "engine/ps-text.h"
 
 #include <errno.h>

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
-#include "app/common/ps-layer-words.h"
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
+#include "app/words/ps-layer-words.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 #include "engine/ps-untranslated.h"

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
-#include "app/common/ps-i18n.h"
-#include "app/common/ps-paths.h"
+#include "app/system/ps-i18n.h"
+#include "app/system/ps-paths.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/common/ps-source-args.h"
+#include "app/sources/ps-source-args.h"
 
 #include <json-glib/json-glib.h>
 

@@ -4,11 +4,11 @@
 
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-plan-text.h"
-#include "app/common/ps-compare-json.h"
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-json-values.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
+#include "app/document/json/ps-compare-json.h"
+#include "app/document/json/ps-json-values.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

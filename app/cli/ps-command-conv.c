@@ -3,9 +3,9 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "engine/io/ps-conv-json.h"
-#include "engine/io/ps-json-readable.h"
-#include "engine/io/ps-json-reader.h"
+#include "engine/formats/json/ps-conv-json.h"
+#include "engine/formats/json/ps-json-readable.h"
+#include "engine/formats/json/ps-json-reader.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>

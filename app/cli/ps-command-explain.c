@@ -5,7 +5,7 @@
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-explain-text.h"
 #include "app/cli/ps-plan-text.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

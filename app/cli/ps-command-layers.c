@@ -5,9 +5,9 @@
 
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-table.h"
-#include "app/common/ps-layer-words.h"
-#include "app/common/ps-layers-json.h"
-#include "app/common/ps-wording.h"
+#include "app/document/json/ps-layers-json.h"
+#include "app/words/ps-layer-words.h"
+#include "app/words/ps-wording.h"
 #include "sim/timing/ps-timing.h"
 
 #include <glib/gi18n-lib.h>

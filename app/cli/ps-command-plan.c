@@ -4,7 +4,7 @@
 
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-plan-text.h"
-#include "app/common/ps-result-json.h"
+#include "app/document/json/ps-result-json.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -4,9 +4,9 @@
 
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-table.h"
-#include "app/common/ps-presets.h"
-#include "app/common/ps-wording.h"
-#include "engine/io/ps-problem-json.h"
+#include "app/sources/ps-presets.h"
+#include "app/words/ps-wording.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>

@@ -3,7 +3,7 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/common/ps-sweep-csv.h"
+#include "app/document/csv/ps-sweep-csv.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

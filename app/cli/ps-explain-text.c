@@ -6,8 +6,8 @@
 #include "app/cli/ps-explain-text.h"
 
 #include "app/cli/ps-plan-text.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

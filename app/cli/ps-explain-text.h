@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/cli/ps-cli.h"
-#include "app/common/ps-explain-json.h"
+#include "app/document/json/ps-explain-json.h"
 
 /* Each requested pass with its decisions, those of `stages` that are its own, and its cycles by
  * cause. With `is_one_stage`, only the pass of that stage. */

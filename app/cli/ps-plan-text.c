@@ -4,9 +4,9 @@
 
 #include "app/cli/ps-plan-text.h"
 
-#include "app/common/ps-diagnostic-words.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
+#include "app/words/ps-diagnostic-words.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
 
 #include <glib/gi18n-lib.h>

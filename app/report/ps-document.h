@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/charts/ps-chart.h"
+#include "app/charts/toolkit/ps-chart.h"
 #include "app/report/ps-export.h"
 #include "sim/analysis/ps-diagnostics.h"
 

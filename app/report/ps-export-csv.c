@@ -1,6 +1,6 @@
 /* A row for each tile and stage. A pass that has no stage counts as one, named for its method. */
 
-#include "app/common/ps-csv.h"
+#include "app/document/csv/ps-csv.h"
 #include "app/report/ps-export.h"
 #include "engine/ps-untranslated.h"
 #include "sim/timing/ps-metrics.h"

@@ -3,10 +3,10 @@
 
 #include "config.h"
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-layer-words.h"
-#include "app/common/ps-wording.h"
 #include "app/report/ps-sections.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-layer-words.h"
+#include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
 
 #include <glib/gi18n-lib.h>
@@ -134,7 +134,7 @@ add_overview (PsDocument *document, PsExport *export, GError **error)
 }
 
 static void
-add_assumptions (PsDocument *document, const PsExport *export, const PsModel *model)
+add_assumptions (PsDocument *document, const PsExport *export, const PsConstants *model)
 {
   static const PsGlossaryId terms[] = {
     PS_GLOSSARY_TILE,   PS_GLOSSARY_EXCHANGE,      PS_GLOSSARY_HALO,        PS_GLOSSARY_VERTEX,
@@ -152,9 +152,9 @@ add_assumptions (PsDocument *document, const PsExport *export, const PsModel *mo
       ps_document_table_add (kinds, ps_name_figure_kind (kind));
       ps_document_table_add (kinds, ps_purpose_figure_kind (kind));
     }
-  for (PsModelConstant constant = 0; constant < PS_N_MODEL_CONSTANTS; constant++)
+  for (PsConstant constant = 0; constant < PS_N_CONSTANTS; constant++)
     {
-      const PsModelConstantInfo *info = ps_model_constant_get_info (constant);
+      const PsConstantInfo *info = ps_constant_get_info (constant);
 
       ps_document_table_add (constants, _ (info->label));
       ps_document_table_add (constants, ps_word_value (model->values[constant]).str);
@@ -195,7 +195,7 @@ ps_export_document (PsExport *export, GError **error)
 {
   const PsProblem *only = export->request->problem;
   /* Among several layers, one that departs from the usual constants lists them in its problem. */
-  const PsModel model = only != NULL ? only->target.model : ps_model_default ();
+  const PsConstants model = only != NULL ? only->target.model : ps_constants_default ();
   g_autofree char *title = make_title (export);
   g_autoptr (PsDocument) document = export->format == PS_REPORT_PDF
                                         ? ps_pdf_document_new (export, title)

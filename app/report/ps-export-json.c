@@ -1,14 +1,14 @@
 /* The JSON report: what `run --json`, `explain --json` and `compare --json` print, in one indented
  * object that data/poolscope-report.schema.json describes. */
 
-#include "app/common/ps-compare-json.h"
-#include "app/common/ps-explain-json.h"
-#include "app/common/ps-json-values.h"
-#include "app/common/ps-layers-json.h"
-#include "app/common/ps-result-json.h"
+#include "app/document/json/ps-compare-json.h"
+#include "app/document/json/ps-explain-json.h"
+#include "app/document/json/ps-json-values.h"
+#include "app/document/json/ps-layers-json.h"
+#include "app/document/json/ps-result-json.h"
 #include "app/report/ps-export.h"
-#include "engine/io/ps-flags.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/flags/ps-flags.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-untranslated.h"
 
 #define REPORT_VERSION 1

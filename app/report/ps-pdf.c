@@ -3,7 +3,7 @@
 
 #include "config.h"
 
-#include "app/charts/ps-palette.h"
+#include "app/charts/toolkit/ps-palette.h"
 #include "app/report/ps-document.h"
 
 #include <cairo-pdf.h>

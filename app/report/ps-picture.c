@@ -2,10 +2,10 @@
 
 #include "app/report/ps-picture.h"
 
-#include "app/common/ps-atomic-file.h"
-#include "app/common/ps-wording.h"
 #include "app/report/ps-report.h"
 #include "app/report/ps-svg.h"
+#include "app/system/ps-atomic-file.h"
+#include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

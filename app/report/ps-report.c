@@ -2,8 +2,8 @@
 
 #include "app/report/ps-report.h"
 
-#include "app/common/ps-atomic-file.h"
 #include "app/report/ps-export.h"
+#include "app/system/ps-atomic-file.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 

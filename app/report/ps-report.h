@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "engine/io/ps-layers.h"
+#include "engine/formats/layers/ps-layers.h"
 
 #include <gio/gio.h>
 

@@ -2,14 +2,14 @@
 
 #include "config.h"
 
-#include "app/common/ps-diagnostic-words.h"
-#include "app/common/ps-presets.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-verdict-words.h"
-#include "app/common/ps-wording.h"
 #include "app/report/ps-sections.h"
-#include "engine/io/ps-command-line.h"
-#include "engine/io/ps-problem-json.h"
+#include "app/sources/ps-presets.h"
+#include "app/words/ps-diagnostic-words.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-verdict-words.h"
+#include "app/words/ps-wording.h"
+#include "engine/formats/flags/ps-command-line.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/problem/ps-problem-keys.h"
 
 #include <glib/gi18n-lib.h>

@@ -3,9 +3,9 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
 #include "app/report/ps-sections.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "app/charts/ps-chart.h"
+#include "app/charts/toolkit/ps-chart.h"
 
 /* The pictures of one document, which share their ids and letters. */
 typedef struct PsSvgWriter PsSvgWriter;

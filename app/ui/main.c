@@ -2,8 +2,8 @@
 
 #include "config.h"
 
-#include "app/common/ps-i18n.h"
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
+#include "app/system/ps-i18n.h"
 #include "app/ui/ps-window.h"
 
 #include <glib/gi18n.h>

@@ -2,7 +2,7 @@
 
 #include "app/ui/ps-application.h"
 
-#include "app/common/ps-paths.h"
+#include "app/system/ps-paths.h"
 #include "app/ui/ps-job.h"
 
 #include <glib/gi18n-lib.h>

@@ -17,10 +17,10 @@
 
 #pragma once
 
-#include "app/common/ps-selection.h"
-#include "engine/io/ps-layers.h"
+#include "engine/formats/layers/ps-layers.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "sim/timing/ps-metrics.h"
+#include "sim/trace/ps-selection.h"
 #include "sim/verify/ps-run.h"
 
 #define PS_TYPE_SESSION (ps_session_get_type ())

@@ -6,7 +6,7 @@
 
 #include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/ps-ui.h"
-#include "engine/io/ps-command-line.h"
+#include "engine/formats/flags/ps-command-line.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -5,7 +5,6 @@
 
 #include "app/ui/ps-window-private.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/editor/ps-editor.h"
 #include "app/ui/files/ps-presets-popover.h"
 #include "app/ui/layers/ps-layers-view.h"
@@ -15,6 +14,7 @@
 #include "app/ui/summary/ps-stage-chooser.h"
 #include "app/ui/summary/ps-summary.h"
 #include "app/ui/views/ps-views.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

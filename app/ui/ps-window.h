@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "app/common/ps-source-args.h"
+#include "app/sources/ps-source-args.h"
 #include "app/ui/ps-application.h"
 #include "app/ui/ps-session.h"
 

@@ -10,12 +10,12 @@
 #define USUAL_TRANSFERS_PER_MOVE 16
 
 static void
-route_init (PsRoute *route, const PsLayout *src, const PsLayout *dst, gboolean fills_padding)
+fetch_init (PsFetch *fetch, const PsLayout *src, const PsLayout *dst, gboolean fills_padding)
 {
-  route->src = src;
-  route->dst = dst;
-  route->fills_padding = fills_padding;
-  route->map.n_moves = 0;
+  fetch->src = src;
+  fetch->dst = dst;
+  fetch->fills_padding = fills_padding;
+  fetch->map.n_moves = 0;
 
   /* A linear part starts as a range of addresses on the channel axis, and is carried outwards. */
   PsIndexAxis from = PS_INDEX_CHANNEL;
@@ -23,21 +23,21 @@ route_init (PsRoute *route, const PsLayout *src, const PsLayout *dst, gboolean f
   for (guint to = PS_INDEX_CHANNEL; dst->n_cells == 0 && to-- > 0;)
     if (dst->sizes.at[to] > 1)
       {
-        ps_index_map_append (&route->map, (PsIndexMove){ PS_INDEX_MOVE_OUTER_TO_OUTER, from, to,
+        ps_index_map_append (&fetch->map, (PsIndexMove){ PS_INDEX_MOVE_OUTER_TO_OUTER, from, to,
                                                          dst->sizes.at[from], 1 });
         from = to;
       }
 
-  ps_index_map_append_map (&route->map, &dst->inverse);
-  ps_index_map_append_map (&route->map, &src->map);
+  ps_index_map_append_map (&fetch->map, &dst->inverse);
+  ps_index_map_append_map (&fetch->map, &src->map);
 }
 
 /* The first `n_channels` of each group of a cell, which is wanted from `dst_offset` on. */
 static void
-walk_cell (const PsRoute *route, const PsCell *cell, guint64 n_channels, guint64 dst_offset,
+walk_cell (const PsFetch *fetch, const PsCell *cell, guint64 n_channels, guint64 dst_offset,
            PsCutFunc func, gpointer user_data)
 {
-  const PsLayout *dst = route->dst;
+  const PsLayout *dst = fetch->dst;
   guint64 stride = dst->sizes.at[PS_INDEX_CHANNEL];
   PsBox box;
 
@@ -53,31 +53,31 @@ walk_cell (const PsRoute *route, const PsCell *cell, guint64 n_channels, guint64
       stride *= ps_span_length (span);
     }
 
-  ps_cut_box (route->src, &route->map, &box, func, user_data);
+  ps_cut_box (fetch->src, &fetch->map, &box, func, user_data);
 }
 
 static void
-walk_linear_part (const PsRoute *route, guint32 part, PsCutFunc func, gpointer user_data)
+walk_linear_part (const PsFetch *fetch, guint32 part, PsCutFunc func, gpointer user_data)
 {
   PsBox box;
 
   ps_box_init (&box);
-  box.base.at[PS_INDEX_CHANNEL] = ps_layout_get_part_span (route->dst, part).begin;
-  ps_box_add_digit (&box, (PsDigit){ PS_INDEX_CHANNEL, route->dst->pieces[part].n_elements, 1, 1 });
-  ps_cut_box (route->src, &route->map, &box, func, user_data);
+  box.base.at[PS_INDEX_CHANNEL] = ps_layout_get_part_span (fetch->dst, part).begin;
+  ps_box_add_digit (&box, (PsDigit){ PS_INDEX_CHANNEL, fetch->dst->pieces[part].n_elements, 1, 1 });
+  ps_cut_box (fetch->src, &fetch->map, &box, func, user_data);
 }
 
 void
-ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer user_data)
+ps_fetch_walk (const PsFetch *fetch, guint32 dst_piece, PsCutFunc func, gpointer user_data)
 {
-  const PsLayout *dst = route->dst;
+  const PsLayout *dst = fetch->dst;
   const guint64 group_size = dst->sizes.at[PS_INDEX_CHANNEL];
   const guint64 n_whole_groups = dst->n_channels / group_size;
   PsCell cell;
 
   if (dst->n_cells == 0)
     {
-      walk_linear_part (route, dst_piece, func, user_data);
+      walk_linear_part (fetch, dst_piece, func, user_data);
       return;
     }
 
@@ -88,7 +88,7 @@ ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer
   if (groups.begin < n_whole_groups)
     {
       cell.spans[PS_INDEX_GROUP].end = MIN (groups.end, n_whole_groups);
-      walk_cell (route, &cell, group_size, 0, func, user_data);
+      walk_cell (fetch, &cell, group_size, 0, func, user_data);
     }
   if (groups.end <= n_whole_groups)
     return;
@@ -99,8 +99,8 @@ ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer
   const PsBlockDim zeros[] = { { n_positions, 0, group_size }, { group_size - n_real, 0, 1 } };
 
   cell.spans[PS_INDEX_GROUP] = (PsSpan){ n_whole_groups, groups.end };
-  walk_cell (route, &cell, n_real, offset, func, user_data);
-  if (route->fills_padding)
+  walk_cell (fetch, &cell, n_real, offset, func, user_data);
+  if (fetch->fills_padding)
     func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros,
                     n_positions * (group_size - n_real) },
           user_data);
@@ -156,7 +156,7 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
   Counter counter = { .pieces = src->pieces, .latest = latest };
   gsize capacity = 0;
 
-  route_init (&traffic->route, src, dst, fills_padding);
+  fetch_init (&traffic->fetch, src, dst, fills_padding);
   traffic->n_moves = dst->grid.spans[PS_INDEX_GROUP] != NULL ? dst->n_cells : dst->n_parts;
   traffic->moves = g_new (PsRange, traffic->n_moves);
 
@@ -176,7 +176,7 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
         }
 
       counter.first = counter.n_transfers;
-      ps_route_walk (&traffic->route, piece, count_cut, &counter);
+      ps_fetch_walk (&traffic->fetch, piece, count_cut, &counter);
       traffic->moves[piece] = (PsRange){ counter.first, counter.n_transfers - counter.first };
 
       if (counter.n_transfers > PS_MAX_TRANSFERS)

@@ -15,11 +15,11 @@ typedef struct
   const PsLayout *dst;
   gboolean fills_padding;
   PsIndexMap map;
-} PsRoute;
+} PsFetch;
 
 typedef struct
 {
-  PsRoute route;
+  PsFetch fetch;
   guint32 n_moves;
   PsRange *moves; /* for each of the first pieces of the destination, its transfers */
   guint32 n_transfers;
@@ -27,7 +27,7 @@ typedef struct
 } PsTraffic;
 
 /* The cuts of the source that fill a piece. Zeros for padding channels have the piece PS_NONE. */
-void ps_route_walk (const PsRoute *route, guint32 dst_piece, PsCutFunc func, gpointer user_data);
+void ps_fetch_walk (const PsFetch *fetch, guint32 dst_piece, PsCutFunc func, gpointer user_data);
 
 /* If the destination has cells, only they are filled: nothing taps its remainder. */
 PsTraffic *ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding,

@@ -2,7 +2,7 @@
 
 #include "engine/plan/ps-plan.h"
 
-#include "engine/plan/ps-program-private.h"
+#include "engine/program/ps-program-private.h"
 
 PsPlan *
 ps_plan_ref (const PsPlan *plan)

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "engine/plan/ps-decision.h"
-#include "engine/plan/ps-program.h"
 #include "engine/problem/ps-problem.h"
+#include "engine/program/ps-program.h"
+#include "engine/schedule/ps-decision.h"
 #include "engine/search/ps-search.h"
 
 typedef enum

@@ -1,5 +1,5 @@
 engine_sources += files(
-  'ps-model.c',
+  'ps-constants.c',
   'ps-problem-check.c',
   'ps-problem-keys.c',
   'ps-problem-text.c',

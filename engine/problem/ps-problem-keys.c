@@ -81,7 +81,7 @@ ps_key_get_info (PsKey key)
   if (key < PS_KEY_MODEL)
     return keys[key].info;
 
-  const PsModelConstantInfo *constant = ps_model_constant_get_info (key - PS_KEY_MODEL);
+  const PsConstantInfo *constant = ps_constant_get_info (key - PS_KEY_MODEL);
 
   return (PsKeyInfo){
     .name = constant->key,

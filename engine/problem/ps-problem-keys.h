@@ -32,8 +32,8 @@ typedef enum
   PS_KEY_ARCH,
   PS_KEY_N_IPUS,
   PS_KEY_TILES_PER_IPU,
-  PS_KEY_MODEL, /* plus a PsModelConstant */
-  PS_N_KEYS = PS_KEY_MODEL + PS_N_MODEL_CONSTANTS,
+  PS_KEY_MODEL, /* plus a PsConstant */
+  PS_N_KEYS = PS_KEY_MODEL + PS_N_CONSTANTS,
 } PsKey;
 
 typedef enum

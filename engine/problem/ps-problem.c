@@ -16,7 +16,7 @@ ps_problem_default (void)
       .arch = PS_ARCH_IPU2,
       .n_ipus = 1,
       .tiles_per_ipu = ps_arch_get_info (PS_ARCH_IPU2)->n_tiles,
-      .model = ps_model_default (),
+      .model = ps_constants_default (),
     },
   };
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "engine/problem/ps-model.h"
+#include "engine/problem/ps-constants.h"
 
 typedef enum
 {
@@ -24,7 +24,7 @@ typedef struct
   PsArch arch;
   guint n_ipus;
   guint tiles_per_ipu;
-  PsModel model;
+  PsConstants model;
 } PsTarget;
 
 const PsArchInfo *ps_arch_get_info (PsArch arch);

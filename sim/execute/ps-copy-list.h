@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "engine/plan/ps-program.h"
+#include "engine/program/ps-program.h"
 
 /* In bytes, which fit in 32 bits because of the limit on simulation memory. */
 typedef struct

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "engine/plan/ps-program.h"
+#include "engine/program/ps-program.h"
 #include "sim/execute/ps-copy-list.h"
 #include "sim/execute/ps-tap-list.h"
 

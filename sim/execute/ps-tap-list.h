@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "engine/plan/ps-worklist.h"
+#include "engine/program/ps-worklist.h"
 
 /* Offsets and strides are in grains. */
 typedef struct

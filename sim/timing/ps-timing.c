@@ -91,9 +91,9 @@ count_link_transfer (const PsTransfer *transfer, guint64 bytes, guint tiles_per_
 }
 
 static guint64
-exchange_cycles (const Traffic *traffic, const LinkTraffic *link, const PsModel *model)
+exchange_cycles (const Traffic *traffic, const LinkTraffic *link, const PsConstants *model)
 {
-  const guint64 message_cycles = (guint64) model->values[PS_MODEL_MESSAGE_CYCLES];
+  const guint64 message_cycles = (guint64) model->values[PS_CONSTANT_MESSAGE_CYCLES];
   const guint64 sent_messages = traffic->sent_messages + (traffic->constant_words > 0);
   const guint64 send =
       traffic->sent_words + traffic->constant_words + sent_messages * message_cycles;
@@ -105,16 +105,17 @@ exchange_cycles (const Traffic *traffic, const LinkTraffic *link, const PsModel 
 
   const double link_bytes = (double) MAX (link->sent_bytes, link->received_bytes);
 
-  return MAX (cycles, (guint64) ceil (link_bytes / model->values[PS_MODEL_LINK_BYTES_PER_CYCLE]));
+  return MAX (cycles,
+              (guint64) ceil (link_bytes / model->values[PS_CONSTANT_LINK_BYTES_PER_CYCLE]));
 }
 
 static guint64
-copy_cycles (const Traffic *traffic, const PsModel *model)
+copy_cycles (const Traffic *traffic, const PsConstants *model)
 {
-  const double cycles_per_byte = model->values[PS_MODEL_COPY_CYCLES_PER_BYTE];
+  const double cycles_per_byte = model->values[PS_CONSTANT_COPY_CYCLES_PER_BYTE];
 
   return (guint64) ceil ((double) traffic->local_bytes * cycles_per_byte)
-         + traffic->n_subword_runs * (guint64) model->values[PS_MODEL_SUBWORD_CYCLES];
+         + traffic->n_subword_runs * (guint64) model->values[PS_CONSTANT_SUBWORD_CYCLES];
 }
 
 /* `traffic` has an entry for each tile. It is all zeros before and after. */
@@ -148,7 +149,7 @@ time_moves (const PsPlan *plan, const PsStep *step, Traffic *traffic, PsStepTimi
     }
 
   if (timed->exchanged_bytes > 0)
-    timed->sync_cycles = (guint64) target->model.values[PS_MODEL_SYNC_CYCLES];
+    timed->sync_cycles = (guint64) target->model.values[PS_CONSTANT_SYNC_CYCLES];
 }
 
 static void

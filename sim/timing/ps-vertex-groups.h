@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "engine/plan/ps-program.h"
+#include "engine/program/ps-program.h"
 
 typedef struct
 {

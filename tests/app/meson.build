@@ -1,13 +1,13 @@
 # Tests that need no display, each with the library that it tests.
 library_tests = {
-  'atomic-file': common_dep,
+  'atomic-file': app_dep,
   'charts': charts_dep,
-  'diagnostics': common_dep,
-  'inspect': common_dep,
-  'lessons': common_dep,
-  'presets': common_dep,
+  'diagnostics': app_dep,
+  'inspect': app_dep,
+  'lessons': app_dep,
+  'presets': app_dep,
   'report': report_dep,
-  'wording': common_dep,
+  'wording': app_dep,
 }
 
 foreach name, dep : library_tests

@@ -1,7 +1,7 @@
 #include "tests/app/ps-test-window.h"
 
-#include "app/common/ps-i18n.h"
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
+#include "app/system/ps-i18n.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/ps-ui.h"
 

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "app/common/ps-atomic-file.h"
+#include "app/system/ps-atomic-file.h"
 #include "tests/support/ps-test-errors.h"
 
 typedef struct

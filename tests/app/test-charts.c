@@ -2,7 +2,7 @@
  * pointer is what was drawn there. */
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-inspect.h"
+#include "sim/trace/ps-inspect.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 

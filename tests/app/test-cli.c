@@ -1,7 +1,7 @@
 /* poolscope-cli as a user runs it: from a shell, in a scratch folder, with the program on PATH. */
 
-#include "engine/io/ps-command-line.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/flags/ps-command-line.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 #include "tests/support/ps-test-scratch.h"

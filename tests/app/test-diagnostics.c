@@ -1,6 +1,6 @@
 /* Each diagnostic arises where it should, in words that give its numbers, and its remedy works. */
 
-#include "app/common/ps-diagnostic-words.h"
+#include "app/words/ps-diagnostic-words.h"
 #include "sim/verify/ps-run.h"
 #include "tests/support/ps-test-timings.h"
 
@@ -105,7 +105,7 @@ test_the_reserve_counts_against_capacity (void)
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 16, 2, 2, 0, 1);
   g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_ALL);
   const PsMemory *memory = &timing->passes[timing->fullest_pass].memory;
-  double *reserve = &problem.target.model.values[PS_MODEL_RESERVE_BYTES];
+  double *reserve = &problem.target.model.values[PS_CONSTANT_RESERVE_BYTES];
 
   *reserve = (double) (memory->capacity_bytes - memory->fullest_bytes);
   assert_quiet (&problem, NULL, PS_DIAGNOSTIC_OUT_OF_MEMORY);

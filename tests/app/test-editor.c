@@ -2,8 +2,8 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-wording.h"
 
 static guint64
 get_planner_cycles (PsWindow *window)
@@ -184,7 +184,7 @@ test_every_key_has_a_control (void)
                                 TRUE);
   assert_entry (window, "tilesPerIPU", "1216", FALSE);
 
-  ps_test_window_type (window, ps_model_constant_get_info (PS_MODEL_SYNC_CYCLES)->key, "100000");
+  ps_test_window_type (window, ps_constant_get_info (PS_CONSTANT_SYNC_CYCLES)->key, "100000");
   ps_test_window_settle (window);
   g_assert_cmpuint (ps_session_get_timing (session)->passes[PS_PASS_FWD].cycles, >, 100000);
 

@@ -2,7 +2,7 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
 
 #define SMALL_PROBLEM "{\"inputFieldShape\": [8, 8], \"numChannels\": 4, \"kernelShape\": 2}"
 

@@ -1,7 +1,7 @@
 /* What inspection says of elements and tiles, against plain enumeration. */
 
-#include "app/common/ps-inspect.h"
-#include "app/common/ps-selection.h"
+#include "sim/trace/ps-inspect.h"
+#include "sim/trace/ps-selection.h"
 #include "tests/support/ps-test-problems.h"
 
 static PsElement

@@ -1,7 +1,7 @@
 /* Plays every lesson to its end in the real window, getting each step wrong before getting it
  * right. Changes are typed into the editor wherever it has an entry for them. */
 
-#include "app/common/ps-lesson-attempt.h"
+#include "app/lessons/ps-lesson-attempt.h"
 #include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/ps-ui.h"
 #include "tests/app/ps-test-window.h"

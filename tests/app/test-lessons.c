@@ -1,7 +1,7 @@
 /* Works through the lessons without a window. With --verbose it prints them, figures filled in. */
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-lesson-attempt.h"
+#include "app/lessons/ps-lesson-attempt.h"
+#include "app/words/ps-glossary.h"
 #include "engine/problem/ps-problem-keys.h"
 
 #include <locale.h>

@@ -1,6 +1,6 @@
 /* The built-in layers. */
 
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-runs.h"
 

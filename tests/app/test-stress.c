@@ -3,9 +3,9 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/ps-views.h"
+#include "app/words/ps-wording.h"
 
 #include <malloc.h>
 

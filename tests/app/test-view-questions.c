@@ -1,6 +1,6 @@
 /* The questions that people bring to the window, each answered by using it. */
 
-#include "app/common/ps-wording.h"
+#include "app/words/ps-wording.h"
 #include "sim/analysis/ps-estimate-gap.h"
 #include "tests/app/ps-test-views.h"
 

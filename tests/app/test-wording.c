@@ -1,7 +1,7 @@
 /* The words for numbers and records, and the questions that those records exist to answer. */
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 

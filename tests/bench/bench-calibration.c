@@ -41,7 +41,7 @@ typedef struct
 } Errors;
 
 static guint64
-simulate (const Layer *layer, PsArch arch, const PsModel *model)
+simulate (const Layer *layer, PsArch arch, const PsConstants *model)
 {
   const gint64 padding = layer->stride == 1;
   const PsAxis axis = { layer->size, 3, layer->stride, 1, padding, padding };
@@ -63,7 +63,7 @@ simulate (const Layer *layer, PsArch arch, const PsModel *model)
 }
 
 static Errors
-measure (PsArch arch, const PsModel *model)
+measure (PsArch arch, const PsConstants *model)
 {
   Errors errors = { 0 };
 
@@ -82,25 +82,25 @@ measure (PsArch arch, const PsModel *model)
 
 static const struct
 {
-  PsModelConstant constant;
+  PsConstant constant;
   double resolution;
 } fitted[] = {
-  { PS_MODEL_SYNC_CYCLES, 10 },
-  { PS_MODEL_MESSAGE_CYCLES, 1 },
-  { PS_MODEL_SUBWORD_CYCLES, 1 },
+  { PS_CONSTANT_SYNC_CYCLES, 10 },
+  { PS_CONSTANT_MESSAGE_CYCLES, 1 },
+  { PS_CONSTANT_SUBWORD_CYCLES, 1 },
 };
 
 /* Tries every way to move the constants up, down or not at all, and keeps the best. */
 static gboolean
-improve (PsModel *model, guint n_steps, double *least)
+improve (PsConstants *model, guint n_steps, double *least)
 {
-  const PsModel centre = *model;
+  const PsConstants centre = *model;
   const guint n_moves = (guint) pow (3, G_N_ELEMENTS (fitted));
   gboolean improved = FALSE;
 
   for (guint move = 0; move < n_moves; move++)
     {
-      PsModel trial = centre;
+      PsConstants trial = centre;
       guint digits = move;
 
       for (gsize i = 0; i < G_N_ELEMENTS (fitted); i++, digits /= 3)
@@ -125,7 +125,7 @@ improve (PsModel *model, guint n_steps, double *least)
 
 /* Least squares on the relative errors, by a pattern search that starts from zero. */
 static void
-fit (PsModel *model)
+fit (PsConstants *model)
 {
   double least = INFINITY;
 
@@ -137,14 +137,14 @@ fit (PsModel *model)
       ;
 
   for (gsize i = 0; i < G_N_ELEMENTS (fitted); i++)
-    g_print ("%s = %g\n", ps_model_constant_get_info (fitted[i].constant)->key,
+    g_print ("%s = %g\n", ps_constant_get_info (fitted[i].constant)->key,
              model->values[fitted[i].constant]);
 }
 
 int
 main (int argc, char **argv)
 {
-  PsModel model = ps_model_default ();
+  PsConstants model = ps_constants_default ();
 
   if (argc > 1 && g_str_equal (argv[1], "--fit"))
     fit (&model);

@@ -3,7 +3,7 @@
 #include "tests/app/ps-test-window.h"
 #include "tests/bench/ps-bench.h"
 
-#include "app/common/ps-presets.h"
+#include "app/sources/ps-presets.h"
 
 #define N_EDITS 100
 #define TARGET_MS 33

@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 #include <sys/resource.h>
 
-#include "engine/io/ps-source.h"
+#include "engine/formats/source/ps-source.h"
 #include "tests/support/ps-test-onnx.h"
 
 #define N_LAYERS 212

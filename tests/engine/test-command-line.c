@@ -1,6 +1,6 @@
 /* Problems as command lines, read and written. */
 
-#include "engine/io/ps-command-line.h"
+#include "engine/formats/flags/ps-command-line.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"

@@ -1,7 +1,7 @@
 /* Holds the closed forms to a model that builds each transformed operand element by element. */
 
-#include "engine/io/ps-conv-json.h"
-#include "engine/io/ps-json-reader.h"
+#include "engine/formats/json/ps-conv-json.h"
+#include "engine/formats/json/ps-json-reader.h"
 #include "engine/ps-error.h"
 #include "tests/support/ps-test-errors.h"
 

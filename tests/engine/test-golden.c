@@ -4,7 +4,7 @@
  *
  * With --print, this writes the table's problems with today's plans. */
 
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "tests/support/ps-test-problems.h"
 
 #include <string.h>

@@ -66,7 +66,7 @@ random_layout (const PsShape *shape)
 
 typedef struct
 {
-  const PsRoute *route;
+  const PsFetch *fetch;
   guint32 piece;
   guint8 *n_writes;
   guint64 by_tile[9];
@@ -91,28 +91,28 @@ check_cut (const PsCut *cut, gpointer user_data)
           dst += rest % cut->dims[d].count * cut->dims[d].dst_stride;
         }
 
-      g_assert_cmpuint (dst, <, fill->route->dst->pieces[fill->piece].n_elements);
+      g_assert_cmpuint (dst, <, fill->fetch->dst->pieces[fill->piece].n_elements);
       fill->n_writes[dst]++;
-      g_assert_cmpint (ps_layout_identify (fill->route->dst, fill->piece, dst, &wanted), ==,
+      g_assert_cmpint (ps_layout_identify (fill->fetch->dst, fill->piece, dst, &wanted), ==,
                        cut->piece != PS_NONE);
       if (cut->piece == PS_NONE)
         continue;
 
-      g_assert_true (ps_layout_identify (fill->route->src, cut->piece, src, &given));
+      g_assert_true (ps_layout_identify (fill->fetch->src, cut->piece, src, &given));
       g_assert_cmpmem (&given, sizeof given, &wanted, sizeof wanted);
-      fill->by_tile[fill->route->src->pieces[cut->piece].tile]++;
+      fill->by_tile[fill->fetch->src->pieces[cut->piece].tile]++;
     }
 }
 
 static void
 check_move (const PsTraffic *traffic, guint32 piece)
 {
-  const guint64 n_elements = traffic->route.dst->pieces[piece].n_elements;
+  const guint64 n_elements = traffic->fetch.dst->pieces[piece].n_elements;
   g_autofree guint8 *n_writes = g_new0 (guint8, n_elements);
-  Fill fill = { &traffic->route, piece, n_writes };
+  Fill fill = { &traffic->fetch, piece, n_writes };
   guint64 n_transferred = 0;
 
-  ps_route_walk (&traffic->route, piece, check_cut, &fill);
+  ps_fetch_walk (&traffic->fetch, piece, check_cut, &fill);
   for (guint64 i = 0; i < n_elements; i++)
     g_assert_cmpuint (n_writes[i], ==, 1);
 

@@ -1,7 +1,7 @@
 /* Reading PopLibs logs, and inferring what they leave out. */
 
-#include "engine/io/ps-log.h"
-#include "engine/io/ps-source.h"
+#include "engine/formats/log/ps-log.h"
+#include "engine/formats/source/ps-source.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 

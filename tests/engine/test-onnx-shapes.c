@@ -1,7 +1,7 @@
 /* Shape inference, seen through a pool that follows each case's last tensor, `y`. Folded integers
  * are seen as the shape that ConstantOfShape makes of them. */
 
-#include "engine/onnx/ps-onnx.h"
+#include "engine/formats/onnx/ps-onnx.h"
 #include "tests/support/ps-test-onnx.h"
 
 typedef struct

@@ -1,6 +1,6 @@
 /* From pooling nodes to layers, and files that are damaged or past a limit. */
 
-#include "engine/onnx/ps-onnx.h"
+#include "engine/formats/onnx/ps-onnx.h"
 #include "engine/ps-error.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"

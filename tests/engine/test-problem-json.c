@@ -1,7 +1,7 @@
 /* Problem files, read and written. */
 
-#include "engine/io/ps-json-reader.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/json/ps-json-reader.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
@@ -40,11 +40,11 @@ test_version_1_file_opens (void)
     .wants_indices = TRUE,
     .options = { FALSE, TRUE, TRUE, TRUE },
     .chans_per_group = { 8, 0 },
-    .target = { PS_ARCH_IPU1, 2, 16, ps_model_default () },
+    .target = { PS_ARCH_IPU1, 2, 16, ps_constants_default () },
     .pins[PS_ROLE_FWD] = { TRUE, { 4, 3, 1, { 2, 2 } } },
   };
 
-  expected.target.model.values[PS_MODEL_SYNC_CYCLES] = 77;
+  expected.target.model.values[PS_CONSTANT_SYNC_CYCLES] = 77;
   g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
 
   PsProblem problem = parse (text);
@@ -62,7 +62,7 @@ test_saved_problems_come_back (void)
       PsProblem problem = ps_test_random_problem ();
 
       ps_problem_set_name (&problem, "\"a\\b\"\n\t\001\037\177 😀 é");
-      problem.target.model.values[PS_MODEL_COPY_CYCLES_PER_BYTE] =
+      problem.target.model.values[PS_CONSTANT_COPY_CYCLES_PER_BYTE] =
           g_test_rand_double_range (0.1, 1);
 
       g_autofree char *text = ps_problem_to_file_text (&problem);

@@ -1,6 +1,6 @@
 /* Loading a source of any kind. */
 
-#include "engine/io/ps-source.h"
+#include "engine/formats/source/ps-source.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"
 

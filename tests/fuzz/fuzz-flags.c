@@ -1,6 +1,6 @@
 /* Pasted command lines, and with them the flags. */
 
-#include "engine/io/ps-command-line.h"
+#include "engine/formats/flags/ps-command-line.h"
 #include "tests/fuzz/ps-fuzz.h"
 
 int

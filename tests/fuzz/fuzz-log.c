@@ -1,6 +1,6 @@
 /* PopLibs logs, fed in two pieces so that a line can straddle them. */
 
-#include "engine/io/ps-log.h"
+#include "engine/formats/log/ps-log.h"
 #include "tests/fuzz/ps-fuzz.h"
 
 int

@@ -1,6 +1,6 @@
 /* ONNX models. */
 
-#include "engine/onnx/ps-onnx.h"
+#include "engine/formats/onnx/ps-onnx.h"
 #include "tests/fuzz/ps-fuzz.h"
 
 int

@@ -1,6 +1,6 @@
 /* Problem files and JSON Lines, through the loader that tells the kinds of source apart. */
 
-#include "engine/io/ps-source.h"
+#include "engine/formats/source/ps-source.h"
 #include "tests/fuzz/ps-fuzz.h"
 
 int

@@ -1,7 +1,7 @@
 #include "tests/fuzz/ps-fuzz.h"
 
-#include "engine/io/ps-command-line.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/flags/ps-command-line.h"
+#include "engine/formats/json/ps-problem-json.h"
 
 static void
 check_sentence (const char *sentence)

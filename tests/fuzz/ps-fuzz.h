@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "engine/io/ps-layers.h"
+#include "engine/formats/layers/ps-layers.h"
 
 /* libFuzzer's entry point, which each target defines. */
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);

@@ -18,11 +18,11 @@ four_tile_problem (void)
   problem.n_dims = 1;
   problem.options.introspective_mapping = FALSE;
   problem.pins[PS_ROLE_FWD] = (PsPin){ TRUE, { 16, 1, 1, { 4 } } };
-  constants[PS_MODEL_SYNC_CYCLES] = 100;
-  constants[PS_MODEL_MESSAGE_CYCLES] = 5;
-  constants[PS_MODEL_COPY_CYCLES_PER_BYTE] = 0.25;
-  constants[PS_MODEL_SUBWORD_CYCLES] = 10;
-  constants[PS_MODEL_LINK_BYTES_PER_CYCLE] = 0.5;
+  constants[PS_CONSTANT_SYNC_CYCLES] = 100;
+  constants[PS_CONSTANT_MESSAGE_CYCLES] = 5;
+  constants[PS_CONSTANT_COPY_CYCLES_PER_BYTE] = 0.25;
+  constants[PS_CONSTANT_SUBWORD_CYCLES] = 10;
+  constants[PS_CONSTANT_LINK_BYTES_PER_CYCLE] = 0.5;
 
   return problem;
 }

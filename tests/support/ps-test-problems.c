@@ -1,6 +1,6 @@
 #include "tests/support/ps-test-problems.h"
 
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/json/ps-problem-json.h"
 
 #define MAX_RANDOM_ELEMENTS 12000
 #define MAX_RANDOM_TAPS 150000

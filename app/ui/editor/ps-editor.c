@@ -2,11 +2,11 @@
 
 #include "app/ui/editor/ps-editor.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/editor/ps-editor-section.h"
 #include "app/ui/editor/ps-field-row.h"
 #include "app/ui/editor/ps-pin-row.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>
@@ -139,9 +139,9 @@ show_pin_error (PsEditor *self)
 static void
 add_model_rows (PsEditor *self)
 {
-  for (guint i = 0; i < PS_N_MODEL_CONSTANTS; i++)
+  for (guint i = 0; i < PS_N_CONSTANTS; i++)
     {
-      const PsModelConstantInfo *info = ps_model_constant_get_info (i);
+      const PsConstantInfo *info = ps_constant_get_info (i);
 
       ps_editor_section_append (self->model_section,
                                 g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title",

@@ -2,9 +2,9 @@
 
 #include "app/ui/editor/ps-pin-row.h"
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

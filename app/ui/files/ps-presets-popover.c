@@ -2,9 +2,9 @@
 
 #include "app/ui/files/ps-presets-popover.h"
 
-#include "app/common/ps-presets.h"
-#include "app/common/ps-wording.h"
+#include "app/sources/ps-presets.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-wording.h"
 
 struct _PsPresetsPopover
 {

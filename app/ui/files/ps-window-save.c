@@ -4,9 +4,9 @@
 
 #include "app/ui/ps-window-private.h"
 
-#include "app/common/ps-atomic-file.h"
+#include "app/system/ps-atomic-file.h"
 #include "app/ui/files/ps-recent.h"
-#include "engine/io/ps-problem-json.h"
+#include "engine/formats/json/ps-problem-json.h"
 
 #include <glib/gi18n-lib.h>
 

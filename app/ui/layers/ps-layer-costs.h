@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/ui/ps-job.h"
-#include "engine/io/ps-layers.h"
+#include "engine/formats/layers/ps-layers.h"
 #include "engine/plan/ps-plan.h"
 
 typedef struct

@@ -2,10 +2,10 @@
 
 #include "app/ui/layers/ps-layer-details.h"
 
-#include "app/common/ps-layer-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/widgets/ps-facts.h"
+#include "app/words/ps-layer-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -2,9 +2,9 @@
 
 #include "app/ui/layers/ps-layers-table.h"
 
-#include "app/common/ps-layer-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/views/widgets/ps-view.h"
+#include "app/words/ps-layer-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

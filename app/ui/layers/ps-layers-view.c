@@ -2,11 +2,11 @@
 
 #include "app/ui/layers/ps-layers-view.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/layers/ps-layer-details.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
 #include "app/ui/views/widgets/ps-wrap-box.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

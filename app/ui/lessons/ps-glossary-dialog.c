@@ -1,7 +1,7 @@
 #include "app/ui/lessons/ps-glossary-dialog.h"
 
-#include "app/common/ps-glossary.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-glossary.h"
 
 struct _PsGlossaryDialog
 {

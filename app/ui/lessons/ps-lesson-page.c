@@ -2,10 +2,10 @@
 
 #include "app/ui/lessons/ps-lesson-page.h"
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-lesson-attempt.h"
+#include "app/lessons/ps-lesson-attempt.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/ps-window.h"
+#include "app/words/ps-glossary.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/common/ps-lesson.h"
+#include "app/lessons/ps-lesson.h"
 #include "app/ui/ps-session.h"
 
 #include <adwaita.h>

@@ -2,8 +2,8 @@
 
 #include "app/ui/summary/ps-diagnostics-bar.h"
 
-#include "app/common/ps-diagnostic-words.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-diagnostic-words.h"
 
 #include <glib/gi18n-lib.h>
 

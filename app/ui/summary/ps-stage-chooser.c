@@ -2,8 +2,8 @@
 
 #include "app/ui/summary/ps-stage-chooser.h"
 
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
+#include "app/words/ps-wording.h"
 
 struct _PsStageChooser
 {

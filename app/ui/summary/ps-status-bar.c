@@ -2,10 +2,10 @@
 
 #include "app/ui/summary/ps-status-bar.h"
 
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/widgets/ps-view.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

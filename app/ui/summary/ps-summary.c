@@ -2,13 +2,13 @@
 
 #include "app/ui/summary/ps-summary.h"
 
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/summary/ps-figure-strip.h"
 #include "app/ui/summary/ps-figure.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 

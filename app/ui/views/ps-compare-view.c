@@ -4,12 +4,12 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-timing-words.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-facts.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n.h>
 

@@ -4,10 +4,10 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

@@ -5,13 +5,13 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-inspect.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-facts.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
+#include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n.h>
 

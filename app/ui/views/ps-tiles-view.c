@@ -4,11 +4,11 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-inspect.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-slice-bar.h"
+#include "sim/trace/ps-inspect.h"
 
 G_DECLARE_FINAL_TYPE (PsTilesView, ps_tiles_view, PS, TILES_VIEW, PsView)
 

@@ -4,8 +4,8 @@
 
 #include "app/ui/views/ps-view-actions.h"
 
-#include "app/common/ps-timing-words.h"
 #include "app/ui/views/widgets/ps-view.h"
+#include "app/words/ps-timing-words.h"
 
 #define PAGE_KEY "inspector-page"
 

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "app/common/ps-inspect.h"
 #include "app/ui/views/widgets/ps-view.h"
+#include "sim/trace/ps-inspect.h"
 
 #define PS_TYPE_TILE_PANEL (ps_tile_panel_get_type ())
 G_DECLARE_FINAL_TYPE (PsTilePanel, ps_tile_panel, PS, TILE_PANEL, PsView)

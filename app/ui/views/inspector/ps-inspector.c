@@ -2,13 +2,13 @@
 
 #include "config.h"
 
-#include "app/charts/ps-chart-words.h"
 #include "app/charts/ps-slice.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
+#include "app/charts/toolkit/ps-chart-words.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-views.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

@@ -4,11 +4,11 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

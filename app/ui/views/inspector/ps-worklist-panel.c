@@ -5,11 +5,11 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

@@ -3,11 +3,11 @@
 
 #include "config.h"
 
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/search/ps-search-panels.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

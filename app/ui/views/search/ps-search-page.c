@@ -4,12 +4,12 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/search/ps-search-panels.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

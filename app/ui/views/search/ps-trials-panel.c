@@ -2,13 +2,13 @@
 
 #include "config.h"
 
-#include "app/charts/ps-chart.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
+#include "app/charts/toolkit/ps-chart.h"
 #include "app/ui/ps-job.h"
 #include "app/ui/views/search/ps-search-panels.h"
 #include "app/ui/views/widgets/ps-facts.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

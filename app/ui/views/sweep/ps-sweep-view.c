@@ -5,14 +5,14 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-compare-words.h"
-#include "app/common/ps-timing-words.h"
-#include "app/common/ps-wording.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/sweep/ps-sweep-axis-row.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/words/ps-compare-words.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

@@ -3,16 +3,16 @@
 
 #include "config.h"
 
-#include "app/charts/ps-chart-words.h"
 #include "app/charts/ps-charts.h"
-#include "app/common/ps-glossary.h"
-#include "app/common/ps-wording.h"
+#include "app/charts/toolkit/ps-chart-words.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/verify/ps-data-bar.h"
 #include "app/ui/views/widgets/ps-chart-view.h"
 #include "app/ui/views/widgets/ps-job-bar.h"
 #include "app/ui/views/widgets/ps-slice-bar.h"
+#include "app/words/ps-glossary.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 

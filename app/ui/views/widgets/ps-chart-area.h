@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "app/charts/ps-chart.h"
+#include "app/charts/toolkit/ps-chart.h"
 
 #include <gtk/gtk.h>
 

@@ -1,0 +1,4 @@
+app_sources += files(
+  'ps-csv.c',
+  'ps-sweep-csv.c',
+)

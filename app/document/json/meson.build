@@ -1,0 +1,6 @@
+app_sources += files(
+  'ps-compare-json.c',
+  'ps-explain-json.c',
+  'ps-layers-json.c',
+  'ps-result-json.c',
+)

@@ -1,0 +1,2 @@
+subdir('csv')
+subdir('json')

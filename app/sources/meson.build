@@ -1,0 +1,5 @@
+app_sources += files(
+  'ps-presets-table.c',
+  'ps-presets.c',
+  'ps-source-args.c',
+)

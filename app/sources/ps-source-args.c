@@ -1,0 +1,201 @@
+#include "config.h"
+
+#include "app/sources/ps-source-args.h"
+
+#include "app/sources/ps-presets.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+const char *const ps_source_args_options[] = { "preset", "layer", "dim", "pin-logged", NULL };
+
+PsSourceArgs *
+ps_source_args_new (void)
+{
+  PsSourceArgs *args = g_new0 (PsSourceArgs, 1);
+
+  args->dims = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  return args;
+}
+
+void
+ps_source_args_free (PsSourceArgs *args)
+{
+  g_free (args->path);
+  g_free (args->preset);
+  g_free (args->layer);
+  g_hash_table_unref (args->dims);
+  ps_flags_clear (&args->flags);
+  g_clear_pointer (&args->contents, g_bytes_unref);
+  g_free (args);
+}
+
+gboolean
+ps_source_args_word_is_path (const char *word)
+{
+  return word[0] != '-' || word[1] == '\0';
+}
+
+gboolean
+ps_source_args_set_name (PsSourceArgs *args, const char *name, gboolean is_preset, GError **error)
+{
+  if (args->path != NULL || args->preset != NULL)
+    {
+      g_autofree char *excerpt = ps_text_excerpt (name);
+
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _ ("“%s” is one source too many. Remove it, or give it a command of its own."),
+                   excerpt);
+      return FALSE;
+    }
+
+  *(is_preset ? &args->preset : &args->path) = g_strdup (name);
+
+  return TRUE;
+}
+
+/* A dimension's name may itself hold an equals sign. */
+static gboolean
+take_dim (PsSourceArgs *args, const char *value, GError **error)
+{
+  const char *equals = strrchr (value, '=');
+  guint64 size = 0;
+
+  if (equals == NULL || !g_ascii_string_to_unsigned (equals + 1, 10, 1, PS_MAX_SIZE, &size, NULL))
+    {
+      g_autofree char *excerpt = ps_text_excerpt (value);
+
+      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                   _ ("--dim is “%s”. Write NAME=N with N from 1 to %d, such as batch=4."), excerpt,
+                   PS_MAX_SIZE);
+      return FALSE;
+    }
+
+  g_hash_table_insert (args->dims, g_strndup (value, (gsize) (equals - value)),
+                       GUINT_TO_POINTER (size));
+
+  return TRUE;
+}
+
+gboolean
+ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used, GError **error)
+{
+  *n_used = 1;
+  if (ps_source_args_word_is_path (words[0]))
+    return ps_source_args_set_name (args, words[0], FALSE, error);
+
+  if (g_str_equal (words[0], "--pin-logged"))
+    {
+      args->pin_logged = TRUE;
+      return TRUE;
+    }
+
+  gboolean is_preset = ps_flags_word_is (words[0], "preset");
+  gboolean is_dim = ps_flags_word_is (words[0], "dim");
+
+  if (!is_preset && !is_dim && !ps_flags_word_is (words[0], "layer"))
+    return ps_flags_take (&args->flags, words, n_used, error);
+
+  const char *value = ps_flags_take_value (words, n_used, error);
+
+  if (value == NULL)
+    return FALSE;
+  if (is_preset)
+    return ps_source_args_set_name (args, value, TRUE, error);
+  if (is_dim)
+    return take_dim (args, value, error);
+
+  g_free (args->layer);
+  args->layer = g_strdup (value);
+
+  return TRUE;
+}
+
+PsSourceArgs *
+ps_source_args_parse (const char *const *words, GError **error)
+{
+  g_autoptr (PsSourceArgs) args = ps_source_args_new ();
+
+  for (guint n_used = 0; *words != NULL; words += n_used)
+    {
+      if (!ps_source_args_take (args, words, &n_used, error))
+        return NULL;
+
+      if (n_used == 0)
+        {
+          ps_flags_refuse (*words, ps_source_args_options, error);
+          return NULL;
+        }
+    }
+
+  return g_steal_pointer (&args);
+}
+
+gboolean
+ps_source_args_is_empty (const PsSourceArgs *args)
+{
+  return args->path == NULL && args->preset == NULL && !ps_flags_change_problem (&args->flags);
+}
+
+static gboolean
+is_preset_by_mistake (const char *path, GError **error)
+{
+  if (g_file_test (path, G_FILE_TEST_EXISTS) || ps_presets_find (path, NULL) == NULL)
+    return FALSE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+               _ ("There is no file “%s”. For the preset, write --preset %s."), path, path);
+
+  return TRUE;
+}
+
+static PsLayers *
+load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
+      GCancellable *cancellable, GError **error)
+{
+  const PsSourceOptions options = { &args->flags, args->dims, progress, progress_data,
+                                    args->contents };
+  PsProblem problem = ps_problem_default ();
+
+  if (args->path != NULL)
+    return is_preset_by_mistake (args->path, error)
+               ? NULL
+               : ps_source_load_path (args->path, &options, cancellable, error);
+
+  if (args->preset == NULL)
+    return ps_source_load_problem (&problem, PS_SOURCE_FLAGS, &options, error);
+
+  const PsPreset *preset = ps_presets_find (args->preset, error);
+
+  if (preset == NULL)
+    return NULL;
+
+  problem = ps_preset_get_problem (preset);
+
+  return ps_source_load_problem (&problem, PS_SOURCE_PRESET, &options, error);
+}
+
+PsLayers *
+ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
+                     GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = load (args, progress, progress_data, cancellable, error);
+
+  if (layers == NULL || !args->pin_logged)
+    return g_steal_pointer (&layers);
+
+  if (layers->kind != PS_SOURCE_LOG)
+    {
+      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
+                           _ ("--pin-logged needs a PopLibs log as its source."));
+      return NULL;
+    }
+
+  for (guint i = 0; i < layers->layers->len; i++)
+    ps_layers_get (layers, i)->problem = ps_layer_pin_logged (ps_layers_get (layers, i));
+
+  return g_steal_pointer (&layers);
+}

@@ -1,0 +1,11 @@
+app_sources += files(
+  'ps-compare-words.c',
+  'ps-diagnostic-words.c',
+  'ps-glossary.c',
+  'ps-layer-words.c',
+  'ps-timing-words.c',
+  'ps-verdict-words.c',
+  'ps-wording-names.c',
+  'ps-wording-records.c',
+  'ps-wording-values.c',
+)

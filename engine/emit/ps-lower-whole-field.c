@@ -1,0 +1,217 @@
+/* A pool over the whole field is a reduction, and the gradient of its sum is a broadcast. PopLibs
+ * hands both to other libraries, so their tiling is Poolscope's own: channel groups and batch items
+ * are split first, because they need no second round, and the field takes the tiles left over. */
+
+#include "engine/emit/ps-lowering.h"
+
+#include <math.h>
+
+#define MIN_BYTES_PER_TILE 128
+#define TWO_ROUND_BYTES 2048 /* one output vector's inputs, from which a second round pays */
+
+typedef struct
+{
+  PsLowering *lowering;
+  guint64 chans_per_group;
+  PsIndex splits;
+} Tiling;
+
+/* Splits axes in order among at most `n_tiles`, and returns how many tiles each part has left. */
+static guint64
+split_axes (Tiling *tiling, const PsIndex *sizes, PsIndexAxis first, PsIndexAxis end,
+            guint64 n_tiles)
+{
+  for (guint axis = first; axis < end; axis++)
+    {
+      /* The fewest parts that make the largest no larger. */
+      tiling->splits.at[axis] =
+          ps_ceil_div (sizes->at[axis], ps_ceil_div (sizes->at[axis], n_tiles));
+      n_tiles /= tiling->splits.at[axis];
+    }
+
+  return n_tiles;
+}
+
+static PsIndex
+grouped_sizes (const Tiling *tiling, const PsShape *shape)
+{
+  PsIndex sizes = ps_index_sizes_of (shape);
+
+  sizes.at[PS_INDEX_GROUP] = shape->channels / tiling->chans_per_group;
+  return sizes;
+}
+
+/* `max_field_parts` is 1 to keep each field on one tile. */
+static Tiling
+choose_tiling (PsLowering *lowering, guint64 chans_per_group, guint64 max_field_parts)
+{
+  const PsShape *shape = &lowering->plan->input_shape;
+  const guint64 size_bytes =
+      ps_shape_count_elements (shape) * ps_dtype_size_bytes (lowering->problem->dtype);
+  Tiling tiling = { lowering, chans_per_group };
+  const PsIndex sizes = grouped_sizes (&tiling, shape);
+  const guint64 n_left =
+      split_axes (&tiling, &sizes, PS_INDEX_GROUP, PS_INDEX_FIELD,
+                  CLAMP (size_bytes / MIN_BYTES_PER_TILE, 1, lowering->plan->program.n_tiles));
+
+  split_axes (&tiling, &sizes, PS_INDEX_FIELD, PS_INDEX_CHANNEL, MIN (n_left, max_field_parts));
+  return tiling;
+}
+
+/* The tiling's cells over a tensor. Where the tensor has one position, each cell has a copy of it.
+ * Cell i is on tile `i * tile_step`. */
+static PsLayout *
+add_layout (const Tiling *tiling, const PsShape *shape, guint32 tile_step)
+{
+  const PsIndex sizes = grouped_sizes (tiling, shape);
+  g_auto (PsGrid) grid = { 0 };
+  PsView view;
+
+  ps_view_init (&view, shape);
+  ps_grid_init_even (&grid, &sizes, &tiling->splits);
+  for (guint axis = PS_INDEX_FIELD; axis < PS_N_GRID_AXES; axis++)
+    for (guint32 span = 0; sizes.at[axis] == 1 && span < grid.n_spans[axis]; span++)
+      grid.spans[axis][span] = (PsSpan){ 0, 1 };
+
+  PsLayout *layout = ps_layout_new_cells (shape, &view, tiling->chans_per_group, &grid);
+
+  for (guint32 cell = 0; cell < layout->n_cells; cell++)
+    layout->pieces[cell].tile = cell * tile_step;
+
+  return ps_builder_keep_layout (&tiling->lowering->builder, layout);
+}
+
+typedef struct
+{
+  PsCodelet codelet;
+  float scale;
+  const PsLayout *in;
+  const PsLayout *out;
+  PsTensorId result;
+  PsDType dtype;
+} Round;
+
+/* An exchange, then a vertex for each cell. */
+static guint32
+add_round (PsLowering *lowering, guint32 source, const Round *round, GError **error)
+{
+  PsBuilder *builder = &lowering->builder;
+  const PsLayout *whole = round->codelet == PS_CODELET_BROADCAST ? round->out : round->in;
+
+  ps_builder_add_step (builder, PS_STEP_EXCHANGE);
+
+  const guint32 received = ps_builder_fetch (builder, source, round->in, error);
+
+  if (received == PS_NONE)
+    return PS_NONE;
+
+  const PsOperands operands =
+      ps_operands_new (received, ps_builder_add_variable (builder, PS_VARIABLE_TEMPORARY,
+                                                          round->result, round->dtype, round->out));
+  const guint32 step = ps_builder_add_step (builder, PS_STEP_COMPUTE);
+  PsVertex *vertices =
+      ps_builder_add_vertices (builder, round->codelet, &operands, NULL, whole->n_cells);
+
+  for (PsVertex *vertex = vertices; vertex < vertices + whole->n_cells; vertex++)
+    {
+      PsCell cell;
+
+      ps_grid_get_cell (&whole->grid, ps_builder_get_piece (builder, vertex), &cell);
+      vertex->scale = round->scale;
+      vertex->n_outer = ps_cell_count (&cell, PS_INDEX_GROUP, PS_INDEX_FIELD);
+      vertex->n_middle = ps_cell_count (&cell, PS_INDEX_FIELD, PS_INDEX_CHANNEL);
+      vertex->n_inner = whole->sizes.at[PS_INDEX_CHANNEL];
+      vertex->cycles = ps_dense_vertex_cycles (builder->program, vertex);
+    }
+
+  if (lowering->pass->main_step == PS_NONE)
+    lowering->pass->main_step = step;
+  return operands.variables[PS_OPERAND_OUT];
+}
+
+/* The activations' groups, cut down to no more than the kernels prefer. */
+static guint64
+choose_group (const PsProblem *problem)
+{
+  return ps_gcd (ps_problem_chans_per_group (problem, PS_PASS_FWD),
+                 ps_preferred_group (problem->type, problem->dtype));
+}
+
+guint32
+ps_lower_reduction (PsLowering *lowering, guint32 input, GError **error)
+{
+  const PsProblem *problem = lowering->problem;
+  const PsPlan *plan = lowering->plan;
+  const guint64 n_positions = ps_shape_count_positions (&plan->input_shape);
+  const guint64 group_size = choose_group (problem);
+  const gboolean is_long =
+      n_positions * group_size * ps_dtype_size_bytes (problem->dtype) >= TWO_ROUND_BYTES;
+  /* The square root gives both rounds the same work. */
+  Tiling tiling =
+      choose_tiling (lowering, group_size, is_long ? (guint64) sqrt ((double) n_positions) : 1);
+  PsShape partials = plan->output_shape;
+  Round round = {
+    .codelet = problem->type == PS_POOL_MAX ? PS_CODELET_REDUCE_MAX : PS_CODELET_REDUCE_ADD,
+    .scale = 1,
+    .in = add_layout (&tiling, &plan->input_shape, 1),
+    .result = PS_TENSOR_OUTPUT,
+    .dtype = problem->type == PS_POOL_MAX ? problem->dtype : PS_DTYPE_FLOAT,
+  };
+  guint32 variable = input;
+
+  lowering->pass->method = PS_METHOD_REDUCTION;
+  for (guint d = 0; d < partials.n_dims; d++)
+    partials.field[d] = tiling.splits.at[PS_INDEX_FIELD + d];
+
+  const guint32 n_partials = (guint32) ps_shape_count_positions (&partials);
+
+  if (n_partials > 1)
+    {
+      PsLayout *made = add_layout (&tiling, &partials, 1);
+
+      made->is_partial = TRUE;
+      round.out = made;
+      variable = add_round (lowering, variable, &round, error);
+      if (variable == PS_NONE)
+        return PS_NONE;
+
+      /* The tile of an output's first partial collects the others. */
+      for (guint d = 0; d < partials.n_dims; d++)
+        tiling.splits.at[PS_INDEX_FIELD + d] = 1;
+
+      PsLayout *collected = add_layout (&tiling, &partials, n_partials);
+
+      collected->is_partial = TRUE;
+      round.in = collected;
+    }
+
+  round.scale = problem->type == PS_POOL_AVG ? 1.0F / (float) n_positions : 1;
+  round.out = add_layout (&tiling, &plan->output_shape, n_partials);
+  round.dtype = problem->dtype;
+  variable = add_round (lowering, variable, &round, error);
+  if (variable == PS_NONE)
+    return PS_NONE;
+
+  const PsLayout *home = ps_builder_keep_layout (
+      &lowering->builder, ps_layout_new_linear (&plan->output_shape, problem->channels,
+                                                problem->dtype, plan->program.n_tiles));
+
+  return ps_builder_copy (&lowering->builder, variable, home, error);
+}
+
+guint32
+ps_lower_broadcast (PsLowering *lowering, guint32 gradient, GError **error)
+{
+  const Tiling tiling = choose_tiling (lowering, choose_group (lowering->problem), G_MAXUINT64);
+  const Round round = {
+    .codelet = PS_CODELET_BROADCAST,
+    .scale = 1,
+    .in = add_layout (&tiling, &lowering->plan->output_shape, 1),
+    .out = add_layout (&tiling, &lowering->plan->input_shape, 1),
+    .result = PS_TENSOR_GRAD_INPUT,
+    .dtype = lowering->problem->dtype,
+  };
+
+  lowering->pass->method = PS_METHOD_BROADCAST;
+  return add_round (lowering, gradient, &round, error);
+}

@@ -1,0 +1,4 @@
+engine_sources += files(
+  'ps-command-line.c',
+  'ps-flags.c',
+)

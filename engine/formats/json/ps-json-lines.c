@@ -1,0 +1,128 @@
+#include "config.h"
+
+#include "engine/formats/json/ps-json-lines.h"
+
+#include "engine/formats/json/ps-json-reader.h"
+#include "engine/formats/json/ps-problem-json.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+typedef struct
+{
+  const char *next;
+  const char *end;
+  gsize number;
+  const char *text; /* without its trailing space */
+  gsize length;
+} Line;
+
+/* Skips blank ones. */
+static gboolean
+next_line (Line *line)
+{
+  while (line->next < line->end)
+    {
+      const char *newline = memchr (line->next, '\n', (gsize) (line->end - line->next));
+
+      line->number++;
+      line->text = line->next;
+      line->next = newline != NULL ? newline + 1 : line->end;
+      line->length = (gsize) (line->next - line->text);
+      line->text = ps_text_skip_bom (line->text, &line->length);
+      while (line->length > 0 && g_ascii_isspace (line->text[line->length - 1]))
+        line->length--;
+
+      if (line->length > 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+gboolean
+ps_json_lines_sniff (const char *text, gsize length)
+{
+  gsize n_lines = 0;
+  gboolean has_object = FALSE;
+
+  for (Line line = { text, text + length }; (n_lines < 2 || !has_object) && next_line (&line);)
+    {
+      n_lines += line.text[0] != '/'; /* a comment is better named as a slip in one document */
+      has_object |= line.text[0] == '{' && line.text[line.length - 1] == '}';
+    }
+
+  return n_lines >= 2 && has_object && !ps_json_is_valid (text, length);
+}
+
+static gboolean
+check_count (const char *text, gsize length, GError **error)
+{
+  gsize n_lines = 0;
+
+  for (Line line = { text, text + length }; next_line (&line);)
+    if (++n_lines > PS_MAX_LAYERS)
+      {
+        g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+                     _ ("There are more than %d lines, which is the limit. Split the file."),
+                     PS_MAX_LAYERS);
+        return FALSE;
+      }
+
+  return TRUE;
+}
+
+static gboolean
+add_layer (PsLayers *layers, PsJsonExtent json, gsize line, GCancellable *cancellable,
+           GError **error)
+{
+  g_autoptr (GError) fault = NULL;
+  PsProblem problem;
+  gboolean is_read = ps_problem_from_json (json.text, json.length, MAX (line, 1), &problem, &fault);
+  PsLayer *layer = ps_layers_add (layers, is_read ? problem.name : "",
+                                  is_read ? ps_pool_type_to_string (problem.type) : "", error);
+
+  if (layer == NULL)
+    return FALSE;
+
+  layer->line = line;
+  if (is_read)
+    ps_layer_set_problem (layer, &problem);
+  else
+    ps_layer_set_unsupported (layer, "%s", fault->message);
+
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+PsLayers *
+ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
+
+  if (!check_count (text, length, error))
+    return NULL;
+
+  for (Line line = { text, text + length }; next_line (&line);)
+    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length }, line.number, cancellable,
+                    error))
+      return NULL;
+
+  return g_steal_pointer (&layers);
+}
+
+PsLayers *
+ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_RESULT);
+
+  if (!ps_layers_check_count (problems->len, error))
+    return NULL;
+
+  for (guint i = 0; i < problems->len; i++)
+    if (!add_layer (layers, g_array_index (problems, PsJsonExtent, i), 0, cancellable, error))
+      return NULL;
+
+  return g_steal_pointer (&layers);
+}

@@ -1,0 +1,510 @@
+/* PopLibs announces each pass with a header, and at DEBUG follows it with that pass's plans.
+ * Threads interleave, so each has its own state. A record of several lines is written at once, so a
+ * line with no prefix continues the latest record that has more to come. */
+
+#include "config.h"
+
+#include "engine/formats/log/ps-log.h"
+
+#include "engine/formats/log/ps-log-line.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#define MAX_LINE_BYTES ((gsize) 16 << 10) /* of a longer one, only the end counts */
+#define MAX_THREADS 1024
+
+/* The parameters that a header gives, by the labels of a forward header and of a backward one. */
+static const struct
+{
+  PsKey key;
+  const char *label;
+  const char *stops;
+} forward_labels[] = {
+  { PS_KEY_POOLING_TYPE, "method=", " " }, { PS_KEY_DTYPE, " type=", " " },
+  { PS_KEY_FIELD, "input=", " " },         { PS_KEY_BATCH, "x(", "x" },
+  { PS_KEY_PAD_LOWER, "padding=", " " },   { PS_KEY_PAD_UPPER, "}/", " " },
+  { PS_KEY_KERNEL, "kernel=", " " },       { PS_KEY_STRIDE, "stride=", " " },
+};
+#define FIRST_HEADER_KEY PS_KEY_POOLING_TYPE
+#define LAST_HEADER_KEY PS_KEY_DTYPE
+
+typedef struct
+{
+  /* The header being read. */
+  PsPassId pass;
+  gsize line; /* 0 if there is none */
+  char *name;
+  char *values[LAST_HEADER_KEY + 1];
+
+  /* Where plans go. */
+  PsLayer *layer;
+  guint n_plans;
+  gboolean has_cost;
+  PsLoggedPlan plan;
+} Thread;
+
+typedef enum
+{
+  BLOCK_NONE,
+  BLOCK_PARAMS,
+  BLOCK_PLAN,
+} Block;
+
+struct PsLogReader
+{
+  GString *line;
+  gsize line_number;
+  gboolean is_log;
+  GHashTable *threads; /* id to Thread */
+  Block block;
+  Thread *block_thread;
+
+  PsLayers *layers;
+  GHashTable *seen;     /* of names with parameters */
+  GHashTable *unjoined; /* parameters to the forward layers that have no backward pass yet */
+  gsize n_repeats;
+  gsize n_incomplete;
+};
+
+static void
+thread_clear_header (Thread *thread)
+{
+  thread->line = 0;
+  g_clear_pointer (&thread->name, g_free);
+  for (guint i = 0; i < G_N_ELEMENTS (thread->values); i++)
+    g_clear_pointer (&thread->values[i], g_free);
+}
+
+static void
+thread_free (gpointer data)
+{
+  thread_clear_header (data);
+  g_free (data);
+}
+
+gboolean
+ps_log_sniff (const char *text, gsize length)
+{
+  g_autoptr (GString) lines = g_string_new_len (text, (gssize) length);
+  PsLogRecord record;
+
+  ps_log_line_clean (lines);
+
+  return ps_log_line_parse (lines->str, &record);
+}
+
+PsLogReader *
+ps_log_reader_new (void)
+{
+  PsLogReader *reader = g_new0 (PsLogReader, 1);
+
+  reader->line = g_string_new (NULL);
+  reader->threads = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, thread_free);
+  reader->layers = ps_layers_new (PS_SOURCE_LOG);
+  reader->seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  reader->unjoined =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
+
+  return reader;
+}
+
+void
+ps_log_reader_free (PsLogReader *reader)
+{
+  g_string_free (reader->line, TRUE);
+  g_hash_table_unref (reader->threads);
+  ps_layers_unref (reader->layers);
+  g_hash_table_unref (reader->seen);
+  g_hash_table_unref (reader->unjoined);
+  g_free (reader);
+}
+
+static Thread *
+get_thread (PsLogReader *reader, const PsLogRecord *record)
+{
+  g_autofree char *id = g_strndup (record->thread, record->thread_length);
+  Thread *thread = g_hash_table_lookup (reader->threads, id);
+
+  if (thread != NULL)
+    return thread;
+
+  /* So many cannot all be alive: they are those of earlier runs. */
+  if (g_hash_table_size (reader->threads) == MAX_THREADS)
+    {
+      g_hash_table_remove_all (reader->threads);
+      reader->block = BLOCK_NONE;
+    }
+
+  thread = g_new0 (Thread, 1);
+  g_hash_table_insert (reader->threads, g_steal_pointer (&id), thread);
+
+  return thread;
+}
+
+static void
+begin_header (PsLogReader *reader, Thread *thread, PsPassId pass)
+{
+  thread_clear_header (thread);
+  *thread = (Thread){ .pass = pass, .line = reader->line_number };
+  reader->n_incomplete++;
+  if (reader->block_thread == thread)
+    reader->block = BLOCK_NONE;
+}
+
+static void
+fill_layer (PsLayer *layer, const Thread *thread)
+{
+  PsProblem problem = ps_problem_default ();
+  g_autoptr (GError) error = NULL;
+
+  layer->line = thread->line;
+  for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY && error == NULL; key++)
+    ps_problem_set_text (&problem, (PsField){ key, PS_ALL_DIMS }, thread->values[key],
+                         key != PS_KEY_DTYPE ? &error : NULL);
+
+  if (error != NULL)
+    {
+      ps_layer_set_unsupported (layer, "%s", error->message);
+      return;
+    }
+
+  ps_layer_set_problem (layer, &problem);
+  if (g_ascii_strcasecmp (thread->values[PS_KEY_DTYPE], ps_dtype_to_string (problem.dtype)) != 0)
+    ps_layer_set_foreign_dtype (layer, thread->values[PS_KEY_DTYPE]);
+}
+
+/* NULL until the header has given every one. */
+static char *
+join_parameters (const Thread *thread)
+{
+  const char *values[LAST_HEADER_KEY + 2] = { NULL };
+
+  for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY; key++)
+    {
+      values[key] = thread->values[key];
+      if (values[key] == NULL)
+        return NULL;
+    }
+
+  return g_strjoinv (" ", (GStrv) values + FIRST_HEADER_KEY);
+}
+
+static gboolean
+add_layer (PsLogReader *reader, Thread *thread, const char *parameters, GError **error)
+{
+  const char *name = thread->name != NULL ? thread->name : "";
+  gboolean is_new = g_hash_table_add (reader->seen, g_strconcat (parameters, " ", name, NULL));
+
+  if (!is_new && reader->layers->layers->len >= PS_LOG_MAX_WITH_REPEATS)
+    {
+      reader->n_repeats++;
+      return TRUE;
+    }
+
+  thread->layer = ps_layers_add (reader->layers, name, thread->values[PS_KEY_POOLING_TYPE], error);
+  if (thread->layer == NULL)
+    return FALSE;
+
+  fill_layer (thread->layer, thread);
+
+  return TRUE;
+}
+
+static gboolean
+end_header_if_complete (PsLogReader *reader, Thread *thread, GError **error)
+{
+  g_autofree char *parameters = join_parameters (thread);
+
+  if (parameters == NULL)
+    return TRUE;
+
+  GQueue *unjoined = g_hash_table_lookup (reader->unjoined, parameters);
+  gboolean is_long = reader->layers->layers->len >= PS_LOG_MAX_WITH_REPEATS;
+
+  /* Gradients are built in the reverse of the layers' order. */
+  if (thread->pass == PS_PASS_BWD && unjoined != NULL && (is_long || unjoined->length > 0))
+    thread->layer = g_queue_pop_tail (unjoined);
+  else if (!add_layer (reader, thread, parameters, error))
+    return FALSE;
+
+  if (thread->pass == PS_PASS_FWD && thread->layer != NULL)
+    {
+      if (unjoined == NULL)
+        {
+          unjoined = g_queue_new ();
+          g_hash_table_insert (reader->unjoined, g_steal_pointer (&parameters), unjoined);
+        }
+      g_queue_push_tail (unjoined, thread->layer);
+    }
+
+  reader->n_incomplete--;
+  thread_clear_header (thread);
+
+  return TRUE;
+}
+
+static gboolean
+read_forward_header (PsLogReader *reader, Thread *thread, const char *message, GError **error)
+{
+  const char *name = strstr (message, "name=\"");
+  g_autofree char *text =
+      g_strndup (message, name != NULL ? (gsize) (name - message) : strlen (message));
+
+  if (thread->name == NULL)
+    thread->name = ps_log_line_dup_quoted (message, "name=\"");
+
+  for (guint i = 0; i < G_N_ELEMENTS (forward_labels); i++)
+    {
+      char **value = &thread->values[forward_labels[i].key];
+
+      if (*value == NULL)
+        *value = ps_log_line_dup_value (text, forward_labels[i].label, forward_labels[i].stops);
+    }
+
+  /* The channels have no label: they follow the batch in "x(4x64)". */
+  const char *counts = strstr (text, "x(");
+
+  if (counts != NULL && thread->values[PS_KEY_CHANNELS] == NULL)
+    thread->values[PS_KEY_CHANNELS] = ps_log_line_dup_value (counts + 1, "x", ")");
+
+  return end_header_if_complete (reader, thread, error);
+}
+
+/* The labels of a backward header are the keys of a problem. */
+static gboolean
+read_backward_header (PsLogReader *reader, Thread *thread, const char *text, GError **error)
+{
+  for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY; key++)
+    if (thread->values[key] == NULL)
+      {
+        g_autofree char *label = g_strconcat (ps_key_get_info (key).name, "=", NULL);
+
+        thread->values[key] = ps_log_line_dup_value (text, label, " }");
+      }
+
+  if (!end_header_if_complete (reader, thread, error))
+    return FALSE;
+  if (thread->line == 0)
+    reader->block = BLOCK_NONE;
+
+  return TRUE;
+}
+
+static gboolean
+read_count (const char *text, const char *label, guint64 min, guint64 max, guint64 *count)
+{
+  g_autofree char *value = ps_log_line_dup_value (text, label, " ");
+
+  return value != NULL && g_ascii_string_to_unsigned (value, 10, min, max, count, NULL);
+}
+
+/* The gradient of a maximum has a second plan if it is scaled, and the first was the scale's. */
+static void
+add_plan (Thread *thread)
+{
+  PsLayer *layer = thread->layer;
+  gboolean is_backward = thread->pass == PS_PASS_BWD;
+
+  if (thread->n_plans >= (is_backward && layer->problem.type == PS_POOL_MAX ? 2 : 1)
+      || layer->n_logged == PS_N_ROLES)
+    return;
+
+  if (thread->n_plans++ == 1)
+    {
+      layer->logged[layer->n_logged - 1].role = PS_ROLE_MAX_SCALE;
+      layer->problem.options.scaled_gradient = TRUE;
+    }
+
+  thread->plan.role = is_backward ? PS_ROLE_BWD : PS_ROLE_FWD;
+  layer->logged[layer->n_logged++] = thread->plan;
+}
+
+static void
+read_plan (PsLogReader *reader, Thread *thread, const char *text)
+{
+  PsPartition *partition = &thread->plan.partition;
+
+  read_count (text, "Batch split", 1, PS_MAX_TILES, &partition->batch);
+  read_count (text, "Channel split", 1, PS_MAX_TILES, &partition->chan_groups);
+  read_count (text, "Chans per group", 1, PS_MAX_SIZE, &partition->chans_per_group);
+
+  g_autofree char *field = ps_log_line_dup_value (text, "Field split", " ");
+  PsProblem splits = ps_problem_default ();
+
+  if (field == NULL)
+    return;
+
+  reader->block = BLOCK_NONE;
+  thread->has_cost = FALSE;
+  if (!ps_problem_set_text (&splits, (PsField){ PS_KEY_FIELD, PS_ALL_DIMS }, field, NULL)
+      || splits.n_dims != thread->layer->problem.n_dims || partition->chans_per_group == 0)
+    return;
+
+  guint64 n_tiles = partition->batch * partition->chan_groups;
+
+  for (guint d = 0; d < splits.n_dims && n_tiles <= PS_MAX_TILES; d++)
+    {
+      partition->field[d] = splits.axes[d].size;
+      n_tiles *= partition->field[d];
+    }
+
+  if (n_tiles > 0 && n_tiles <= PS_MAX_TILES)
+    add_plan (thread);
+}
+
+/* If both passes weighed the two methods, the forward pass's figures are kept. */
+static void
+read_choice (PsLayer *layer, const char *message)
+{
+  layer->problem.options.optimize_for_speed = TRUE;
+  if (!layer->has_logged_choice)
+    layer->has_logged_choice =
+        read_count (message, " Pool ", 0, G_MAXINT64, &layer->logged_pooling_cycles)
+        && read_count (message, " Conv ", 0, G_MAXINT64, &layer->logged_convolution_cycles);
+}
+
+static void
+read_planner_record (PsLogReader *reader, Thread *thread, const char *message)
+{
+  if (g_str_has_prefix (message, "Choosing method between"))
+    {
+      read_choice (thread->layer, message);
+    }
+  else if (g_str_has_prefix (message, "Plan cost:"))
+    {
+      thread->plan = (PsLoggedPlan){ 0 };
+      thread->has_cost = read_count (message, "Plan cost:", 0, G_MAXINT64, &thread->plan.cycles);
+    }
+  else if (g_str_has_prefix (message, "Pooling plan:") && thread->has_cost)
+    {
+      reader->block = BLOCK_PLAN;
+      reader->block_thread = thread;
+    }
+}
+
+static gboolean
+read_record (PsLogReader *reader, const PsLogRecord *record, GError **error)
+{
+  Thread *thread = get_thread (reader, record);
+  const char *message = record->message;
+
+  if (g_str_equal (message, "pool"))
+    {
+      begin_header (reader, thread, PS_PASS_FWD);
+    }
+  else if (g_str_has_prefix (message, "PoolGrad("))
+    {
+      begin_header (reader, thread, PS_PASS_BWD);
+      thread->name = ps_log_line_dup_quoted (message, "name='");
+    }
+  else if (g_str_has_prefix (message, "PoolGrad params:"))
+    {
+      if (thread->line == 0 || thread->pass != PS_PASS_BWD)
+        begin_header (reader, thread, PS_PASS_BWD);
+      reader->block = BLOCK_PARAMS;
+      reader->block_thread = thread;
+    }
+  else if (thread->line != 0 && thread->pass == PS_PASS_FWD)
+    {
+      return read_forward_header (reader, thread, message, error);
+    }
+  else if (thread->layer != NULL)
+    {
+      read_planner_record (reader, thread, message);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+end_line (PsLogReader *reader, GError **error)
+{
+  const char *text = reader->line->str;
+  PsLogRecord record;
+  gboolean ok = TRUE;
+
+  reader->line_number++;
+  ps_log_line_clean (reader->line);
+
+  if (ps_log_line_parse (text, &record))
+    {
+      reader->is_log = TRUE;
+      ok = !record.is_pooling || read_record (reader, &record, error);
+    }
+  else if (reader->block == BLOCK_PARAMS)
+    {
+      ok = read_backward_header (reader, reader->block_thread, text, error);
+    }
+  else if (reader->block == BLOCK_PLAN)
+    {
+      read_plan (reader, reader->block_thread, text);
+    }
+
+  g_string_truncate (reader->line, 0);
+
+  return ok;
+}
+
+gboolean
+ps_log_reader_feed (PsLogReader *reader, const char *data, gsize length, GError **error)
+{
+  GString *line = reader->line;
+
+  for (const char *end = data + length; data < end;)
+    {
+      const char *newline = memchr (data, '\n', (gsize) (end - data));
+      const char *stop = newline != NULL ? newline : end;
+      gsize n_kept = MIN ((gsize) (stop - data), MAX_LINE_BYTES);
+
+      g_string_append_len (line, stop - n_kept, (gssize) n_kept);
+      if (line->len > MAX_LINE_BYTES)
+        g_string_erase (line, 0, (gssize) (line->len - MAX_LINE_BYTES));
+
+      if (newline == NULL)
+        break;
+      if (!end_line (reader, error))
+        return FALSE;
+
+      data = newline + 1;
+    }
+
+  return TRUE;
+}
+
+gboolean
+ps_log_reader_is_log (const PsLogReader *reader)
+{
+  return reader->is_log;
+}
+
+PsLayers *
+ps_log_reader_finish (PsLogReader *reader, GError **error)
+{
+  PsLayers *layers = reader->layers;
+
+  if (!end_line (reader, error))
+    return NULL;
+
+  if (layers->layers->len == 0)
+    ps_layers_add_note (
+        layers,
+        _ ("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and their plans with DEBUG."));
+  if (reader->n_incomplete > 0)
+    ps_layers_add_note (
+        layers,
+        ngettext ("%zu pass is left out, because the log has only part of its parameters.",
+                  "%zu passes are left out, because the log has only part of their parameters.",
+                  reader->n_incomplete),
+        reader->n_incomplete);
+  if (reader->n_repeats > 0)
+    ps_layers_add_note (
+        layers,
+        ngettext (
+            "%zu more layer repeats the name and parameters of a listed one, and is left out.",
+            "%zu more layers repeat the name and parameters of a listed one, and are left out.",
+            reader->n_repeats),
+        reader->n_repeats);
+
+  return ps_layers_ref (layers);
+}

@@ -1,0 +1,6 @@
+subdir('layers')
+subdir('json')
+subdir('flags')
+subdir('log')
+subdir('onnx')
+subdir('source')

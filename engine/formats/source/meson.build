@@ -1,0 +1,4 @@
+engine_sources += files(
+  'ps-source-input.c',
+  'ps-source.c',
+)

@@ -1,0 +1,433 @@
+/* The first block of a source decides which reader gets it. A model is mapped, a log is streamed,
+ * and only JSON is held whole. */
+
+#include "config.h"
+
+#include "engine/formats/source/ps-source.h"
+
+#include "engine/formats/flags/ps-command-line.h"
+#include "engine/formats/json/ps-json-lines.h"
+#include "engine/formats/json/ps-json-reader.h"
+#include "engine/formats/json/ps-problem-json.h"
+#include "engine/formats/log/ps-log.h"
+#include "engine/formats/onnx/ps-onnx.h"
+#include "engine/formats/source/ps-source-input.h"
+#include "engine/ps-error.h"
+#include "engine/ps-text.h"
+#include "engine/ps-untranslated.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+/* Every exporter begins a model with its IR version: field 1, a varint. */
+#define ONNX_FIRST_BYTE 0x08
+
+static const PsFlags no_flags;
+
+static const PsFlags *
+get_flags (const PsSourceOptions *options)
+{
+  return options != NULL && options->flags != NULL ? options->flags : &no_flags;
+}
+
+static gboolean
+has_ending (const PsSourceInput *input, const char *ending)
+{
+  g_autofree char *name = g_ascii_strdown (input->name != NULL ? input->name : "", -1);
+
+  return g_str_has_suffix (name, ending);
+}
+
+static PsLayers *
+refuse (const char *message, GError **error)
+{
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, message);
+
+  return NULL;
+}
+
+static PsLayers *
+refuse_foreign (GError **error)
+{
+  return refuse (_ ("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs "
+                    "log or a pooling_layer command."),
+                 error);
+}
+
+static PsLayers *
+list_one (const PsProblem *given, PsSourceKind kind, const PsFlags *flags, GError **error)
+{
+  PsProblem problem = *given;
+
+  if (!ps_flags_apply (flags, &problem, error) || !ps_problem_validate (&problem, error))
+    return NULL;
+
+  PsLayers *layers = ps_layers_new (kind);
+
+  ps_layer_set_problem (
+      ps_layers_add (layers, problem.name, ps_pool_type_to_string (problem.type), NULL), &problem);
+
+  return layers;
+}
+
+/* A flag with a bad value is the user's to fix; one that merely does not fit a layer is that
+ * layer's trouble. */
+static gboolean
+override_layers (PsLayers *layers, const PsFlags *flags, GError **error)
+{
+  for (guint i = 0; i < layers->layers->len && ps_flags_change_problem (flags); i++)
+    {
+      PsLayer *layer = ps_layers_get (layers, i);
+      PsProblem problem = layer->problem;
+      g_autoptr (GError) fault = NULL;
+
+      if (!layer->has_problem || (layer->needs_dtype && !ps_flags_has (flags, PS_KEY_DTYPE)))
+        continue;
+
+      layer->needs_dtype = FALSE;
+      if (ps_flags_apply (flags, &problem, &fault))
+        {
+          ps_layer_set_problem (layer, &problem);
+        }
+      else if (fault->code == PS_ERROR_SHAPE)
+        {
+          ps_layer_set_unsupported (layer, "%s", fault->message);
+        }
+      else
+        {
+          g_propagate_error (error, g_steal_pointer (&fault));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+/* Takes `loaded`, which may be NULL. */
+static PsLayers *
+overridden (PsLayers *loaded, const PsFlags *flags, GError **error)
+{
+  g_autoptr (PsLayers) layers = loaded;
+
+  return layers != NULL && override_layers (layers, flags, error) ? g_steal_pointer (&layers)
+                                                                  : NULL;
+}
+
+static void
+note_assumed_dims (PsLayers *layers, const PsFlags *flags)
+{
+  for (guint i = 0; i < layers->dims->len && !ps_flags_has (flags, PS_KEY_BATCH); i++)
+    {
+      const PsSymbolicDim *dim = layers->dims->pdata[i];
+
+      if (dim->assumed && dim->value > 0)
+        ps_layers_add_note (layers,
+                            _ ("The model leaves “%s” open, so it is assumed to be %llu. Set it "
+                               "with --dim, or in the Layers view."),
+                            dim->name, (unsigned long long) dim->value);
+    }
+}
+
+typedef PsLayers *(*ListReader) (gpointer data, const PsSourceOptions *options,
+                                 GCancellable *cancellable, GError **error);
+
+/* A list holds finished sentences, which people read in their language and JSON in English. So
+ * under a translation it is read a second time, from `english_data`. */
+static PsLayers *
+read_list (ListReader read, gpointer data, gpointer english_data, const PsSourceOptions *options,
+           GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLayers) layers = read (data, options, cancellable, error);
+
+  if (layers == NULL || layers->kind == PS_SOURCE_PROBLEM || !ps_translation_is_in_use ())
+    return g_steal_pointer (&layers);
+
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+
+  layers->untranslated = read (english_data, options, cancellable, error);
+
+  return layers->untranslated != NULL ? g_steal_pointer (&layers) : NULL;
+}
+
+static PsLayers *
+list_model (gpointer bytes, const PsSourceOptions *options, GCancellable *cancellable,
+            GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+
+  if (!ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, cancellable, error)
+      || !override_layers (layers, get_flags (options), error))
+    return NULL;
+
+  note_assumed_dims (layers, get_flags (options));
+
+  return g_steal_pointer (&layers);
+}
+
+static PsLayers *
+read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
+
+  return bytes != NULL ? read_list (list_model, bytes, bytes, options, input->cancellable, error)
+                       : NULL;
+}
+
+static PsLayers *
+read_problem (PsJsonExtent json, PsSourceKind kind, const PsFlags *flags, GError **error)
+{
+  PsProblem problem;
+
+  if (!ps_json_check_size (json.length, error)
+      || !ps_problem_from_json (json.text, json.length, 1, &problem, error))
+    return NULL;
+
+  return list_one (&problem, kind, flags, error);
+}
+
+static PsLayers *
+read_result (const PsJsonOutline *outline, const PsFlags *flags, GCancellable *cancellable,
+             GError **error)
+{
+  if (!ps_problem_json_check_version (outline->scalars, error))
+    return NULL;
+
+  JsonNode *node = json_object_get_member (outline->scalars, "phase");
+  const char *saved_phase = node != NULL ? ps_json_read_string (node, "phase", NULL) : NULL;
+  PsLayers *layers =
+      outline->held->len == 1
+          ? read_problem (g_array_index (outline->held, PsJsonExtent, 0), PS_SOURCE_RESULT, flags,
+                          error)
+          : overridden (ps_json_results_read (outline->held, cancellable, error), flags, error);
+
+  for (PsPhase phase = PS_PHASE_ALL; phase <= PS_PHASE_BWD && layers != NULL; phase++)
+    if (g_strcmp0 (saved_phase, ps_phase_to_string (phase)) == 0)
+      layers->phase = phase;
+
+  return layers;
+}
+
+static PsLayers *
+list_json (gpointer data, const PsSourceOptions *options, GCancellable *cancellable, GError **error)
+{
+  const PsFlags *flags = get_flags (options);
+  const GString *json = data;
+
+  if (ps_json_lines_sniff (json->str, json->len))
+    return overridden (ps_json_lines_read (json->str, json->len, cancellable, error), flags, error);
+
+  g_auto (PsJsonOutline) outline = { NULL };
+
+  if (!ps_json_outline (json->str, json->len, "problem", &outline, error))
+    return NULL;
+  if (outline.held->len > 0)
+    return read_result (&outline, flags, cancellable, error);
+
+  return read_problem ((PsJsonExtent){ json->str, json->len }, PS_SOURCE_PROBLEM, flags, error);
+}
+
+static PsLayers *
+read_json (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
+    return NULL;
+
+  return read_list (list_json, input->data, input->data, options, input->cancellable, error);
+}
+
+static PsLayers *
+read_command_line (const char *text, const PsFlags *flags, GError **error)
+{
+  PsProblem problem;
+  PsPhase phase = PS_PHASE_ALL;
+
+  if (!ps_command_line_parse (text, &problem, &phase, error))
+    return NULL;
+
+  PsLayers *layers = list_one (&problem, PS_SOURCE_FLAGS, flags, error);
+
+  if (layers != NULL)
+    layers->phase = phase;
+
+  return layers;
+}
+
+static PsLayers *
+list_log (gpointer reader, const PsSourceOptions *options, GCancellable *cancellable,
+          GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_log_reader_finish (reader, error);
+
+  if (layers == NULL)
+    return NULL;
+  if (!ps_log_reader_is_log (reader))
+    return refuse_foreign (error);
+  if (!override_layers (layers, get_flags (options), error)
+      || !ps_log_infer (layers, get_flags (options), cancellable, error))
+    return NULL;
+
+  return g_steal_pointer (&layers);
+}
+
+static gboolean
+feed_untranslated (PsLogReader *reader, const GString *block, GError **error)
+{
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+
+  return ps_log_reader_feed (reader, block->str, block->len, error);
+}
+
+/* The first record may come after any amount of another program's output. */
+static PsLayers *
+read_log (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (PsLogReader) reader = ps_log_reader_new ();
+  g_autoptr (PsLogReader) english = ps_translation_is_in_use () ? ps_log_reader_new () : NULL;
+
+  while (input->data->len > 0)
+    if (!ps_log_reader_feed (reader, input->data->str, input->data->len, error)
+        || (english != NULL && !feed_untranslated (english, input->data, error))
+        || !ps_source_input_next_block (input, error))
+      return NULL;
+
+  return read_list (list_log, reader, english, options, input->cancellable, error);
+}
+
+/* A list is recognised only so as to be refused well; many a log begins with "[". */
+static gboolean
+begins_like_json (const char *text)
+{
+  text += strspn (text, " \t\r\n");
+  if (*text == '[')
+    return strchr ("[{\"]", text[1 + strspn (text + 1, " \t\r\n")]) != NULL;
+
+  return *text == '{' || g_str_has_prefix (text, "//") || g_str_has_prefix (text, "/*");
+}
+
+static gboolean
+mentions_command (const char *text)
+{
+  return strstr (text, "pooling_layer") != NULL || strstr (text, "poolscope") != NULL
+         || strstr (text, "--field") != NULL || strstr (text, "--channels") != NULL;
+}
+
+static PsLayers *
+read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  gsize length = input->data->len;
+  const char *head = ps_text_skip_bom (input->data->str, &length);
+  gboolean is_binary = strlen (head) < length;
+
+  if (input->at_end && ps_text_count_space (head, length) == length)
+    return refuse (_ ("It is empty, so it is not a problem, a model or a log."), error);
+  if (g_str_has_prefix (head, "\xff\xfe") || g_str_has_prefix (head, "\xfe\xff"))
+    return refuse (_ ("It is UTF-16 text. Save it as UTF-8."), error);
+  if (head[0] == ONNX_FIRST_BYTE || (has_ending (input, ".onnx") && !begins_like_json (head)))
+    return read_model (input, options, error);
+  if (has_ending (input, ".json") && begins_like_json (head))
+    return read_json (input, options, error);
+  if (ps_log_sniff (head, length))
+    return read_log (input, options, error);
+  if (begins_like_json (head) || (!is_binary && ps_json_lines_sniff (head, length)))
+    return read_json (input, options, error);
+  if (is_binary)
+    return refuse_foreign (error);
+  if (input->at_end && mentions_command (head))
+    return read_command_line (head, get_flags (options), error);
+
+  return read_log (input, options, error);
+}
+
+/* Takes `loaded`, which may be NULL. */
+static PsLayers *
+finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
+{
+  g_autoptr (PsLayers) layers = loaded;
+
+  if (layers == NULL)
+    return NULL;
+
+  if (layers->kind != PS_SOURCE_ONNX && options != NULL && options->dims != NULL
+      && g_hash_table_size (options->dims) > 0)
+    {
+      g_set_error_literal (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          _ ("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
+      return NULL;
+    }
+
+  if (get_flags (options)->has_phase)
+    layers->phase = get_flags (options)->phase;
+
+  return g_steal_pointer (&layers);
+}
+
+static PsLayers *
+load (PsSourceInput *input, const PsSourceOptions *options, GError **error)
+{
+  if (options != NULL)
+    {
+      input->progress = options->progress;
+      input->progress_data = options->progress_data;
+    }
+
+  if (!ps_source_input_next_block (input, error))
+    return NULL;
+
+  return finish (read_any (input, options, error), options, error);
+}
+
+PsLayers *
+ps_source_load_path (const char *path, const PsSourceOptions *options, GCancellable *cancellable,
+                     GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+  PsLayers *layers = NULL;
+
+  if (options != NULL && options->contents != NULL)
+    ps_source_input_wrap (&input, path, options->contents);
+  if (input.stream != NULL || ps_source_input_open (&input, path, error))
+    layers = load (&input, options, error);
+
+  if (layers == NULL)
+    g_prefix_error (error, "%s: ", input.name);
+  else
+    layers->name = g_strdup (input.name);
+
+  return layers;
+}
+
+PsLayers *
+ps_source_load_bytes (GBytes *bytes, const PsSourceOptions *options, GCancellable *cancellable,
+                      GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+
+  ps_source_input_wrap (&input, NULL, bytes);
+
+  return load (&input, options, error);
+}
+
+PsLayers *
+ps_source_load_problem (const PsProblem *problem, PsSourceKind kind, const PsSourceOptions *options,
+                        GError **error)
+{
+  return finish (list_one (problem, kind, get_flags (options), error), options, error);
+}
+
+char *
+ps_source_read_text (const char *path, gsize *length, GCancellable *cancellable, GError **error)
+{
+  g_auto (PsSourceInput) input = { .cancellable = cancellable };
+
+  if (!ps_source_input_open (&input, path, error)
+      || !ps_source_input_read_rest (&input, PS_MAX_TEXT_BYTES, error))
+    {
+      g_prefix_error (error, "%s: ", input.name);
+      return NULL;
+    }
+
+  *length = input.data->len;
+
+  return g_string_free (g_steal_pointer (&input.data), FALSE);
+}

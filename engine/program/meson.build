@@ -1,0 +1,6 @@
+engine_sources += files(
+  'ps-divisors.c',
+  'ps-program.c',
+  'ps-vertex-state.c',
+  'ps-worklist.c',
+)

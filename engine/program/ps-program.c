@@ -1,0 +1,217 @@
+#include "engine/cost/ps-modelled-cost.h"
+#include "engine/program/ps-program-private.h"
+#include "engine/program/ps-vertex-state.h"
+
+void
+ps_program_clear (PsProgram *program)
+{
+  if (program->layout != NULL)
+    {
+      for (guint i = 0; i < program->layout->maps->len; i++)
+        g_free (ps_program_get_map (program, i)->fetch);
+      g_array_unref (program->layout->maps);
+      g_ptr_array_unref (program->layout->layouts);
+      g_ptr_array_unref (program->layout->states);
+      g_free (program->layout);
+    }
+
+  g_free (program->variables);
+  g_free (program->buffers);
+  g_free (program->steps);
+  g_free (program->moves);
+  g_free (program->transfers);
+  g_free (program->vertices);
+}
+
+static guint32
+get_piece (const PsProgram *program, guint32 buffer)
+{
+  return buffer - program->variables[program->buffers[buffer].variable].buffers.first;
+}
+
+/* NULL for a constant. */
+static const PsLayout *
+get_element_layout (const PsProgram *program, guint32 variable)
+{
+  return program->variables[variable].kind == PS_VARIABLE_CONSTANT
+             ? NULL
+             : ps_program_get_map (program, variable)->layout;
+}
+
+typedef struct
+{
+  guint32 first_buffer;
+  guint32 zeros;
+  PsBlockFunc func;
+  gpointer user_data;
+} BlockWalk;
+
+static void
+emit_block (const PsCut *cut, gpointer user_data)
+{
+  const BlockWalk *walk = user_data;
+  PsBlock block;
+
+  block.src_buffer = cut->piece == PS_NONE ? walk->zeros : walk->first_buffer + cut->piece;
+  block.src_offset = cut->src_offset;
+  block.dst_offset = cut->dst_offset;
+  block.n_dims = cut->n_dims;
+  for (guint i = 0; i < cut->n_dims; i++)
+    block.dims[i] = cut->dims[i];
+
+  walk->func (&block, walk->user_data);
+}
+
+void
+ps_program_foreach_move_block (const PsProgram *program, const PsMove *move, PsBlockFunc func,
+                               gpointer user_data)
+{
+  const PsVariable *src = &program->variables[move->src_variable];
+  const PsFetch *fetch =
+      ps_program_get_map (program, program->buffers[move->dst_buffer].variable)->fetch;
+  BlockWalk walk = { src->buffers.first, program->layout->zeros[src->dtype], func, user_data };
+
+  ps_fetch_walk (fetch, get_piece (program, move->dst_buffer), emit_block, &walk);
+}
+
+void
+ps_program_foreach_tensor_block (const PsProgram *program, PsTensorId tensor, PsBlockFunc func,
+                                 gpointer user_data)
+{
+  const guint32 variable = program->tensors[tensor];
+  BlockWalk walk = { program->variables[variable].buffers.first, PS_NONE, func, user_data };
+
+  ps_cut_tensor (ps_program_get_map (program, variable)->layout, emit_block, &walk);
+}
+
+float
+ps_program_constant_value (const PsProgram *program, guint32 buffer, guint64 offset)
+{
+  const PsVariableMap *map = ps_program_get_map (program, program->buffers[buffer].variable);
+  PsElement element;
+  guint64 divisor = 1;
+
+  if (map->layout == NULL
+      || !ps_layout_identify (map->layout, get_piece (program, buffer), offset, &element))
+    return map->value;
+
+  for (guint d = 0; d < map->layout->tensor_shape.n_dims; d++)
+    divisor *= ps_divisor_axis_at (&program->layout->divisors.axes[d], element.field[d]);
+
+  return divisor == 0 ? 0.0F : 1.0F / (float) divisor;
+}
+
+gboolean
+ps_program_identify (const PsProgram *program, guint32 buffer, guint64 offset, PsElement *element)
+{
+  const PsLayout *layout = get_element_layout (program, program->buffers[buffer].variable);
+
+  return layout != NULL
+         && ps_layout_identify (layout, get_piece (program, buffer), offset, element);
+}
+
+gboolean
+ps_program_buffer_holds (const PsProgram *program, guint32 buffer, const PsElement *element,
+                         guint64 *offset)
+{
+  const PsLayout *layout = get_element_layout (program, program->buffers[buffer].variable);
+
+  return layout != NULL
+         && ps_layout_piece_holds (layout, get_piece (program, buffer), element, offset);
+}
+
+guint32
+ps_program_locate (const PsProgram *program, guint32 variable, const PsElement *element,
+                   guint64 *offset)
+{
+  const PsLayout *layout = get_element_layout (program, variable);
+  const guint32 piece = layout != NULL ? ps_layout_locate (layout, element, offset) : PS_NONE;
+
+  return piece == PS_NONE ? PS_NONE : program->variables[variable].buffers.first + piece;
+}
+
+const PsVertex *
+ps_program_find_writer (const PsProgram *program, guint32 step, const PsElement *element,
+                        guint64 *offset)
+{
+  const PsRange range = program->steps[step].vertices;
+
+  if (range.count == 0)
+    return NULL;
+
+  const PsVertex *first = &program->vertices[range.first];
+  const guint32 result = program->buffers[first->operands[PS_OPERAND_OUT]].variable;
+  const guint32 buffer = ps_program_locate (program, result, element, offset);
+  guint32 low = 0;
+  guint32 high = range.count;
+
+  if (buffer == PS_NONE)
+    return NULL;
+
+  while (low < high)
+    {
+      const guint32 middle = (low + high) / 2;
+
+      if (first[middle].tile < program->buffers[buffer].tile)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  for (; low < range.count && first[low].tile == program->buffers[buffer].tile; low++)
+    if (first[low].operands[PS_OPERAND_OUT] == buffer)
+      return &first[low];
+
+  return NULL;
+}
+
+static PsDenseLoad
+dense_load (const PsProgram *program, const PsVertex *vertex)
+{
+  const guint32 in = vertex->operands[PS_OPERAND_IN];
+  const guint32 out = vertex->operands[PS_OPERAND_OUT];
+  const PsBuffer *result = &program->buffers[out];
+  const guint in_grain =
+      ps_dtype_grain (ps_program_buffer_dtype (program, in != PS_NONE ? in : out));
+  const guint out_grain = ps_dtype_grain (ps_program_buffer_dtype (program, out));
+
+  return (PsDenseLoad){
+    .codelet = vertex->codelet,
+    .grain = vertex->codelet == PS_CODELET_CAST ? MIN (in_grain, out_grain) : in_grain,
+    .n_outer = vertex->n_outer,
+    .n_middle = vertex->n_middle,
+    .n_inner = result->n_live < result->n_elements ? result->n_live : vertex->n_inner,
+  };
+}
+
+guint64
+ps_dense_vertex_cycles (const PsProgram *program, const PsVertex *vertex)
+{
+  const PsDenseLoad load = dense_load (program, vertex);
+
+  /* Even shares leave the last worker one of the largest. */
+  return ps_vertex_cycles_from_slowest (
+      ps_worker_cycles_total (ps_dense_worker_cycles (&load, PS_N_WORKERS - 1)));
+}
+
+PsWorkerCycles
+ps_vertex_worker_cycles (const PsProgram *program, const PsVertex *vertex, guint worker)
+{
+  if (vertex->state != NULL)
+    return ps_vertex_state_worker_cycles (vertex->state, vertex->codelet, worker);
+
+  const PsDenseLoad load = dense_load (program, vertex);
+
+  return ps_dense_worker_cycles (&load, worker);
+}
+
+const char *
+ps_step_kind_to_string (PsStepKind kind)
+{
+  static const char *const names[] = {
+    [PS_STEP_EXCHANGE] = "exchange", [PS_STEP_COPY] = "copy",       [PS_STEP_CAST] = "cast",
+    [PS_STEP_ZERO] = "zero",         [PS_STEP_COMPUTE] = "compute",
+  };
+
+  return names[kind];
+}

@@ -1,0 +1,5 @@
+engine_sources += files(
+  'ps-decision.c',
+  'ps-placement.c',
+  'ps-tiling.c',
+)
