@@ -2,6 +2,7 @@ engine_sources = files('ps-error.c', 'ps-text.c', 'ps-untranslated.c')
 
 subdir('shape')
 subdir('problem')
+subdir('recipe')
 subdir('cost')
 subdir('search')
 subdir('layout')

@@ -507,7 +507,7 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
   ps_tensor_chart_add_plane (&self->base, slice, source, source == PS_TENSOR_INPUT);
   ps_tensor_chart_add_plane (&self->base, slice, result, FALSE);
 
-  gboolean is_main = step == plan->passes[info->pass].main_step;
+  gboolean is_main = step == plan->passes[info->pass].lead_step;
 
   chart->title = ps_chart_title_in (is_main ? ps_name_pass (info->pass)
                                             : ps_step_get_label (&plan->program, step),

@@ -341,7 +341,7 @@ PsChart *
 ps_timeline_new (const PsTiming *timing, PsPassId pass)
 {
   Timeline *self = ps_chart_new (&timeline_class, sizeof (Timeline), timing->plan);
-  PsRange steps = timing->plan->passes[pass].steps;
+  PsRange steps = timing->plan->program.passes[pass].steps;
   GString *description =
       g_string_new (_ ("What each tile does, step by step, in modelled cycles."));
 

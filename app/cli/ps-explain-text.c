@@ -175,7 +175,7 @@ ps_print_explanation (PsCli *cli, const PsTiming *timing, const PsStageExplanati
         continue;
 
       ps_print_pass_heading (cli, pass);
-      print_decisions (cli, &pass->decisions, NULL);
+      print_decisions (cli, &pass->routes->decisions, NULL);
 
       for (guint s = 0; s < pass->n_stages; s++)
         for (guint i = 0; i < n_stages; i++)

@@ -194,7 +194,7 @@ print_pass (PsCli *cli, const PsTiming *timing, const PsPass *pass, gboolean wit
   PsTable *lowering = ps_table_new ("lw", 2);
 
   ps_print_pass_heading (cli, pass);
-  add_applied_rules (lowering, &pass->decisions);
+  add_applied_rules (lowering, &pass->routes->decisions);
   for (guint s = 0; s < pass->n_stages; s++)
     add_stage (lowering, pass, &pass->stages[s]);
   ps_print_table (cli, lowering);

@@ -51,7 +51,7 @@ find_decision (const PsScene *scene, const char *rule_name)
   for (PsRule rule = 0; rule < PS_N_RULES; rule++)
     if (g_str_equal (ps_rule_to_string (rule), rule_name))
       {
-        const PsDecision *decision = ps_decisions_find (&get_pass (scene)->decisions, rule);
+        const PsDecision *decision = ps_decisions_find (&get_pass (scene)->routes->decisions, rule);
 
         return decision != NULL || stage == NULL ? decision
                                                  : ps_decisions_find (&stage->decisions, rule);

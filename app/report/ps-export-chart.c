@@ -127,7 +127,7 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
   switch (chart)
     {
     case CHART_PARTITION:
-      return ps_partition_chart_new (timing->plan, pass->main_step, &slice);
+      return ps_partition_chart_new (timing->plan, pass->lead_step, &slice);
     case CHART_BREAKDOWN:
       return ps_breakdown_chart_new (timing, id);
     case CHART_TIMELINE:

@@ -69,8 +69,9 @@ append_tile (Trace *trace, const PsTiming *timing, guint tile)
       if (!pass->requested)
         continue;
 
-      for (guint32 i = 0; i < pass->steps.count; i++)
-        append_step (trace, timing, pass->steps.first + i, tile, pass_start);
+      for (guint32 i = 0; i < timing->plan->program.passes[pass->id].steps.count; i++)
+        append_step (trace, timing, timing->plan->program.passes[pass->id].steps.first + i, tile,
+                     pass_start);
       pass_start += timing->passes[id].cycles;
     }
 }

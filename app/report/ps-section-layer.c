@@ -30,6 +30,7 @@ append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
     [PS_METHOD_REDUCTION] = N_ ("The window is the whole field, so it runs as a reduction."),
     [PS_METHOD_BROADCAST] = N_ ("It copies each gradient over its whole field."),
     [PS_METHOD_CONVOLUTION] = N_ ("It runs as a convolution, which was estimated to be cheaper."),
+    [PS_METHOD_ELEMENTWISE] = N_ ("Its recipe has no pool."),
   };
   const PsPass *pass = &timing->plan->passes[id];
   const PsPassTiming *total = &timing->passes[id];

@@ -47,14 +47,14 @@ add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboo
       PsDocumentTable *table = ps_document_table_new ("lw", heading, _ ("What happened"), NULL);
 
       if (i == 0)
-        add_rules (table, &pass->decisions);
+        add_rules (table, &pass->routes->decisions);
       if (i < pass->n_stages)
         add_rules (table, &pass->stages[i].decisions);
       ps_document_take_table (document, table);
 
       if (!is_brief)
         add_reshapes (document, plan,
-                      i < pass->n_stages ? &pass->stages[i].decisions : &pass->decisions);
+                      i < pass->n_stages ? &pass->stages[i].decisions : &pass->routes->decisions);
     }
 }
 
@@ -69,7 +69,7 @@ add_tiles (PsDocument *document, const PsExportLayer *layer, const PsPass *pass,
       ps_heatmap_new (layer->timing, (PsScope){ pass->id, PS_NONE }, PS_METRIC_CYCLES));
   if (!is_brief)
     ps_document_take_chart (document, FALSE,
-                            ps_partition_chart_new (plan, pass->main_step, &slice));
+                            ps_partition_chart_new (plan, pass->lead_step, &slice));
 }
 
 static void

@@ -117,7 +117,7 @@ ps_session_schedule_run (PsSession *self)
 
   if (ps_shape_count_elements (&plan->input_shape) > MAX_UNASKED_ELEMENTS
       || ps_shape_count_elements (&plan->output_shape) > MAX_UNASKED_ELEMENTS
-      || plan->passes[PS_PASS_FWD].n_taps > MAX_UNASKED_TAPS)
+      || plan->program.passes[PS_PASS_FWD].n_taps > MAX_UNASKED_TAPS)
     self->run_state = PS_RUN_STOPPED;
   else
     self->run_source = g_timeout_add_once (PAUSE_MS, on_paused, self);

@@ -33,7 +33,7 @@ const char *
 ps_name_method (PsMethod method)
 {
   static const char *const names[] = { N_ ("Pooling"), N_ ("Reduction"), N_ ("Broadcast"),
-                                       N_ ("Convolution") };
+                                       N_ ("Convolution"), N_ ("Elementwise") };
 
   return _ (names[method]);
 }
@@ -50,6 +50,9 @@ ps_purpose_method (PsMethod method)
   if (method == PS_METHOD_POOLING)
     return _ ("The planner divides the output among tiles, and each runs a pooling vertex over the "
               "inputs that its part needs.");
+
+  if (method == PS_METHOD_ELEMENTWISE)
+    return _ ("The recipe has no pool, so each tile works on the elements that it already holds.");
 
   return ps_glossary_get_definition (terms[method]);
 }

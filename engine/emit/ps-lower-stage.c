@@ -190,6 +190,6 @@ ps_lower_stage (PsLowering *lowering, const PsStageRequest *request, GError **er
   const guint32 result = ps_lower_vertices (lowering, &chosen, view, tiling, stage, error);
 
   lowering->builder.stage = PS_NONE;
-  pass->main_step = stage->compute_step;
+  pass->lead_step = stage->compute_step;
   return result;
 }

@@ -124,8 +124,8 @@ add_round (PsLowering *lowering, guint32 source, const Round *round, GError **er
       vertex->cycles = ps_dense_vertex_cycles (builder->program, vertex);
     }
 
-  if (lowering->pass->main_step == PS_NONE)
-    lowering->pass->main_step = step;
+  if (lowering->pass->lead_step == PS_NONE)
+    lowering->pass->lead_step = step;
   return operands.variables[PS_OPERAND_OUT];
 }
 

@@ -37,7 +37,8 @@ count_work (PsPlan *plan, const PsConvParams *params)
   forward->flops = ps_conv_params_count_flops (params, problem->type);
   forward->perfect_cycles =
       (double) forward->flops / (ps_dtype_grain (problem->dtype) * plan->program.n_tiles);
-  forward->n_taps = backward->n_taps = ps_conv_params_count_taps (params);
+  plan->program.passes[0].n_taps = plan->program.passes[1].n_taps =
+      ps_conv_params_count_taps (params);
   backward->flops = ps_conv_params_count_flops (&gradient, problem->type);
   backward->perfect_cycles = 2 * forward->perfect_cycles;
   plan->n_empty_windows = count_empty_windows (params, &plan->output_shape);
@@ -64,11 +65,14 @@ static gboolean
 lower_pass (PsLowering *lowering, PsPassId id, GError **error)
 {
   const gboolean is_forward = id == PS_PASS_FWD;
-  const PsProgram *program = &lowering->plan->program;
+  PsProgram *program = &lowering->plan->program;
   PsPass *pass = lowering->pass = &lowering->plan->passes[id];
 
   lowering->builder.pass = id;
-  pass->steps.first = program->n_steps;
+  program->passes[id].steps.first = program->n_steps;
+  pass->n_routes = 1;
+  pass->routes = g_new0 (PsRoute, 1);
+  pass->stages = g_new0 (PsStage, 2);
   add_source (lowering, is_forward ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_OUTPUT);
 
   const guint32 result =
@@ -79,7 +83,10 @@ lower_pass (PsLowering *lowering, PsPassId id, GError **error)
 
   ps_builder_publish (&lowering->builder, result,
                       is_forward ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_INPUT);
-  pass->steps.count = program->n_steps - pass->steps.first;
+  program->passes[id].steps.count = program->n_steps - program->passes[id].steps.first;
+  pass->routes->method = pass->method;
+  pass->routes->main_step = pass->lead_step;
+  program->steps[pass->lead_step].is_main = TRUE;
   return TRUE;
 }
 
@@ -102,10 +109,18 @@ ps_plan_new (const PsProblem *problem, PsPhase phase, GCancellable *cancellable,
     {
       plan->passes[id].id = id;
       plan->passes[id].requested = phase != (id == PS_PASS_FWD ? PS_PHASE_BWD : PS_PHASE_FWD);
-      plan->passes[id].main_step = PS_NONE;
+      plan->passes[id].lead_step = PS_NONE;
     }
   ps_builder_init (&lowering.builder, &plan->program, ps_target_count_tiles (&problem->target),
                    cancellable);
+
+  if (!ps_recipe_shape (problem, &plan->recipe, NULL, error))
+    return NULL;
+  plan->program.target = problem->target;
+  plan->program.n_tensors = PS_N_TENSORS;
+  for (PsTensorId id = 0; id < PS_N_TENSORS; id++)
+    plan->program.values[id] =
+        plan->recipe.values[ps_program_get_tensor_value (&plan->program, id)];
 
   if (!lower_pass (&lowering, PS_PASS_FWD, error))
     return NULL;

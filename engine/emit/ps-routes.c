@@ -8,7 +8,7 @@ add_decision (PsLowering *lowering, PsRule rule)
 {
   const PsPlan *plan = lowering->plan;
 
-  return ps_decisions_add (&lowering->pass->decisions, rule,
+  return ps_decisions_add (&lowering->pass->routes->decisions, rule,
                            lowering->pass->id == PS_PASS_FWD ? &plan->input_shape
                                                              : &plan->output_shape);
 }

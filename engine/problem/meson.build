@@ -4,5 +4,6 @@ engine_sources += files(
   'ps-problem-keys.c',
   'ps-problem-text.c',
   'ps-problem.c',
+  'ps-steps.c',
   'ps-target.c',
 )

@@ -286,7 +286,8 @@ ps_problem_set_name (PsProblem *problem, const char *name)
 gboolean
 ps_problem_equal (const PsProblem *a, const PsProblem *b)
 {
-  if (a->n_dims != b->n_dims || !g_str_equal (a->name, b->name))
+  if (a->n_dims != b->n_dims || !g_str_equal (a->name, b->name)
+      || !ps_recipe_equal (&a->recipe, &b->recipe))
     return FALSE;
 
   /* A key that is not a shape ignores the dimension. */

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "engine/problem/ps-steps.h"
 #include "engine/problem/ps-target.h"
 #include "engine/shape/ps-conv-params.h"
 
@@ -50,7 +51,8 @@ typedef struct
   PsOptions options;
   guint64 chans_per_group[PS_N_PASSES]; /* 0 is automatic */
   PsTarget target;
-  PsPin pins[PS_N_ROLES];
+  PsPin pins[PS_N_ROLES]; /* unused beside a recipe, whose pools have their own */
+  PsRecipe recipe;        /* last, so that it can be left out of a copy */
 } PsProblem;
 
 /* How far the dilated kernel reaches. */
@@ -65,7 +67,7 @@ ps_axis_extent (const PsAxis *axis)
 PsProblem ps_problem_default (void);
 gboolean ps_problem_equal (const PsProblem *a, const PsProblem *b);
 
-/* Pins are judged by the planner, not here. */
+/* Pins and the recipe are judged by the planner, not here. */
 gboolean ps_problem_validate (const PsProblem *problem, GError **error);
 
 /* What the kernel slides over: the input after truncation, padding and ceil_mode. */

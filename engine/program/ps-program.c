@@ -23,6 +23,37 @@ ps_program_clear (PsProgram *program)
   g_free (program->vertices);
 }
 
+PsTensorId
+ps_program_get_tensor (const PsProgram *program, guint value, PsPassId pass)
+{
+  if (value == 0)
+    return pass == PS_PASS_FWD ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_INPUT;
+  if (PS_N_PASSES * (value + 1) == program->n_tensors)
+    return pass == PS_PASS_FWD ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_OUTPUT;
+
+  return PS_N_TENSORS + PS_N_PASSES * (value - 1) + pass;
+}
+
+guint
+ps_program_get_tensor_value (const PsProgram *program, PsTensorId tensor)
+{
+  if (tensor == PS_TENSOR_INPUT || tensor == PS_TENSOR_GRAD_INPUT)
+    return 0;
+  if (tensor == PS_TENSOR_OUTPUT || tensor == PS_TENSOR_GRAD_OUTPUT)
+    return program->n_tensors / PS_N_PASSES - 1;
+
+  return (tensor - PS_N_TENSORS) / PS_N_PASSES + 1;
+}
+
+PsPassId
+ps_tensor_id_get_pass (PsTensorId tensor)
+{
+  if (tensor >= PS_N_TENSORS)
+    return (tensor - PS_N_TENSORS) % PS_N_PASSES;
+
+  return tensor == PS_TENSOR_INPUT || tensor == PS_TENSOR_OUTPUT ? PS_PASS_FWD : PS_PASS_BWD;
+}
+
 static guint32
 get_piece (const PsProgram *program, guint32 buffer)
 {
@@ -128,6 +159,13 @@ ps_program_locate (const PsProgram *program, guint32 variable, const PsElement *
   const guint32 piece = layout != NULL ? ps_layout_locate (layout, element, offset) : PS_NONE;
 
   return piece == PS_NONE ? PS_NONE : program->variables[variable].buffers.first + piece;
+}
+
+guint32
+ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor, const PsElement *element,
+                             guint64 *offset)
+{
+  return ps_program_locate (program, program->tensors[tensor], element, offset);
 }
 
 const PsVertex *

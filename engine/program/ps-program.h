@@ -8,9 +8,12 @@
 #pragma once
 
 #include "engine/layout/ps-block.h"
+#include "engine/problem/ps-steps.h"
+#include "engine/problem/ps-target.h"
 #include "engine/program/ps-worklist.h"
 
-/* The four tensors that the host sees. */
+/* The four tensors that the host sees. The values between a recipe's steps, and their gradients,
+ * are numbered on from them: see ps_program_get_tensor(). */
 typedef enum
 {
   PS_TENSOR_INPUT,
@@ -18,7 +21,8 @@ typedef enum
   PS_TENSOR_GRAD_OUTPUT,
   PS_TENSOR_GRAD_INPUT,
 } PsTensorId;
-#define PS_N_TENSORS 4
+#define PS_N_TENSORS 4 /* the host's */
+#define PS_MAX_TENSORS (PS_N_PASSES * (PS_MAX_RECIPE_STEPS + 1))
 
 typedef enum
 {
@@ -89,6 +93,9 @@ typedef struct
 {
   PsStepKind kind;
   PsPassId pass;
+  guint recipe_step; /* that it belongs to */
+  /* It does a pool's own work. A pass has at least one such step, and one for each pool. */
+  gboolean is_main;
   guint32 stage;     /* among the pass's stages, or PS_NONE */
   PsRange moves;     /* at most one of moves and vertices is not empty */
   PsRange transfers; /* those of all its moves */
@@ -99,8 +106,20 @@ typedef struct PsProgramLayout PsProgramLayout;
 
 typedef struct
 {
+  PsRange steps;  /* none if it was not lowered */
+  guint64 n_taps; /* real ones, of all its pools, without the halos that fused stages repeat */
+} PsProgramPass;
+
+typedef struct
+{
+  PsTarget target;
   guint n_tiles;
-  guint32 tensors[PS_N_TENSORS]; /* variables; PS_NONE for those of a pass that was not lowered */
+  PsProgramPass passes[PS_N_PASSES];
+
+  guint n_tensors;
+  PsValue values[PS_MAX_TENSORS];
+  /* The variable that each tensor is, or is a view of; PS_NONE in a pass that was not lowered. */
+  guint32 tensors[PS_MAX_TENSORS];
 
   guint32 n_variables;
   PsVariable *variables;
@@ -117,6 +136,12 @@ typedef struct
 
   PsProgramLayout *layout; /* private: the index maps behind the functions below */
 } PsProgram;
+
+/* Value i is the operand of a recipe's step i; in the backward pass, this gives its gradient. */
+PsTensorId ps_program_get_tensor (const PsProgram *program, guint value, PsPassId pass);
+/* And back. */
+guint ps_program_get_tensor_value (const PsProgram *program, PsTensorId tensor);
+PsPassId ps_tensor_id_get_pass (PsTensorId tensor);
 
 /* The copies that make up a move's transfers. All functions here are safe from any thread. */
 void ps_program_foreach_move_block (const PsProgram *program, const PsMove *move, PsBlockFunc func,
@@ -142,6 +167,11 @@ gboolean ps_program_buffer_holds (const PsProgram *program, guint32 buffer,
  * copies of it. PS_NONE if none does. Constant time, except for a PS_VARIABLE_RECEIVED. */
 guint32 ps_program_locate (const PsProgram *program, guint32 variable, const PsElement *element,
                            guint64 *offset);
+
+/* The buffer that holds an element of a tensor, through any views. PS_NONE for a constant of a pad,
+ * and for what a fused stage did not need to compute. */
+guint32 ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor,
+                                     const PsElement *element, guint64 *offset);
 
 /* The vertex of a step that writes an element of the step's result, with the offset in its `out`.
  * NULL if none does, as for an output whose window is all padding. */

@@ -1,5 +1,6 @@
 engine_sources += files(
   'ps-decision.c',
+  'ps-pass.c',
   'ps-placement.c',
   'ps-tiling.c',
 )

@@ -23,6 +23,17 @@ ps_preferred_group (PsPoolType type, PsDType dtype)
   return type == PS_POOL_MAX ? 8 : 4;
 }
 
+gboolean
+ps_shape_equal (const PsShape *a, const PsShape *b)
+{
+  gboolean is_equal = a->n_dims == b->n_dims && a->batch == b->batch && a->channels == b->channels;
+
+  for (guint d = 0; is_equal && d < a->n_dims; d++)
+    is_equal = a->field[d] == b->field[d];
+
+  return is_equal;
+}
+
 guint64
 ps_shape_count_positions (const PsShape *shape)
 {

@@ -69,6 +69,12 @@ typedef struct
   guint64 field[PS_MAX_DIMS];
 } PsShape;
 
+typedef struct
+{
+  PsShape shape;
+  PsDType dtype;
+} PsValue;
+
 /* One element of a tensor of some PsShape. */
 typedef struct
 {
@@ -131,6 +137,7 @@ guint64 ps_gcd (guint64 a, guint64 b);
 /* The channel group that PopLibs' kernels are tuned for. */
 guint ps_preferred_group (PsPoolType type, PsDType dtype);
 
+gboolean ps_shape_equal (const PsShape *a, const PsShape *b);
 guint64 ps_shape_count_positions (const PsShape *shape); /* of the field alone */
 guint64 ps_shape_count_elements (const PsShape *shape);
 /* Between an element and its row-major index in [N, C, field…]. */

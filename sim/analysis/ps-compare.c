@@ -126,7 +126,7 @@ compare_decision (GArray *changes, PsChangeSide before, PsChangeSide after)
 static const PsDecisions *
 get_decisions (PsChangeSide side)
 {
-  return side.stage != NULL ? &side.stage->decisions : &side.pass->decisions;
+  return side.stage != NULL ? &side.stage->decisions : &side.pass->routes->decisions;
 }
 
 static void

@@ -8,6 +8,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#define PS_MAX_STAGES (2 * PS_MAX_RECIPE_STEPS)
+
 /* Enough of a pass to tell whether another was lowered in the same way. */
 typedef struct
 {
@@ -47,7 +49,7 @@ record_pass (const PsTiming *timing, PsPassId id, PsSweepPass *result, Outline *
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     result->quantities[quantity] = ps_timing_get_quantity (timing, id, quantity);
 
-  outline->pass_rules = applied_rules (&pass->decisions);
+  outline->pass_rules = applied_rules (&pass->routes->decisions);
   for (guint s = 0; s < pass->n_stages; s++)
     {
       outline->stage_rules[s] = applied_rules (&pass->stages[s].decisions);

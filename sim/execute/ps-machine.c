@@ -86,7 +86,8 @@ check_memory (const PsMachine *machine, GError **error)
 static gboolean
 check_taps (const PsPlan *plan, GError **error)
 {
-  double n_taps = (double) plan->passes[PS_PASS_FWD].n_taps + plan->passes[PS_PASS_BWD].n_taps;
+  double n_taps =
+      (double) plan->program.passes[PS_PASS_FWD].n_taps + plan->program.passes[PS_PASS_BWD].n_taps;
 
   if (n_taps <= PS_MAX_SIMULATION_TAPS)
     return TRUE;

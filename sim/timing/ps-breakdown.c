@@ -43,7 +43,7 @@ explain_main_step (const PsTiming *timing, const PsPass *pass, PsBreakdown *brea
   const PsProgram *program = &timing->plan->program;
   const guint n_used = MAX (timing->passes[pass->id].n_tiles_used, 1);
   guint64 vertex_cycles = 0;
-  const PsWorkerCycles sum = sum_workers (program, pass->main_step, &vertex_cycles);
+  const PsWorkerCycles sum = sum_workers (program, pass->lead_step, &vertex_cycles);
   const struct
   {
     PsCause cause;
@@ -54,7 +54,7 @@ explain_main_step (const PsTiming *timing, const PsPass *pass, PsBreakdown *brea
     { PS_CAUSE_INITIALISATION, ps_ceil_div (ps_worker_cycles_total (sum), timing->n_tiles) },
     { PS_CAUSE_WORKER_IMBALANCE, ps_ceil_div (vertex_cycles, timing->n_tiles) },
     { PS_CAUSE_IDLE_TILES, ps_ceil_div (vertex_cycles, n_used) },
-    { PS_CAUSE_TILE_IMBALANCE, timing->steps[pass->main_step].cycles },
+    { PS_CAUSE_TILE_IMBALANCE, timing->steps[pass->lead_step].cycles },
   };
   guint64 below = breakdown->lower_bound;
 
@@ -79,13 +79,16 @@ ps_breakdown (const PsTiming *timing, PsPassId pass)
   for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
     breakdown.kinds[cause] = PS_FIGURE_MODELLED;
 
-  for (guint32 s = lowered->steps.first; s < lowered->steps.first + lowered->steps.count; s++)
+  for (guint32 s = timing->plan->program.passes[pass].steps.first;
+       s < timing->plan->program.passes[pass].steps.first
+               + timing->plan->program.passes[pass].steps.count;
+       s++)
     {
       const PsStepTiming *step = &timing->steps[s];
       const PsTileStep *slowest = &step->tiles[step->slowest_tile];
       const gboolean moves = timing->plan->program.steps[s].moves.count > 0;
 
-      if (s == lowered->main_step)
+      if (s == lowered->lead_step)
         {
           explain_main_step (timing, lowered, &breakdown);
           continue;

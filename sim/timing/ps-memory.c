@@ -142,7 +142,7 @@ ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass, const PsTil
   *memory = (PsMemory){
     .capacity_bytes = ps_arch_get_info (target->arch)->tile_bytes,
     .reserve_bytes = (guint64) target->model.values[PS_CONSTANT_RESERVE_BYTES],
-    .tiles = find_peaks (program, plan->passes[pass].steps, long_lived),
+    .tiles = find_peaks (program, plan->program.passes[pass].steps, long_lived),
   };
 
   for (guint tile = 0; tile < program->n_tiles; tile++)

@@ -7,7 +7,7 @@ ps_scope_get_main_step (PsScope scope, const PsPlan *plan)
 {
   const PsPass *pass = &plan->passes[scope.pass];
 
-  return scope.stage == PS_NONE ? pass->main_step : pass->stages[scope.stage].compute_step;
+  return scope.stage == PS_NONE ? pass->lead_step : pass->stages[scope.stage].compute_step;
 }
 
 /* A tile's vertices in a step, as indices into the program's. It may be empty. */
@@ -70,7 +70,7 @@ PsTileMetrics
 ps_tile_metrics (const PsTiming *timing, PsScope scope, guint tile)
 {
   const PsProgram *program = &timing->plan->program;
-  const PsRange steps = timing->plan->passes[scope.pass].steps;
+  const PsRange steps = timing->plan->program.passes[scope.pass].steps;
   const PsRange vertices =
       find_tile_vertices (program, ps_scope_get_main_step (scope, timing->plan), tile);
   PsTileMetrics metrics = { .idle = vertices.count == 0 };

@@ -204,7 +204,9 @@ time_pass (PsTiming *timing, const PsPass *pass, Traffic *traffic, GCancellable 
 
   total->uncalibrated = method_uncalibrated (pass->method);
 
-  for (guint32 s = pass->steps.first; s < pass->steps.first + pass->steps.count; s++)
+  for (guint32 s = plan->program.passes[pass->id].steps.first;
+       s < plan->program.passes[pass->id].steps.first + plan->program.passes[pass->id].steps.count;
+       s++)
     {
       PsStepTiming *timed = &timing->steps[s];
 
@@ -221,8 +223,9 @@ time_pass (PsTiming *timing, const PsPass *pass, Traffic *traffic, GCancellable 
 
   const guint64 taps_per_cycle = (guint64) ps_dtype_grain (plan->problem.dtype) * timing->n_tiles;
 
-  total->lower_bound = pass->n_taps / taps_per_cycle + (pass->n_taps % taps_per_cycle != 0);
-  total->n_tiles_used = timing->steps[pass->main_step].n_busy_tiles;
+  total->lower_bound = plan->program.passes[pass->id].n_taps / taps_per_cycle
+                       + (plan->program.passes[pass->id].n_taps % taps_per_cycle != 0);
+  total->n_tiles_used = timing->steps[pass->lead_step].n_busy_tiles;
 
   return TRUE;
 }
@@ -244,7 +247,7 @@ ps_timing_new (const PsPlan *plan, GCancellable *cancellable, GError **error)
       const PsPass *pass = &plan->passes[id];
       const PsPassTiming *total = &timing->passes[id];
 
-      if (pass->steps.count == 0)
+      if (plan->program.passes[pass->id].steps.count == 0)
         continue;
       if (!time_pass (timing, pass, traffic, cancellable, error))
         return NULL;

@@ -26,7 +26,7 @@ ps_selection_equal (const PsSelection *a, const PsSelection *b)
 guint32
 ps_selection_get_step (const PsSelection *selection, const PsPlan *plan)
 {
-  return selection->step != PS_NONE ? selection->step : plan->passes[selection->pass].main_step;
+  return selection->step != PS_NONE ? selection->step : plan->passes[selection->pass].lead_step;
 }
 
 const PsVertex *
@@ -42,7 +42,7 @@ void
 ps_selection_select_step (PsSelection *selection, const PsPlan *plan, guint32 step)
 {
   *selection = ps_selection_none (plan->program.steps[step].pass);
-  if (step != plan->passes[selection->pass].main_step)
+  if (step != plan->passes[selection->pass].lead_step)
     selection->step = step;
 }
 

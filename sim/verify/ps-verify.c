@@ -142,12 +142,12 @@ tally_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId 
 
   /* A term of the reference costs what ten elements cost the machine. */
   parallel.n_threads = ps_parallel_count_threads (
-      parallel.options, 10 * MAX (plan->passes[pass].n_taps, result->n_elements));
+      parallel.options, 10 * MAX (plan->program.passes[pass].n_taps, result->n_elements));
 
   g_autofree PsChecker **checkers = g_new (PsChecker *, parallel.n_threads);
   g_autofree Tally *tallies = g_new (Tally, parallel.n_threads);
-  Job job = { &result->shape, 1 + plan->passes[pass].n_taps / result->n_elements, checkers, tallies,
-              parallel.cancellable };
+  Job job = { &result->shape, 1 + plan->program.passes[pass].n_taps / result->n_elements, checkers,
+              tallies, parallel.cancellable };
 
   for (guint i = 0; i < parallel.n_threads; i++)
     {
@@ -176,7 +176,7 @@ describe (const PsPlan *plan, PsPassId pass, const Witness *witness)
                         witness->check, PS_NONE };
   guint64 offset;
   const PsVertex *writer =
-      ps_program_find_writer (program, plan->passes[pass].main_step, &finding.element, &offset);
+      ps_program_find_writer (program, plan->passes[pass].lead_step, &finding.element, &offset);
   guint32 holder = ps_program_locate (program, program->tensors[id], &finding.element, &offset);
 
   if (writer != NULL)

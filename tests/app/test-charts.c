@@ -126,10 +126,11 @@ make_pass_charts (const PsProblem *problem, PsPassId pass)
   g_ptr_array_add (charts, ps_values_chart_new (run, ps_pass_result_tensor (pass), &slice));
   g_ptr_array_add (charts, ps_error_map_new (run, pass, &slice));
 
-  add_rule_charts (charts, plan, &info->decisions);
+  add_rule_charts (charts, plan, &info->routes->decisions);
   for (guint s = 0; s < info->n_stages; s++)
     add_stage_charts (charts, plan, &info->stages[s]);
-  for (guint32 s = info->steps.first; s < info->steps.first + info->steps.count; s++)
+  for (guint32 s = plan->program.passes[pass].steps.first;
+       s < plan->program.passes[pass].steps.first + plan->program.passes[pass].steps.count; s++)
     if (plan->program.steps[s].vertices.count > 0)
       add_step_charts (charts, run, s);
 
@@ -374,7 +375,7 @@ test_partition_pixels_match_owners (void)
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
   PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
   g_autoptr (PsChart) chart =
-      ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].main_step, &slice);
+      ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].lead_step, &slice);
   PsChartTheme theme = ps_chart_theme_default ();
   PsChartItem first_output = G_GUINT64_CONSTANT (16) * 16;
   guint32 previous_tile = PS_NONE;
@@ -449,7 +450,7 @@ test_largest_and_smallest_draw (void)
   g_ptr_array_add (charts,
                    ps_heatmap_new (timing, (PsScope){ PS_PASS_FWD, PS_NONE }, PS_METRIC_BALANCE));
   g_ptr_array_add (charts, ps_partition_chart_new (
-                               timing->plan, timing->plan->passes[PS_PASS_FWD].main_step, &slice));
+                               timing->plan, timing->plan->passes[PS_PASS_FWD].lead_step, &slice));
   g_ptr_array_add (charts, ps_timeline_new (timing, PS_PASS_FWD));
   g_ptr_array_add (charts, ps_memory_chart_new (timing, PS_PASS_FWD));
 
@@ -494,7 +495,7 @@ test_slice_follows_a_tile (void)
 {
   PsProblem problem = with_axes (ps_test_problem (PS_POOL_MAX, 32, 6, 3, 1, 0, 24), 3);
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
-  guint32 step = plan->passes[PS_PASS_FWD].main_step;
+  guint32 step = plan->passes[PS_PASS_FWD].lead_step;
   PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
   guint n_moves = 0;
 

@@ -151,8 +151,8 @@ test_elements_lead_to_their_vertices (void)
       g_test_message ("%s", description);
       for (guint n = 0; n < 4 * PS_N_PASSES; n++)
         {
-          check_result_element (plan, plan->passes[n % PS_N_PASSES].main_step);
-          check_source_element (plan, plan->passes[n % PS_N_PASSES].main_step);
+          check_result_element (plan, plan->passes[n % PS_N_PASSES].lead_step);
+          check_source_element (plan, plan->passes[n % PS_N_PASSES].lead_step);
         }
     }
 }
@@ -167,7 +167,7 @@ test_tile_has_its_halo_and_sources (void)
   problem.pins[PS_ROLE_FWD] = (PsPin){ TRUE, { 4, 1, 1, { 2, 1 } } };
 
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
-  guint32 step = plan->passes[PS_PASS_FWD].main_step;
+  guint32 step = plan->passes[PS_PASS_FWD].lead_step;
   g_autoptr (PsTileRecord) lower = ps_tile_record_new (plan, step, 1);
   g_autoptr (PsTileRecord) idle = ps_tile_record_new (plan, step, 2);
   guint64 listed_bytes = 0;

@@ -242,7 +242,7 @@ test_trace_mismatch (void)
   ps_test_window_wait_for_run (window);
 
   const PsPlan *plan = ps_session_get_plan (session);
-  PsRange vertices = plan->program.steps[plan->passes[PS_PASS_FWD].main_step].vertices;
+  PsRange vertices = plan->program.steps[plan->passes[PS_PASS_FWD].lead_step].vertices;
   PsVertex *broken = &plan->program.vertices[vertices.first + vertices.count - 1];
 
   broken->scale *= 2;

@@ -30,7 +30,7 @@ rebuild (Scene *scene, guint frame)
   g_clear_pointer (&scene->partition, ps_chart_unref);
   scene->heatmap =
       ps_heatmap_new (scene->timing, (PsScope){ PS_PASS_FWD, PS_NONE }, PS_METRIC_CYCLES);
-  scene->partition = ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].main_step, &slice);
+  scene->partition = ps_partition_chart_new (plan, plan->passes[PS_PASS_FWD].lead_step, &slice);
   ps_chart_allocate (scene->heatmap, &scene->theme, WIDTH / 2.0, HEIGHT);
   ps_chart_allocate (scene->partition, &scene->theme, WIDTH / 2.0, HEIGHT);
   ps_chart_draw (scene->heatmap, scene->cr);

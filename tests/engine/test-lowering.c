@@ -110,8 +110,8 @@ test_convolution_wins_only_on_long_rows (void)
 
       g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
       const PsPass *pass = &plan->passes[PS_PASS_FWD];
-      const PsCondition *cheaper =
-          find_condition (&pass->decisions, PS_RULE_CONVOLUTION, PS_CONDITION_CONVOLUTION_CHEAPER);
+      const PsCondition *cheaper = find_condition (&pass->routes->decisions, PS_RULE_CONVOLUTION,
+                                                   PS_CONDITION_CONVOLUTION_CHEAPER);
 
       g_assert_cmpint (pass->method, ==, wins ? PS_METHOD_CONVOLUTION : PS_METHOD_POOLING);
       g_assert_cmpuint (pass->n_stages, ==, !wins);
@@ -191,7 +191,7 @@ check_stage (const PsPlan *plan, const PsPass *pass, const PsStage *stage)
       n_taps += n_channels * count_listed_taps (&vertices[i]);
     }
 
-  g_assert_cmpuint (n_taps, ==, pass->n_taps);
+  g_assert_cmpuint (n_taps, ==, plan->program.passes[pass->id].n_taps);
 }
 
 static void

@@ -233,7 +233,7 @@ test_mismatch_names_its_tile (void)
 {
   PsProblem problem = avg_pool ();
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
-  PsRange vertices = plan->program.steps[plan->passes[PS_PASS_FWD].main_step].vertices;
+  PsRange vertices = plan->program.steps[plan->passes[PS_PASS_FWD].lead_step].vertices;
   PsVertex *vertex = &plan->program.vertices[vertices.first + 3];
   PsElement first;
 
@@ -253,7 +253,7 @@ test_other_tiles_memory_is_a_fault (void)
 {
   PsProblem problem = max_pool ();
   g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
-  PsRange range = plan->program.steps[plan->passes[PS_PASS_FWD].main_step].vertices;
+  PsRange range = plan->program.steps[plan->passes[PS_PASS_FWD].lead_step].vertices;
   PsVertex *vertices = &plan->program.vertices[range.first];
   g_autoptr (GError) error = NULL;
 

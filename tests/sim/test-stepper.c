@@ -37,7 +37,7 @@ test_follows_an_output_to_its_value (void)
   PsElement output = { 0, 37, { 20, 31 } };
   guint64 offset;
   const PsVertex *vertex =
-      ps_program_find_writer (program, plan->passes[PS_PASS_FWD].main_step, &output, &offset);
+      ps_program_find_writer (program, plan->passes[PS_PASS_FWD].lead_step, &output, &offset);
   g_autoptr (PsStepper) stepper = new_stepper (run, vertex);
   guint64 completion = ps_stepper_find_completion (stepper, offset);
   guint32 worker = ps_stepper_get_action (stepper, completion - 1).worker;

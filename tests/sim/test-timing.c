@@ -198,7 +198,10 @@ check_steps (const PsTiming *timing, const PsPass *pass)
 {
   guint64 now = 0;
 
-  for (guint32 s = pass->steps.first; s < pass->steps.first + pass->steps.count; s++)
+  for (guint32 s = timing->plan->program.passes[pass->id].steps.first;
+       s < timing->plan->program.passes[pass->id].steps.first
+               + timing->plan->program.passes[pass->id].steps.count;
+       s++)
     {
       const PsStepTiming *step = &timing->steps[s];
       guint64 sent = 0;

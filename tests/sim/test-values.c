@@ -174,8 +174,8 @@ assert_one_writer (const PsRun *run, PsPassId pass)
 {
   const PsProgram *program = &run->plan->program;
   const PsTensor *result = run->tensors[ps_pass_result_tensor (pass)];
-  PsRange steps = run->plan->passes[pass].steps;
-  guint32 last = run->plan->passes[pass].main_step;
+  PsRange steps = run->plan->program.passes[pass].steps;
+  guint32 last = run->plan->passes[pass].lead_step;
   g_autofree guint8 *n_writers = g_new0 (guint8, result->n_elements);
   g_autoptr (PsChecker) checker = ps_checker_new (run->plan, run->tensors, pass);
 

@@ -147,7 +147,7 @@ ps_explanation_to_json (const PsPlan *plan, const PsStageExplanation *stages, gu
       JsonObject *pass = ps_json_put_object (result, ps_pass_id_to_string (id));
 
       json_object_set_string_member (pass, "method", ps_method_to_string (plan->passes[id].method));
-      put_decisions (pass, &plan->passes[id].decisions);
+      put_decisions (pass, &plan->passes[id].routes->decisions);
     }
 
   JsonArray *array = ps_json_put_array (result, "stages");

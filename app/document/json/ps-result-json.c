@@ -156,7 +156,7 @@ put_steps (JsonObject *parent, const PsTiming *timing, PsRange range)
 static void
 put_convolution_choice (JsonObject *parent, const PsPass *pass)
 {
-  const PsDecision *decision = ps_decisions_find (&pass->decisions, PS_RULE_CONVOLUTION);
+  const PsDecision *decision = ps_decisions_find (&pass->routes->decisions, PS_RULE_CONVOLUTION);
 
   for (guint i = 0; decision != NULL && i < decision->n_conditions; i++)
     if (decision->conditions[i].id == PS_CONDITION_CONVOLUTION_CHEAPER)
@@ -191,7 +191,7 @@ put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboole
   ps_json_put_count (object, "tilesUsed", total->n_tiles_used);
   ps_json_put_count (object, "exchangedBytes", total->exchanged_bytes);
   put_memory (object, &total->memory);
-  put_steps (object, timing, pass->steps);
+  put_steps (object, timing, timing->plan->program.passes[pass->id].steps);
 
   JsonArray *stages = ps_json_put_array (object, "stages");
 

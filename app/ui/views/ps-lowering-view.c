@@ -15,7 +15,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_ITEMS (PS_MAX_DECISIONS * (PS_MAX_STAGES + 1) + 1)
+#define MAX_ITEMS (PS_MAX_DECISIONS * 3 * PS_MAX_RECIPE_STEPS + 1)
 
 typedef struct
 {
@@ -144,7 +144,7 @@ static void
 add_decisions (PsLoweringView *self, const PsPass *pass, const PsStage *stage,
                const PsComparison *edit)
 {
-  const PsDecisions *decisions = stage != NULL ? &stage->decisions : &pass->decisions;
+  const PsDecisions *decisions = stage != NULL ? &stage->decisions : &pass->routes->decisions;
   const char *section = stage != NULL ? ps_name_role (stage->role) : _ ("Route");
 
   for (guint i = 0; i < decisions->n_items; i++)
@@ -238,7 +238,7 @@ static void
 show_partition (PsLoweringView *self, PsSession *session, gboolean is_new)
 {
   const PsPlan *plan = ps_session_get_plan (session);
-  guint32 step = plan->passes[ps_session_get_pass (session)].main_step;
+  guint32 step = plan->passes[ps_session_get_pass (session)].lead_step;
 
   if (is_new)
     self->slice = ps_slice_default (plan, ps_inspect_result_tensor (plan, step));
@@ -257,7 +257,10 @@ show_program (PsLoweringView *self, const PsTiming *timing, const PsPass *pass)
   ps_facts_add_row (self->steps,
                     (const char *[]){ _ ("Step"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
                     ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
-  for (guint32 step = pass->steps.first; step < pass->steps.first + pass->steps.count; step++)
+  for (guint32 step = plan->program.passes[pass->id].steps.first;
+       step
+       < plan->program.passes[pass->id].steps.first + plan->program.passes[pass->id].steps.count;
+       step++)
     ps_facts_add_row (self->steps,
                       (const char *[]){ ps_step_get_label (&plan->program, step),
                                         ps_word_count (timing->steps[step].n_busy_tiles).str,

@@ -74,8 +74,11 @@ list_steps (PsSession *session)
   const PsPass *pass = &plan->passes[ps_session_get_pass (session)];
   GArray *steps = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  for (guint32 step = pass->steps.first; step < pass->steps.first + pass->steps.count; step++)
-    if (plan->program.steps[step].vertices.count > 0 || step == pass->main_step)
+  for (guint32 step = plan->program.passes[pass->id].steps.first;
+       step
+       < plan->program.passes[pass->id].steps.first + plan->program.passes[pass->id].steps.count;
+       step++)
+    if (plan->program.steps[step].vertices.count > 0 || step == pass->lead_step)
       g_array_append_val (steps, step);
 
   return steps;

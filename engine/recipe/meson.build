@@ -1,0 +1,4 @@
+engine_sources += files(
+  'ps-pool-step.c',
+  'ps-recipe.c',
+)
