@@ -171,6 +171,26 @@ test_each_call_of_a_function_is_a_layer (void)
 }
 
 static void
+test_layers_know_their_neighbours (void)
+{
+  g_autoptr (PsLayers) layers = read_with (
+      "input x 1 1,4,8 ; a = MaxPool x kernel_shape=[3] ; same = Identity a ; r = Relu a ;"
+      " b = MaxPool same kernel_shape=[3] ; c = MaxPool x kernel_shape=[1] ;"
+      " d = MaxPool r kernel_shape=[1] strides=[2] ;",
+      NULL, 0);
+  const PsLayer *a = ps_layers_get (layers, 0);
+  const PsLayer *b = ps_layers_get (layers, 1);
+  const PsLayer *c = ps_layers_get (layers, 2);
+  const PsLayer *d = ps_layers_get (layers, 3);
+
+  g_assert_true (a->feeder == NULL && b->feeder == a && c->feeder == NULL && d->feeder == NULL);
+  g_assert_cmpuint (a->input_id, ==, c->input_id);
+  g_assert_cmpuint (b->input_id, !=, d->input_id);
+  g_assert_true (ps_layer_is_removed (c, &c->problem));
+  g_assert_false (ps_layer_is_removed (a, &a->problem) || ps_layer_is_removed (d, &d->problem));
+}
+
+static void
 test_large_constant_keeps_its_shape (void)
 {
   g_autoptr (GString) statements = g_string_new ("floats w 0");
@@ -252,6 +272,7 @@ main (int argc, char **argv)
   g_test_add_func ("/onnx/lookalikes-are-listed", test_lookalikes_are_listed);
   g_test_add_func ("/onnx/each-call-of-a-function-is-a-layer",
                    test_each_call_of_a_function_is_a_layer);
+  g_test_add_func ("/onnx/layers-know-their-neighbours", test_layers_know_their_neighbours);
   g_test_add_func ("/onnx/large-constant-keeps-its-shape", test_large_constant_keeps_its_shape);
   g_test_add_func ("/onnx/damaged-files", test_damaged_files);
   g_test_add_func ("/onnx/nesting-is-limited", test_nesting_is_limited);

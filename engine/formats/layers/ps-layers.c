@@ -127,6 +127,20 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
   return FALSE;
 }
 
+gboolean
+ps_layer_is_removed (const PsLayer *layer, const PsProblem *problem)
+{
+  for (guint d = 0; d < problem->n_dims; d++)
+    {
+      const PsAxis *axis = &problem->axes[d];
+
+      if (axis->kernel != 1 || axis->stride != 1 || axis->pad_lower != 0 || axis->pad_upper != 0)
+        return FALSE;
+    }
+
+  return layer->input_id != 0 && problem->n_dims > 0 && problem->recipe.n_steps == 0;
+}
+
 PsProblem
 ps_layer_pin_logged (const PsLayer *layer)
 {

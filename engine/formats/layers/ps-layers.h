@@ -38,7 +38,7 @@ typedef struct
   PsPartition our_partition;
 } PsLoggedPlan;
 
-typedef struct
+typedef struct PsLayer
 {
   char *node; /* UTF-8; may be empty */
   char *op;   /* "MaxPool" and so on for a model, else the pooling type */
@@ -53,6 +53,10 @@ typedef struct
   PsProblem problem;
   gboolean has_problem; /* it is filled in, valid or not, so flags may yet make it plannable */
   gboolean needs_dtype; /* its element type is neither half nor float */
+
+  /* Where it stands in a model. In other sources these are NULL and 0. */
+  const struct PsLayer *feeder; /* the earlier layer whose output it reads directly, or NULL */
+  guint input_id;               /* from 1; layers that read the same tensor have the same one */
 
   GPtrArray *notes; /* of sentences: what was assumed or left out */
 
@@ -112,6 +116,10 @@ ps_layers_get_untranslated (const PsLayers *layers)
 /* By node name, or else by index from 0. */
 gboolean ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
                          GError **error);
+
+/* Whether PopART would remove the layer, so that it costs nothing: it is a model's, and `problem`,
+ * which is its own or an edit of it, copies each element to where it was. */
+gboolean ps_layer_is_removed (const PsLayer *layer, const PsProblem *problem);
 
 /* The layer's problem, with each logged plan as the pin of its stage. */
 PsProblem ps_layer_pin_logged (const PsLayer *layer);

@@ -17,6 +17,7 @@ typedef struct
   const char *label;                 /* the node's name, or else its first output's */
   gint64 opset;                      /* of the default domain */
   const PsOnnxValue *const *inputs;  /* as many as the node has; NULL where one is left out */
+  const PsOnnxValue *results;        /* one for each output; for visitors, not for rules */
   const Onnx__Attribute *attributes; /* references to a caller's are resolved */
   gsize n_attributes;
   guint output;  /* the one that is being inferred */

@@ -47,6 +47,7 @@ typedef struct
 typedef struct
 {
   PsOnnxGap gap;
+  guint id; /* from 1, and set even with a gap; the names of one tensor share it */
   PsOnnxType type;
   guint rank;
   gint64 dims[PS_ONNX_MAX_RANK];

@@ -24,6 +24,7 @@ typedef struct
   PsOnnxVisitor visit;
   gpointer user_data;
   GCancellable *cancellable;
+  guint n_ids;
 } Walk;
 
 /* A graph, or one call of a function. */
@@ -183,6 +184,7 @@ walk_graph (Walk *walk, Scope *scope, const Onnx__Graph *graph, GError **error)
     {
       PsOnnxValue value = ps_onnx_symbols_resolve (walk->symbols, graph->inputs[i]);
 
+      value.id = ++walk->n_ids;
       define (scope, graph->inputs[i]->name, &value);
     }
 
@@ -191,6 +193,7 @@ walk_graph (Walk *walk, Scope *scope, const Onnx__Graph *graph, GError **error)
     {
       PsOnnxValue value = ps_onnx_value_from_tensor (graph->initializers[i]);
 
+      value.id = ++walk->n_ids;
       define (scope, graph->initializers[i]->name, &value);
     }
 
@@ -279,6 +282,7 @@ define_result (const Walk *walk, Scope *scope, const char *name, const PsOnnxVal
 
       if (ps_onnx_value_is_known (&declared))
         {
+          declared.id = result->id;
           define (scope, name, &declared);
           return;
         }
@@ -317,6 +321,7 @@ walk_node (Walk *walk, Scope *scope, const Onnx__Node *node, GError **error)
     .label = make_label (walk, scope, node),
     .opset = walk->opset,
     .inputs = inputs,
+    .results = results,
     .attributes = attributes,
     .n_attributes = n_attributes,
   };
@@ -326,7 +331,12 @@ walk_node (Walk *walk, Scope *scope, const Onnx__Node *node, GError **error)
     inputs[i] = look_up (scope, node->inputs[i]);
 
   for (gsize i = 0; i < node->n_outputs; i++)
-    results[i] = ps_onnx_infer (&call, i);
+    {
+      results[i] = ps_onnx_infer (&call, i);
+      results[i].id = g_str_equal (call.op, "Identity") && ps_onnx_call_has_input (&call, 0)
+                          ? inputs[0]->id
+                          : ++walk->n_ids;
+    }
 
   if (function != NULL ? !walk_function (walk, scope, &call, function, results, error)
                        : !walk->visit (&visited, scope->owner, walk->user_data, error)

@@ -12,6 +12,12 @@
 #include "engine/formats/onnx/ps-onnx-wire.h"
 #include "engine/ps-text.h"
 
+typedef struct
+{
+  PsLayers *layers;
+  GHashTable *producers; /* a tensor's id to the layer whose output it is */
+} Reader;
+
 static char *
 describe_gap (const PsOnnxGap *gap)
 {
@@ -164,8 +170,10 @@ find_reason_to_skip (PsOnnxCall *call)
 }
 
 static gboolean
-visit_node (PsOnnxCall *call, const PsOnnxCall *owner, gpointer layers, GError **error)
+visit_node (PsOnnxCall *call, const PsOnnxCall *owner, gpointer data, GError **error)
 {
+  Reader *reader = data;
+  PsLayers *layers = reader->layers;
   static const char *const pools[] = { "AveragePool", "GlobalAveragePool", "GlobalMaxPool",
                                        "MaxPool", NULL };
 
@@ -192,10 +200,16 @@ visit_node (PsOnnxCall *call, const PsOnnxCall *owner, gpointer layers, GError *
 
   PsLayer *layer = ps_layers_add (layers, call->label, call->op, error);
 
-  if (layer != NULL)
-    fill_layer (layer, call);
+  if (layer == NULL)
+    return FALSE;
 
-  return layer != NULL;
+  fill_layer (layer, call);
+  layer->input_id = ps_onnx_call_has_input (call, 0) ? call->inputs[0]->id : 0;
+  layer->feeder = g_hash_table_lookup (reader->producers, GUINT_TO_POINTER (layer->input_id));
+  if (call->node->n_outputs > 0)
+    g_hash_table_insert (reader->producers, GUINT_TO_POINTER (call->results[0].id), layer);
+
+  return TRUE;
 }
 
 gboolean
@@ -208,6 +222,8 @@ ps_onnx_read (GBytes *bytes, GHashTable *dims, PsLayers *layers, GCancellable *c
     return FALSE;
 
   g_autoptr (PsOnnxSymbols) symbols = ps_onnx_symbols_new (model->graph, dims, layers, error);
+  g_autoptr (GHashTable) producers = g_hash_table_new (NULL, NULL);
+  Reader reader = { layers, producers };
 
-  return symbols != NULL && ps_onnx_walk (model, symbols, visit_node, layers, cancellable, error);
+  return symbols != NULL && ps_onnx_walk (model, symbols, visit_node, &reader, cancellable, error);
 }
