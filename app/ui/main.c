@@ -4,7 +4,7 @@
 
 #include "app/sources/ps-presets.h"
 #include "app/system/ps-i18n.h"
-#include "app/ui/ps-window.h"
+#include "app/ui/window/ps-window.h"
 
 #include <glib/gi18n.h>
 

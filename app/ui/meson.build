@@ -1,34 +1,40 @@
-# Each subdirectory appends its C files, and a compiled resource bundle if it has one.
 ui_sources = files(
   'editor/ps-editor-section.c',
   'editor/ps-editor.c',
   'editor/ps-field-row.c',
   'editor/ps-pin-row.c',
-  'files/ps-dialogs.c',
-  'files/ps-presets-popover.c',
-  'files/ps-recent.c',
-  'files/ps-window-export.c',
-  'files/ps-window-layers.c',
-  'files/ps-window-open.c',
-  'files/ps-window-save.c',
-  'files/ps-window-task.c',
-  'layers/ps-layer-costs.c',
-  'layers/ps-layer-details.c',
-  'layers/ps-layers-table.c',
-  'layers/ps-layers-view.c',
-  'ps-application.c',
-  'ps-job.c',
-  'ps-session-run.c',
-  'ps-session.c',
-  'ps-ui.c',
-  'ps-window-actions.c',
-  'ps-window.c',
+  'lessons/ps-glossary-dialog.c',
+  'lessons/ps-lesson-page.c',
+  'lessons/ps-lesson-panel.c',
+  'session/ps-job.c',
+  'session/ps-session-run.c',
+  'session/ps-session.c',
   'summary/ps-diagnostics-bar.c',
   'summary/ps-figure-strip.c',
   'summary/ps-figure.c',
   'summary/ps-stage-chooser.c',
   'summary/ps-status-bar.c',
   'summary/ps-summary.c',
+  'widgets/ps-chart-area-input.c',
+  'widgets/ps-chart-area.c',
+  'widgets/ps-chart-view.c',
+  'widgets/ps-dialogs.c',
+  'widgets/ps-facts.c',
+  'widgets/ps-job-bar.c',
+  'widgets/ps-slice-bar.c',
+  'widgets/ps-ui.c',
+  'widgets/ps-view.c',
+  'widgets/ps-wrap-box.c',
+  'window/ps-application.c',
+  'window/ps-presets-popover.c',
+  'window/ps-recent.c',
+  'window/ps-window-actions.c',
+  'window/ps-window-export.c',
+  'window/ps-window-layers.c',
+  'window/ps-window-open.c',
+  'window/ps-window-save.c',
+  'window/ps-window-task.c',
+  'window/ps-window.c',
 )
 
 ui_sources += gnome.compile_resources(
@@ -37,7 +43,6 @@ ui_sources += gnome.compile_resources(
   c_name: 'ps',
 )
 
-subdir('lessons')
 subdir('views')
 
 ui_deps = [report_dep, adwaita_dep]

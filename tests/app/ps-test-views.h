@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-chart-view.h"
 #include "tests/app/ps-test-window.h"
 
 /* Shows a view and settles. */

@@ -2,8 +2,8 @@
 
 #include "app/sources/ps-presets.h"
 #include "app/system/ps-i18n.h"
-#include "app/ui/ps-job.h"
-#include "app/ui/ps-ui.h"
+#include "app/ui/session/ps-job.h"
+#include "app/ui/widgets/ps-ui.h"
 
 #define EXIT_SKIPPED 77
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/ps-window.h"
+#include "app/ui/window/ps-window.h"
 
 /* In place of g_test_init(). Settings live in memory. */
 void ps_test_window_init (int *argc, char ***argv);

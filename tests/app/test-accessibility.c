@@ -2,8 +2,8 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-views.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "tests/support/ps-test-locale.h"
 
 /* GLib runs a test with "subprocess" in its path only when it is asked for by name. */
@@ -86,9 +86,9 @@ visit_views (PsWindow *window, void (*check) (GtkWidget *window, const char *vie
   guint n_views;
   const PsViewInfo *views = ps_views_list (&n_views);
 
-  for (guint i = 0; i <= n_views; i++)
+  for (guint i = 0; i < n_views; i++)
     {
-      const char *view = i < n_views ? views[i].id : "layers";
+      const char *view = views[i].id;
 
       ps_session_request_view (ps_window_get_session (window), view);
       ps_test_window_settle (window);

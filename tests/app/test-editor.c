@@ -2,7 +2,7 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-wording.h"
 
 static guint64

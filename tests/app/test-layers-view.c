@@ -2,7 +2,7 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/ui/layers/ps-layers-table.h"
+#include "app/ui/views/layers/ps-layers-table.h"
 #include "tests/support/ps-test-onnx.h"
 
 #define MODEL                                                                                      \

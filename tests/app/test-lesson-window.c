@@ -3,7 +3,7 @@
 
 #include "app/lessons/ps-lesson-attempt.h"
 #include "app/ui/lessons/ps-glossary-dialog.h"
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "tests/app/ps-test-window.h"
 
 static void

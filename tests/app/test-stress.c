@@ -3,7 +3,7 @@
 
 #include "tests/app/ps-test-window.h"
 
-#include "app/ui/ps-job.h"
+#include "app/ui/session/ps-job.h"
 #include "app/ui/views/ps-views.h"
 #include "app/words/ps-wording.h"
 

@@ -1,8 +1,8 @@
 /* What the views' shared parts do: charts under the keyboard, saving them, work that waits until
  * it is seen, and the user's own tensors. */
 
-#include "app/ui/ps-window-private.h"
 #include "app/ui/views/verify/ps-data-bar.h"
+#include "app/ui/window/ps-window-private.h"
 #include "sim/execute/ps-npy.h"
 #include "tests/app/ps-test-views.h"
 

@@ -1,6 +1,6 @@
 /* Visits every view and inspector page, in both passes, for every route. A warning is a failure. */
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "tests/app/ps-test-views.h"
 
 typedef struct

@@ -2,7 +2,7 @@
 
 #include "app/ui/editor/ps-editor-section.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 
 struct _PsEditorSection
 {

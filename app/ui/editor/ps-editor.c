@@ -5,7 +5,7 @@
 #include "app/ui/editor/ps-editor-section.h"
 #include "app/ui/editor/ps-field-row.h"
 #include "app/ui/editor/ps-pin-row.h"
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 

@@ -2,7 +2,7 @@
 
 #include "app/ui/editor/ps-field-row.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
 

@@ -1,6 +1,6 @@
 #include "app/ui/lessons/ps-glossary-dialog.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 
 struct _PsGlossaryDialog
@@ -37,7 +37,7 @@ ps_glossary_dialog_class_init (PsGlossaryDialogClass *klass)
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               PS_RESOURCE_PATH "/ps-glossary-dialog.ui");
+                                               PS_RESOURCE_PATH "/lessons/ps-glossary-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, PsGlossaryDialog, search);
   gtk_widget_class_bind_template_child (widget_class, PsGlossaryDialog, terms);
   gtk_widget_class_bind_template_callback (widget_class, gtk_list_box_invalidate_filter);

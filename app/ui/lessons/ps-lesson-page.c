@@ -3,8 +3,7 @@
 #include "app/ui/lessons/ps-lesson-page.h"
 
 #include "app/lessons/ps-lesson-attempt.h"
-#include "app/ui/ps-ui.h"
-#include "app/ui/ps-window.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 
 #include <glib/gi18n-lib.h>
@@ -39,10 +38,10 @@ G_DEFINE_FINAL_TYPE (PsLessonPage, ps_lesson_page, ADW_TYPE_BIN)
 
 static guint done_signal;
 
-static PsWindow *
+static GtkWidget *
 get_window (PsLessonPage *self)
 {
-  return PS_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+  return GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)));
 }
 
 static void
@@ -56,13 +55,13 @@ set_words (PsLessonPage *self, GtkLabel *label, const char *text, const PsScene 
 /* Loading a setup */
 
 static void
-set_shown (PsWindow *window, const char *side, gboolean shown)
+set_shown (GtkWidget *window, const char *side, gboolean shown)
 {
   g_action_group_change_action_state (G_ACTION_GROUP (window), side, g_variant_new_boolean (shown));
 }
 
 static gboolean
-is_on (PsWindow *window, const char *action)
+is_on (GtkWidget *window, const char *action)
 {
   g_autoptr (GVariant) state = g_action_group_get_action_state (G_ACTION_GROUP (window), action);
 
@@ -73,7 +72,7 @@ is_on (PsWindow *window, const char *action)
 static void
 choose_values (PsLessonPage *self)
 {
-  GtkWidget *chooser = ps_ui_find (GTK_WIDGET (get_window (self)), "verify-tensor");
+  GtkWidget *chooser = ps_ui_find (get_window (self), "verify-tensor");
   const PsTensorId result = ps_pass_result_tensor (ps_session_get_pass (self->session));
 
   gtk_drop_down_set_selected (GTK_DROP_DOWN (chooser),
@@ -85,26 +84,26 @@ static void
 point (PsLessonPage *self)
 {
   const PsLessonStep *step = self->attempt->step;
-  PsWindow *window = get_window (self);
+  GtkWidget *window = get_window (self);
 
   /* Beside this panel the views need the room. Pointing opens whichever side the step is about. */
   set_shown (window, "editor", FALSE);
   set_shown (window, "inspector", FALSE);
   ps_session_request_view (self->session, step->view);
 
-  GtkWidget *row = step->row[0] != '\0' ? ps_ui_find (GTK_WIDGET (window), step->row) : NULL;
+  GtkWidget *row = step->row[0] != '\0' ? ps_ui_find (window, step->row) : NULL;
 
   if (row != NULL)
     gtk_list_box_select_row (GTK_LIST_BOX (gtk_widget_get_parent (row)), GTK_LIST_BOX_ROW (row));
-  ps_window_point_at (window, step->point);
+  gtk_widget_activate_action (window, "win.point-at", "s", step->point);
 }
 
 static void
 stop_pointing (PsLessonPage *self)
 {
-  PsWindow *window = get_window (self);
+  GtkWidget *window = get_window (self);
 
-  ps_window_point_at (window, NULL);
+  gtk_widget_activate_action (window, "win.point-at", "s", "");
   set_shown (window, "editor", !is_on (window, "presentation"));
 }
 
@@ -442,7 +441,8 @@ ps_lesson_page_class_init (PsLessonPageClass *klass)
                               G_TYPE_NONE, 0);
 
   gtk_widget_class_install_action (widget_class, "task.choose", "u", on_choose);
-  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH "/ps-lesson-page.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/lessons/ps-lesson-page.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, scroller);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, title);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, text);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "app/lessons/ps-lesson.h"
-#include "app/ui/ps-session.h"
+#include "app/ui/session/ps-session.h"
 
 #include <adwaita.h>
 

@@ -5,8 +5,7 @@
 #include "app/ui/lessons/ps-lesson-panel.h"
 
 #include "app/ui/lessons/ps-lesson-page.h"
-#include "app/ui/ps-ui.h"
-#include "app/ui/ps-window.h"
+#include "app/ui/widgets/ps-ui.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -35,12 +34,6 @@ struct _PsLessonPanel
 
 G_DEFINE_FINAL_TYPE (PsLessonPanel, ps_lesson_panel, ADW_TYPE_BIN)
 
-static PsWindow *
-get_window (PsLessonPanel *self)
-{
-  return PS_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
-}
-
 static gboolean
 is_on_last_step (PsLessonPanel *self)
 {
@@ -65,10 +58,9 @@ update_actions (PsLessonPanel *self)
     gtk_widget_grab_focus (GTK_WIDGET (self->next_button));
 }
 
-static void
-enter_wanted (PsWindow *window, gpointer user_data)
+void
+ps_lesson_panel_proceed (PsLessonPanel *self)
 {
-  PsLessonPanel *self = user_data;
   const PsLesson *lesson = &self->lessons[self->wanted.lesson];
   g_autofree char *progress =
       g_strdup_printf (_ ("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
@@ -96,10 +88,9 @@ go_to (PsLessonPanel *self, guint lesson, guint step)
   self->wanted = (Place){ lesson, step };
 
   if (holds_lesson_problem (self))
-    enter_wanted (get_window (self), self);
+    ps_lesson_panel_proceed (self);
   else
-    ps_window_confirm_discard (get_window (self), enter_wanted, g_object_ref (self),
-                               g_object_unref);
+    g_signal_emit_by_name (self, "discard-requested");
 }
 
 static void
@@ -185,8 +176,10 @@ ps_lesson_panel_class_init (PsLessonPanelClass *klass)
     gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
 
   g_type_ensure (PS_TYPE_LESSON_PAGE);
+  g_signal_new ("discard-requested", PS_TYPE_LESSON_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class,
-                                               PS_RESOURCE_PATH "/ps-lesson-panel.ui");
+                                               PS_RESOURCE_PATH "/lessons/ps-lesson-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, stack);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, list);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, heading);

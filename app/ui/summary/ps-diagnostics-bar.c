@@ -2,7 +2,7 @@
 
 #include "app/ui/summary/ps-diagnostics-bar.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-diagnostic-words.h"
 
 #include <glib/gi18n-lib.h>

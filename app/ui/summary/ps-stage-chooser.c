@@ -2,7 +2,7 @@
 
 #include "app/ui/summary/ps-stage-chooser.h"
 
-#include "app/ui/ps-ui.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-wording.h"
 
 struct _PsStageChooser

@@ -2,8 +2,8 @@
 
 #include "app/ui/summary/ps-status-bar.h"
 
-#include "app/ui/ps-ui.h"
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-ui.h"
+#include "app/ui/widgets/ps-view.h"
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-wording.h"
 

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "app/ui/ps-session.h"
+#include "app/ui/session/ps-session.h"
 
 #include <adwaita.h>
 

@@ -2,9 +2,9 @@
 
 #include "app/ui/summary/ps-summary.h"
 
-#include "app/ui/ps-ui.h"
 #include "app/ui/summary/ps-figure-strip.h"
 #include "app/ui/summary/ps-figure.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-timing-words.h"

@@ -3,6 +3,10 @@ ui_sources += files(
   'inspector/ps-stepper-panel.c',
   'inspector/ps-tile-panel.c',
   'inspector/ps-worklist-panel.c',
+  'layers/ps-layer-costs.c',
+  'layers/ps-layer-details.c',
+  'layers/ps-layers-table.c',
+  'layers/ps-layers-view.c',
   'ps-compare-view.c',
   'ps-cycles-view.c',
   'ps-lowering-view.c',
@@ -17,14 +21,6 @@ ui_sources += files(
   'sweep/ps-sweep-view.c',
   'verify/ps-data-bar.c',
   'verify/ps-verify-view.c',
-  'widgets/ps-chart-area-input.c',
-  'widgets/ps-chart-area.c',
-  'widgets/ps-chart-view.c',
-  'widgets/ps-facts.c',
-  'widgets/ps-job-bar.c',
-  'widgets/ps-slice-bar.c',
-  'widgets/ps-view.c',
-  'widgets/ps-wrap-box.c',
 )
 
 ui_sources += gnome.compile_resources(

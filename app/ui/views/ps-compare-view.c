@@ -6,8 +6,8 @@
 #include "app/charts/ps-charts.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-facts.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-facts.h"
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-timing-words.h"
 

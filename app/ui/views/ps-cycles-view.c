@@ -5,7 +5,7 @@
 
 #include "app/charts/ps-charts.h"
 #include "app/ui/views/ps-view-types.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-chart-view.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
 

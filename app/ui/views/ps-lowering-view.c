@@ -5,10 +5,10 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-view-types.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-facts.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-facts.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
 #include "sim/trace/ps-inspect.h"

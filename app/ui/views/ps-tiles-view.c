@@ -6,8 +6,8 @@
 #include "app/charts/ps-charts.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-slice-bar.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-slice-bar.h"
 #include "sim/trace/ps-inspect.h"
 
 G_DECLARE_FINAL_TYPE (PsTilesView, ps_tiles_view, PS, TILES_VIEW, PsView)

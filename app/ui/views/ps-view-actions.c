@@ -4,7 +4,7 @@
 
 #include "app/ui/views/ps-view-actions.h"
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-view.h"
 #include "app/words/ps-timing-words.h"
 
 #define PAGE_KEY "inspector-page"

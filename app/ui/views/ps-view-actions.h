@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "app/ui/ps-job.h"
-#include "app/ui/ps-session.h"
+#include "app/ui/session/ps-job.h"
+#include "app/ui/session/ps-session.h"
 
 #include <gtk/gtk.h>
 

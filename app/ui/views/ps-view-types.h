@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-view.h"
 
+GtkWidget *ps_layers_view_new (PsSession *session);
 GtkWidget *ps_lowering_view_new (PsSession *session);
 GtkWidget *ps_tiles_view_new (PsSession *session);
 GtkWidget *ps_cycles_view_new (PsSession *session);

@@ -3,13 +3,25 @@
 
 #pragma once
 
-#include "app/ui/ps-session.h"
+#include "app/ui/session/ps-session.h"
 
 #include <adwaita.h>
 
+/* The user's question that a view answers. */
+typedef enum
+{
+  PS_VIEW_GROUP_MODEL,   /* which layers matter; only while a model or log is open */
+  PS_VIEW_GROUP_HAPPENS, /* what happens */
+  PS_VIEW_GROUP_COSTS,   /* what it costs */
+  PS_VIEW_GROUP_RIGHT,   /* is it right */
+  PS_VIEW_GROUP_WHAT_IF,
+  PS_N_VIEW_GROUPS,
+} PsViewGroup;
+
 typedef struct
 {
-  const char *id;    /* stable; the view's widget is named "<id>-view" */
+  const char *id; /* stable, since lessons name it; the view's widget is named "<id>-view" */
+  PsViewGroup group;
   const char *title; /* marked for translation */
   GtkWidget *(*create) (PsSession *session);
 } PsViewInfo;

@@ -1,10 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
-  <gresource prefix="/poolscope/views">
+  <gresource prefix="/io/github/poolscope/Poolscope/views">
     <file>inspector/ps-inspector.ui</file>
     <file>inspector/ps-stepper-panel.ui</file>
     <file>inspector/ps-tile-panel.ui</file>
     <file>inspector/ps-worklist-panel.ui</file>
+    <file>layers/ps-layers-view.ui</file>
     <file>ps-compare-view.ui</file>
     <file>ps-cycles-view.ui</file>
     <file>ps-lowering-view.ui</file>
@@ -17,9 +18,5 @@
     <file>sweep/ps-sweep-view.ui</file>
     <file>verify/ps-data-bar.ui</file>
     <file>verify/ps-verify-view.ui</file>
-    <file>views.css</file>
-    <file>widgets/ps-chart-menu.ui</file>
-    <file>widgets/ps-chart-view.ui</file>
-    <file>widgets/ps-job-bar.ui</file>
   </gresource>
 </gresources>

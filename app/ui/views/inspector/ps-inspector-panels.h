@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-view.h"
 #include "sim/trace/ps-inspect.h"
 
 #define PS_TYPE_TILE_PANEL (ps_tile_panel_get_type ())

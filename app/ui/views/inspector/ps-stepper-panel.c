@@ -4,10 +4,10 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/ui/ps-job.h"
+#include "app/ui/session/ps-job.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-job-bar.h"
 #include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>

@@ -5,8 +5,8 @@
 
 #include "app/charts/ps-charts.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-facts.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-facts.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
 

@@ -5,9 +5,9 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/ui/ps-ui.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
 

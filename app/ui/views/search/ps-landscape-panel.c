@@ -3,9 +3,9 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
-#include "app/ui/ps-job.h"
+#include "app/ui/session/ps-job.h"
 #include "app/ui/views/search/ps-search-panels.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-chart-view.h"
 #include "app/words/ps-wording.h"
 
 struct _PsLandscapePanel

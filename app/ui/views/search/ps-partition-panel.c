@@ -3,9 +3,9 @@
 
 #include "config.h"
 
-#include "app/ui/ps-ui.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/search/ps-search-panels.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-view.h"
 
 /* How many of the cheapest partitions are listed, and simulated. */
 #define PS_N_TOP_CANDIDATES 10

@@ -3,10 +3,10 @@
 #include "config.h"
 
 #include "app/charts/toolkit/ps-chart.h"
-#include "app/ui/ps-job.h"
+#include "app/ui/session/ps-job.h"
 #include "app/ui/views/search/ps-search-panels.h"
-#include "app/ui/views/widgets/ps-facts.h"
-#include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/ui/widgets/ps-facts.h"
+#include "app/ui/widgets/ps-job-bar.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
 

@@ -4,7 +4,8 @@
 
 #include "app/ui/views/sweep/ps-sweep-axis-row.h"
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-ui.h"
+#include "app/ui/widgets/ps-view.h"
 
 #include <glib/gi18n.h>
 
@@ -130,8 +131,8 @@ ps_sweep_axis_row_class_init (PsSweepAxisRowClass *klass)
   g_signal_new ("changed", PS_TYPE_SWEEP_AXIS_ROW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
 
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/poolscope/views/sweep/ps-sweep-axis-row.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, PS_RESOURCE_PATH
+                                               "/views/sweep/ps-sweep-axis-row.ui");
   gtk_widget_class_bind_template_child (widget_class, PsSweepAxisRow, key);
   gtk_widget_class_bind_template_child (widget_class, PsSweepAxisRow, values);
   gtk_widget_class_bind_template_callback (widget_class, on_key_changed);

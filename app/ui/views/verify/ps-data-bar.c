@@ -4,9 +4,9 @@
 
 #include "app/ui/views/verify/ps-data-bar.h"
 
-#include "app/ui/files/ps-dialogs.h"
-#include "app/ui/ps-job.h"
-#include "app/ui/views/widgets/ps-job-bar.h"
+#include "app/ui/session/ps-job.h"
+#include "app/ui/widgets/ps-dialogs.h"
+#include "app/ui/widgets/ps-job-bar.h"
 #include "sim/execute/ps-npy.h"
 
 #include <glib/gi18n.h>

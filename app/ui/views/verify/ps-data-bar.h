@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/views/widgets/ps-view.h"
+#include "app/ui/widgets/ps-view.h"
 
 #define PS_TYPE_DATA_BAR (ps_data_bar_get_type ())
 G_DECLARE_FINAL_TYPE (PsDataBar, ps_data_bar, PS, DATA_BAR, PsView)

@@ -8,9 +8,9 @@
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/views/verify/ps-data-bar.h"
-#include "app/ui/views/widgets/ps-chart-view.h"
-#include "app/ui/views/widgets/ps-job-bar.h"
-#include "app/ui/views/widgets/ps-slice-bar.h"
+#include "app/ui/widgets/ps-chart-view.h"
+#include "app/ui/widgets/ps-job-bar.h"
+#include "app/ui/widgets/ps-slice-bar.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
 

@@ -1,0 +1,302 @@
+#include "config.h"
+
+#include "app/ui/views/layers/ps-layers-view.h"
+
+#include "app/ui/views/layers/ps-layer-details.h"
+#include "app/ui/views/ps-view-types.h"
+#include "app/ui/widgets/ps-job-bar.h"
+#include "app/ui/widgets/ps-ui.h"
+#include "app/ui/widgets/ps-wrap-box.h"
+#include "app/words/ps-wording.h"
+
+#include <glib/gi18n-lib.h>
+
+struct _PsLayersView
+{
+  AdwBin parent_instance;
+
+  GtkLabel *total;
+  GtkLabel *notes;
+  AdwBin *dims;
+  PsJobBar *job_bar;
+  GtkColumnView *table;
+  GtkSingleSelection *selection;
+  GtkSortListModel *sorted;
+  GListStore *store;
+  AdwBin *details;
+  GtkColumnViewColumn *log_column;
+
+  PsSession *session;
+  PsLayers *layers; /* those in the table */
+  GArray *costs;    /* NULL until the job is done */
+  PsJob *job;
+  gboolean updating;
+};
+
+G_DEFINE_FINAL_TYPE (PsLayersView, ps_layers_view, ADW_TYPE_BIN)
+
+static gboolean
+is_editable (const PsLayerItem *item)
+{
+  return item != NULL && item->layer != NULL && item->layer->unsupported == NULL;
+}
+
+static void
+on_row_selected (PsLayersView *self)
+{
+  const PsLayerItem *item = gtk_single_selection_get_selected_item (self->selection);
+
+  adw_bin_set_child (self->details, item != NULL ? ps_layer_details_new (item) : NULL);
+  if (self->updating || !is_editable (item)
+      || item->index == ps_session_get_layer_index (self->session))
+    return;
+
+  if (ps_session_is_dirty (self->session))
+    ps_session_request_toast (
+        self->session, _ ("Your edited layer stays open. “Show Tiles” switches to this one."));
+  else
+    ps_session_open (self->session, &item->layer->problem, self->layers, item->index);
+}
+
+static void
+on_row_activated (PsLayersView *self, guint position)
+{
+  g_autoptr (PsLayerItem) item = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
+
+  if (is_editable (item))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.layer", "u", item->index);
+}
+
+static void
+select_index (PsLayersView *self, guint index)
+{
+  self->updating = TRUE;
+  for (guint position = 0; position < g_list_model_get_n_items (G_LIST_MODEL (self->sorted));
+       position++)
+    {
+      g_autoptr (PsLayerItem) item = g_list_model_get_item (G_LIST_MODEL (self->sorted), position);
+
+      if (item->index == index)
+        gtk_single_selection_set_selected (self->selection, position);
+    }
+  self->updating = FALSE;
+}
+
+static char *
+describe_total (PsLayersView *self, guint64 cycles)
+{
+  guint n_layers = self->layers->layers->len;
+  guint n_planned = 0;
+
+  if (n_layers == 0)
+    return g_strdup (_ ("There is no pooling layer in this file"));
+  if (self->costs == NULL)
+    return g_strdup_printf (ngettext ("%u pooling layer", "%u pooling layers", n_layers), n_layers);
+
+  for (guint i = 0; i < n_layers; i++)
+    n_planned += g_array_index (self->costs, PsLayerCost, i).planned;
+
+  /* Translators: as in "Forward: 13 of 14 layers planned, 52,100 cycles in all (modelled)". */
+  return g_strdup_printf (ngettext ("%s: %u of %u layer planned, %s in all (modelled)",
+                                    "%s: %u of %u layers planned, %s in all (modelled)", n_layers),
+                          ps_name_pass (ps_session_get_pass (self->session)), n_planned, n_layers,
+                          ps_word_cycles (cycles).str);
+}
+
+static void
+fill_table (PsLayersView *self)
+{
+  const PsLayerItem *selected = gtk_single_selection_get_selected_item (self->selection);
+  guint index = selected != NULL && selected->source == self->layers ? selected->index : 0;
+
+  self->updating = TRUE;
+
+  guint64 cycles = ps_layers_table_fill (self->store, self->layers, self->costs,
+                                         ps_session_get_pass (self->session));
+  g_autofree char *total = self->layers != NULL ? describe_total (self, cycles) : NULL;
+
+  gtk_label_set_text (self->total, total);
+  select_index (self, index);
+}
+
+/* Symbolic dimensions */
+
+static void
+on_dim_entered (GtkEntry *entry)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (entry))));
+  guint64 size;
+  gboolean valid = g_ascii_string_to_unsigned (text, 10, 1, PS_MAX_SIZE, &size, NULL);
+
+  ps_ui_set_class (entry, "error", !valid);
+  if (valid)
+    gtk_widget_activate_action (GTK_WIDGET (entry), "win.set-dim", "(su)",
+                                g_object_get_data (G_OBJECT (entry), "dim"), (guint32) size);
+  else
+    gtk_widget_activate_action (GTK_WIDGET (entry), "win.toast", "s",
+                                _ ("A size is a whole number, 1 or more"));
+}
+
+static GtkWidget *
+create_dim (const PsSymbolicDim *dim)
+{
+  g_autofree char *size = g_strdup_printf ("%llu", (unsigned long long) dim->value);
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+  GtkWidget *entry = g_object_new (
+      GTK_TYPE_ENTRY, "name", "symbolic-dim", "text", dim->value > 0 ? size : "", "width-chars", 7,
+      "max-width-chars", 7, "secondary-icon-name", "object-select-symbolic",
+      "secondary-icon-tooltip-text", _ ("Plan every layer with this size"), NULL);
+
+  g_object_set_data_full (G_OBJECT (entry), "dim", g_strdup (dim->name), g_free);
+  g_signal_connect (entry, "activate", G_CALLBACK (on_dim_entered), NULL);
+  g_signal_connect (entry, "icon-release", G_CALLBACK (on_dim_entered), NULL);
+  ps_ui_set_accessible_name (entry, dim->name);
+
+  gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", dim->name, "ellipsize",
+                                     PANGO_ELLIPSIZE_END, "max-width-chars", 24, NULL));
+  gtk_box_append (box, entry);
+  return GTK_WIDGET (box);
+}
+
+static void
+show_notes (PsLayersView *self)
+{
+  const PsLayers *layers = self->layers;
+  g_autoptr (GString) notes = g_string_new (NULL);
+  PsWrapBox *dims = g_object_new (PS_TYPE_WRAP_BOX, NULL);
+
+  for (guint i = 0; i < layers->notes->len; i++)
+    g_string_append_printf (notes, "%s%s", i > 0 ? " " : "",
+                            (const char *) g_ptr_array_index (layers->notes, i));
+  gtk_label_set_text (self->notes, notes->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
+
+  for (guint i = 0; i < layers->dims->len; i++)
+    ps_wrap_box_append (dims, create_dim (g_ptr_array_index (layers->dims, i)));
+  adw_bin_set_child (self->dims, GTK_WIDGET (dims));
+  gtk_widget_set_visible (GTK_WIDGET (self->dims), layers->dims->len > 0);
+}
+
+/* Planning every layer */
+
+static void
+on_costs (gpointer owner, gpointer costs, const GError *error)
+{
+  PsLayersView *self = owner;
+
+  ps_job_bar_hide (self->job_bar);
+  self->costs = g_array_ref (costs); /* it fails only when cancelled, and then is not heard */
+  fill_table (self);
+}
+
+static void
+on_progress (gpointer owner, double fraction)
+{
+  ps_job_bar_show (PS_LAYERS_VIEW (owner)->job_bar, fraction);
+}
+
+static void
+on_cancelled (PsLayersView *self)
+{
+  ps_job_clear (&self->job);
+  ps_job_bar_hide (self->job_bar);
+}
+
+static void
+show_layers (PsLayersView *self, const PsLayers *layers)
+{
+  static const PsJobClass costs_job = { ps_layer_costs_compute, on_costs, on_progress,
+                                        (GDestroyNotify) ps_layers_unref,
+                                        (GDestroyNotify) g_array_unref };
+
+  on_cancelled (self);
+  g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->layers, ps_layers_unref);
+
+  if (layers != NULL)
+    {
+      self->layers = ps_layers_ref (layers);
+      gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
+      show_notes (self);
+      ps_job_start (&self->job, &costs_job, ps_layers_ref (layers), self);
+    }
+  fill_table (self);
+}
+
+static void
+on_layers_changed (PsLayersView *self)
+{
+  if (ps_session_get_layers (self->session) != self->layers)
+    show_layers (self, ps_session_get_layers (self->session));
+  select_index (self, ps_session_get_layer_index (self->session));
+}
+
+static void
+ps_layers_view_dispose (GObject *object)
+{
+  PsLayersView *self = PS_LAYERS_VIEW (object);
+
+  ps_job_clear (&self->job);
+  if (self->selection != NULL)
+    g_signal_handlers_disconnect_by_data (self->selection, self);
+
+  G_OBJECT_CLASS (ps_layers_view_parent_class)->dispose (object);
+}
+
+static void
+ps_layers_view_finalize (GObject *object)
+{
+  PsLayersView *self = PS_LAYERS_VIEW (object);
+
+  g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->layers, ps_layers_unref);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (ps_layers_view_parent_class)->finalize (object);
+}
+
+static void
+ps_layers_view_class_init (PsLayersViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = ps_layers_view_finalize;
+  G_OBJECT_CLASS (klass)->dispose = ps_layers_view_dispose;
+
+  g_type_ensure (PS_TYPE_JOB_BAR);
+  g_type_ensure (PS_TYPE_LAYER_ITEM);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               PS_RESOURCE_PATH "/views/layers/ps-layers-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, total);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, notes);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, dims);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, job_bar);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, table);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, selection);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, sorted);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, store);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, details);
+  gtk_widget_class_bind_template_callback (widget_class, on_cancelled);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
+}
+
+static void
+ps_layers_view_init (PsLayersView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->log_column = ps_layers_table_add_columns (self->table);
+  gtk_sort_list_model_set_sorter (self->sorted, gtk_column_view_get_sorter (self->table));
+}
+
+GtkWidget *
+ps_layers_view_new (PsSession *session)
+{
+  PsLayersView *self = g_object_new (PS_TYPE_LAYERS_VIEW, NULL);
+
+  self->session = g_object_ref (session);
+  ps_ui_follow (self, session, "layers-changed", G_CALLBACK (on_layers_changed));
+  ps_ui_follow (self, session, "scope-changed", G_CALLBACK (fill_table));
+  on_layers_changed (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,173 @@
+/* Export: the files of `poolscope-cli report`, written off the main thread. */
+
+#include "config.h"
+
+#include "app/ui/window/ps-window-private.h"
+
+#include "app/report/ps-report.h"
+#include "app/ui/widgets/ps-dialogs.h"
+#include "app/ui/widgets/ps-ui.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct
+{
+  char *path;
+  PsProblem problem;
+  PsLayers *layers; /* instead of the problem */
+  PsPhase phase;
+  gboolean has_baseline;
+  PsProblem baseline;
+} Export;
+
+static void
+export_free (gpointer data)
+{
+  Export *export = data;
+
+  g_free (export->path);
+  g_clear_pointer (&export->layers, ps_layers_unref);
+  g_free (export);
+}
+
+static gpointer
+write_report (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  Export *export = input;
+  const PsReportRequest request = {
+    .problem = export->layers == NULL ? &export->problem : NULL,
+    .layers = export->layers,
+    .phase = export->phase,
+    .baseline = export->has_baseline ? &export->baseline : NULL,
+    .progress = ps_job_report,
+    .progress_data = job,
+  };
+
+  return ps_report_write (&request, export->path, NULL, cancellable, error) ? export : NULL;
+}
+
+static void
+on_written (gpointer task, gpointer result, const GError *error)
+{
+  PsWindow *window = ((PsWindowTask *) task)->window;
+
+  ps_window_task_end (task);
+  if (result == NULL)
+    {
+      ps_show_error (window, _ ("Could Not Export"), error->message);
+      return;
+    }
+
+  g_autofree char *name = g_filename_display_basename (((Export *) result)->path);
+  g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
+
+  ps_window_show_toast (window, message);
+}
+
+static Export *
+export_new (const char *path)
+{
+  Export *export = g_new0 (Export, 1);
+
+  export->path = g_strdup (path);
+  return export;
+}
+
+static void
+start_export (PsWindow *self, Export *export)
+{
+  static const PsJobClass export_job = { write_report, on_written, ps_window_task_show_progress,
+                                         export_free };
+  g_autofree char *name = g_filename_display_basename (export->path);
+
+  ps_window_task_start (&self->exporting, g_strdup_printf (_ ("Exporting %s"), name), &export_job,
+                        export);
+}
+
+void
+ps_window_export_to (PsWindow *self, const char *path)
+{
+  const PsTiming *baseline = ps_session_get_baseline (self->session);
+  PsReportFormat format = PS_REPORT_HTML;
+
+  if (path == NULL)
+    return;
+
+  Export *export = export_new (path);
+
+  ps_report_format_for_path (path, &format, NULL); /* writing reports a wrong ending */
+  export->problem = *ps_session_get_problem (self->session);
+  if (format == PS_REPORT_SVG || format == PS_REPORT_PNG)
+    export->phase =
+        ps_session_get_pass (self->session) == PS_PASS_BWD ? PS_PHASE_BWD : PS_PHASE_FWD;
+  else if (baseline != NULL && (format == PS_REPORT_HTML || format == PS_REPORT_PDF))
+    {
+      export->has_baseline = TRUE;
+      export->baseline = baseline->plan->problem;
+    }
+  start_export (self, export);
+}
+
+static void
+export_layers_to (PsWindow *self, const char *path)
+{
+  const PsLayers *layers = ps_session_get_layers (self->session);
+
+  if (path == NULL || layers == NULL)
+    return;
+
+  Export *export = export_new (path);
+
+  export->layers = ps_layers_ref (layers);
+  start_export (self, export);
+}
+
+static void
+choose (PsWindow *self, const char *name, void (*on_chosen) (PsWindow *, const char *))
+{
+  if (self->exporting.job != NULL)
+    ps_window_show_toast (self, _ ("Wait for the export under way, or cancel it"));
+  else
+    ps_choose_file (self, _ ("Export"), name, (PsPathFunc) on_chosen);
+}
+
+static void
+choose_and_export (GSimpleAction *action, GVariant *ending, gpointer window)
+{
+  g_autofree char *name =
+      ps_suggest_file_name (ps_session_get_problem (PS_WINDOW (window)->session)->name,
+                            g_variant_get_string (ending, NULL));
+
+  choose (window, name, ps_window_export_to);
+}
+
+static void
+choose_and_export_layers (GSimpleAction *action, GVariant *ending, gpointer window)
+{
+  /* Translators: the start of a file's name. */
+  g_autofree char *name =
+      g_strconcat (_ ("layers"), ".", g_variant_get_string (ending, NULL), NULL);
+
+  choose (window, name, export_layers_to);
+}
+
+static void
+update_states (PsWindow *self)
+{
+  ps_window_enable_action (self, "export", ps_session_get_error (self->session) == NULL);
+  ps_window_enable_action (self, "export-layers", ps_session_get_layers (self->session) != NULL);
+}
+
+void
+ps_window_add_export_actions (PsWindow *self)
+{
+  static const GActionEntry entries[] = {
+    { "export", choose_and_export, "s" },
+    { "export-layers", choose_and_export_layers, "s" },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  ps_ui_follow (self, self->session, "state-changed", G_CALLBACK (update_states));
+  ps_ui_follow (self, self->session, "layers-changed", G_CALLBACK (update_states));
+  update_states (self);
+}
