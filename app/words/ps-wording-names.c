@@ -174,23 +174,7 @@ ps_name_view (gboolean use_grouped_width)
 const char *
 ps_name_codelet (PsCodelet codelet)
 {
-  static const char *const names[PS_N_CODELETS] = {
-    [PS_CODELET_MAX_POOLING] = N_ ("Max pooling"),
-    [PS_CODELET_SUM_POOLING] = N_ ("Sum pooling"),
-    [PS_CODELET_MAX_POOLING_GRAD] = N_ ("Max gradient"),
-    [PS_CODELET_MAX_POOLING_GRADIENT_SCALE] = N_ ("Count ties"),
-    [PS_CODELET_DEPTHWISE_CONV] = N_ ("Depthwise convolution"),
-    [PS_CODELET_SELECTIVE_SCALING] = N_ ("Selective scaling"),
-    [PS_CODELET_ZERO] = N_ ("Zero"),
-    [PS_CODELET_CAST] = N_ ("Cast"),
-    [PS_CODELET_SCALE] = N_ ("Scale"),
-    [PS_CODELET_MULTIPLY] = N_ ("Multiply"),
-    [PS_CODELET_REDUCE_ADD] = N_ ("Reduce by sum"),
-    [PS_CODELET_REDUCE_MAX] = N_ ("Reduce by max"),
-    [PS_CODELET_BROADCAST] = N_ ("Broadcast"),
-  };
-
-  return _ (names[codelet]);
+  return _ (ps_codelet_get_info (codelet)->label);
 }
 
 const char *

@@ -1,29 +1,22 @@
+#include "config.h"
+
 #include "engine/cost/ps-codelet.h"
 
+#include "engine/cost/ps-modelled-cost.h"
+
+#include <glib/gi18n-lib.h>
+
+const PsCodeletInfo ps_codelet_table[PS_N_CODELETS] = {
+#define PS_CODELET_ROW(id, ...) [id] = { __VA_ARGS__ },
+#include "engine/cost/ps-codelet-rows.h"
+#undef PS_CODELET_ROW
+};
+
 const char *
-ps_codelet_to_string (PsCodelet codelet)
+ps_codelet_name_operand (PsCodelet codelet, PsOperand operand)
 {
-  static const char *const names[PS_N_CODELETS] = {
-    [PS_CODELET_MAX_POOLING] = "MaxPooling",
-    [PS_CODELET_SUM_POOLING] = "SumPooling",
-    [PS_CODELET_MAX_POOLING_GRAD] = "MaxPoolingGrad",
-    [PS_CODELET_MAX_POOLING_GRADIENT_SCALE] = "MaxPoolingGradientScale",
-    [PS_CODELET_DEPTHWISE_CONV] = "DepthwiseConv",
-    [PS_CODELET_SELECTIVE_SCALING] = "SelectiveScaling",
-    [PS_CODELET_ZERO] = "Zero",
-    [PS_CODELET_CAST] = "Cast",
-    [PS_CODELET_SCALE] = "Scale",
-    [PS_CODELET_MULTIPLY] = "Multiply",
-    [PS_CODELET_REDUCE_ADD] = "ReduceAdd",
-    [PS_CODELET_REDUCE_MAX] = "ReduceMax",
-    [PS_CODELET_BROADCAST] = "Broadcast",
-  };
+  if (operand == PS_OPERAND_IN || operand == PS_OPERAND_OUT)
+    return operand == PS_OPERAND_IN ? "in" : "out";
 
-  return names[codelet];
-}
-
-PsFigureKind
-ps_codelet_figure_kind (PsCodelet codelet)
-{
-  return codelet <= PS_CODELET_MAX_POOLING_GRADIENT_SCALE ? PS_FIGURE_VERTEX : PS_FIGURE_MODELLED;
+  return ps_codelet_get_info (codelet)->operand_names[operand];
 }

@@ -18,27 +18,18 @@ worker_share (guint64 total, guint worker)
   return ps_span_length (ps_span_share (total, PS_N_WORKERS, worker));
 }
 
-static guint
-cycles_per_vector (PsCodelet codelet)
-{
-  if (codelet == PS_CODELET_MULTIPLY)
-    return 3;
-
-  return codelet == PS_CODELET_CAST || codelet == PS_CODELET_SCALE ? 2 : 1;
-}
-
 PsWorkerCycles
 ps_dense_worker_cycles (const PsDenseLoad *load, guint worker)
 {
+  const PsCodeletInfo *info = ps_codelet_get_info (load->codelet);
   const guint64 n_vectors =
       load->n_outer * ps_ceil_div (load->n_middle * load->n_inner, load->grain);
   PsWorkerCycles cycles = {
     .init = START_CYCLES,
-    .inner = cycles_per_vector (load->codelet) * worker_share (n_vectors, worker),
+    .inner = info->cost.next_vector * worker_share (n_vectors, worker),
   };
 
-  if (load->codelet == PS_CODELET_REDUCE_ADD || load->codelet == PS_CODELET_REDUCE_MAX
-      || load->codelet == PS_CODELET_BROADCAST)
+  if (info->form != PS_FORM_ELEMENTS)
     cycles.overhead =
         COLUMN_CYCLES
         * worker_share (load->n_outer * ps_ceil_div (load->n_inner, load->grain), worker);
@@ -61,13 +52,13 @@ ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker, const Ps
 }
 
 PsWorkerCycles
-ps_scaling_worker_cycles (const PsVertexLoad *vertex, guint64 n_runs, guint worker)
+ps_scaling_worker_cycles (const PsVertexLoad *vertex, guint worker, const PsWorkerLoad *load)
 {
   const guint64 n_vectors = vertex->init_info * vertex->n_groups * vertex->n_vectors;
 
   return (PsWorkerCycles){
     .init = START_CYCLES,
-    .overhead = SCALE_RUN_CYCLES * worker_share (n_runs * vertex->n_groups, worker),
+    .overhead = SCALE_RUN_CYCLES * worker_share (vertex->n_scale_runs * vertex->n_groups, worker),
     .inner = SCALE_VECTOR_CYCLES * worker_share (n_vectors, worker),
   };
 }

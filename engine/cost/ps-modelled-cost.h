@@ -20,4 +20,5 @@ PsWorkerCycles ps_dense_worker_cycles (const PsDenseLoad *load, guint worker);
 PsWorkerCycles ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker,
                                              const PsWorkerLoad *load);
 
-PsWorkerCycles ps_scaling_worker_cycles (const PsVertexLoad *vertex, guint64 n_runs, guint worker);
+PsWorkerCycles ps_scaling_worker_cycles (const PsVertexLoad *vertex, guint worker,
+                                         const PsWorkerLoad *load);

@@ -8,30 +8,6 @@
 
 #define PS_SUPERVISOR_CYCLES 13
 
-typedef struct
-{
-  PsCodelet codelet;
-  PsFigureKind kind; /* PS_FIGURE_PLANNER selects the planner's unpack costs */
-  guint64 n_groups;
-  guint64 n_vectors; /* grains in a channel group */
-  guint64 init_info;
-} PsVertexLoad;
-
-typedef struct
-{
-  guint64 n_rows;
-  guint64 n_entries;
-  guint64 n_taps;
-} PsWorkerLoad;
-
-/* In one worker's own cycles; the six share the tile, so each takes six tile cycles. */
-typedef struct
-{
-  guint64 init;     /* starting, and initialising the output */
-  guint64 overhead; /* rows, entries and loop set-up */
-  guint64 inner;    /* the loop over taps */
-} PsWorkerCycles;
-
 PsWorkerCycles ps_worker_cycles (const PsVertexLoad *vertex, guint worker,
                                  const PsWorkerLoad *load);
 

@@ -212,10 +212,11 @@ dense_load (const PsProgram *program, const PsVertex *vertex)
   const guint in_grain =
       ps_dtype_grain (ps_program_buffer_dtype (program, in != PS_NONE ? in : out));
   const guint out_grain = ps_dtype_grain (ps_program_buffer_dtype (program, out));
+  const gboolean is_elementwise = ps_codelet_get_info (vertex->codelet)->form == PS_FORM_ELEMENTS;
 
   return (PsDenseLoad){
     .codelet = vertex->codelet,
-    .grain = vertex->codelet == PS_CODELET_CAST ? MIN (in_grain, out_grain) : in_grain,
+    .grain = is_elementwise ? MIN (in_grain, out_grain) : in_grain,
     .n_outer = vertex->n_outer,
     .n_middle = vertex->n_middle,
     .n_inner = result->n_live < result->n_elements ? result->n_live : vertex->n_inner,
@@ -241,6 +242,17 @@ ps_vertex_worker_cycles (const PsProgram *program, const PsVertex *vertex, guint
   const PsDenseLoad load = dense_load (program, vertex);
 
   return ps_dense_worker_cycles (&load, worker);
+}
+
+PsStepKind
+ps_step_kind_of_codelet (PsCodelet codelet)
+{
+  const PsCodeletInfo *info = ps_codelet_get_info (codelet);
+
+  if (info->arithmetic == PS_ARITHMETIC_ZERO)
+    return PS_STEP_ZERO;
+
+  return info->arithmetic == PS_ARITHMETIC_COPY && info->converts ? PS_STEP_CAST : PS_STEP_COMPUTE;
 }
 
 const char *

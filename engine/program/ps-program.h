@@ -57,16 +57,6 @@ typedef struct
   PsRange transfers;
 } PsMove;
 
-typedef enum
-{
-  PS_OPERAND_IN,
-  PS_OPERAND_OUT,
-  PS_OPERAND_LIKE_IN,  /* indexed as `in` is */
-  PS_OPERAND_LIKE_OUT, /* indexed as `out` is */
-  PS_OPERAND_WEIGHTS,
-} PsOperand;
-#define PS_N_OPERANDS 5
-
 typedef struct
 {
   PsCodelet codelet;
@@ -182,6 +172,8 @@ const PsVertex *ps_program_find_writer (const PsProgram *program, guint32 step,
 PsWorkerCycles ps_vertex_worker_cycles (const PsProgram *program, const PsVertex *vertex,
                                         guint worker);
 
+/* Of a step whose vertices run that codelet. */
+PsStepKind ps_step_kind_of_codelet (PsCodelet codelet);
 const char *ps_step_kind_to_string (PsStepKind kind);
 
 static inline PsDType

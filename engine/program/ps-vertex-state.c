@@ -3,8 +3,6 @@
 
 #include "engine/program/ps-vertex-state.h"
 
-#include "engine/cost/ps-modelled-cost.h"
-
 #define FIXED_STATE_BYTES 48 /* the operands' and lists' pointers, the scalar fields, startPos */
 #define ROW_BYTES 8          /* two offsets, and where the row's entries are */
 #define ENTRY_BYTES 6
@@ -201,14 +199,10 @@ ps_vertex_state_worker_cycles (const PsVertexState *state, PsCodelet codelet, gu
     .n_groups = state->n_chan_groups_m1 + 1,
     .n_vectors = state->chans_per_group_dm1 + 1,
     .init_info = state->init_info,
+    .n_scale_runs = state->n_scale_runs,
   };
 
-  if (codelet == PS_CODELET_SELECTIVE_SCALING)
-    return ps_scaling_worker_cycles (&vertex, state->n_scale_runs, worker);
-  if (codelet == PS_CODELET_DEPTHWISE_CONV)
-    return ps_convolution_worker_cycles (&vertex, worker, &state->workers[worker]);
-
-  return ps_worker_cycles (&vertex, worker, &state->workers[worker]);
+  return ps_codelet_get_info (codelet)->cost.formula (&vertex, worker, &state->workers[worker]);
 }
 
 guint64
@@ -230,7 +224,8 @@ ps_vertex_state_cycles (const PsVertexState *state, PsCodelet codelet)
 guint64
 ps_vertex_state_largest_field (const PsVertexState *state)
 {
-  const guint64 n_inputs = state->in_slice_size / (state->out_slice_size / state->init_info);
+  const guint64 n_inputs =
+      state->init_info == 0 ? 0 : state->in_slice_size / (state->out_slice_size / state->init_info);
 
   return MAX (MAX (n_inputs, state->init_info), state->n_chan_groups_m1);
 }

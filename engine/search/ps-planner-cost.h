@@ -51,9 +51,9 @@ ps_planner_cost_exchange (const PsPlannerCost *cost, guint64 n_inputs, guint64 n
 {
   guint64 count = n_inputs;
 
-  if (cost->codelet == PS_CODELET_MAX_POOLING_GRAD)
-    count += n_inputs + n_outputs;
-  else if (cost->codelet == PS_CODELET_MAX_POOLING_GRADIENT_SCALE)
+  if (ps_codelet_has_operand (cost->codelet, PS_OPERAND_LIKE_IN))
+    count += n_inputs;
+  if (ps_codelet_has_operand (cost->codelet, PS_OPERAND_LIKE_OUT))
     count += n_outputs;
 
   return count * cost->group_bytes / PS_EXCHANGE_BYTES_PER_CYCLE;

@@ -1,5 +1,5 @@
 /* What the machine and the stepper know of kernels. A kernel's work is a list of items, and it can
- * stop after any of them and go on: bundles of worklist entries, runs of SelectiveScaling, or else
+ * stop after any of them and go on: bundles of worklist entries, scale runs, or else
  * output elements. */
 
 #pragma once
@@ -16,7 +16,7 @@ typedef struct
   gpointer operands[PS_N_OPERANDS];
   PsDType dtype; /* of every operand but `out` */
   PsDType out_dtype;
-  float *partials; /* DepthwiseConv's accumulators, laid out as `out` is */
+  float *partials; /* float accumulators, if the codelet has them, laid out as `out` is */
 } PsCall;
 
 typedef struct
@@ -42,17 +42,19 @@ ps_call_count_items (const PsCall *call)
 {
   const PsVertex *vertex = call->vertex;
 
-  switch (vertex->codelet)
+  switch (ps_codelet_get_info (vertex->codelet)->form)
     {
-    case PS_CODELET_SELECTIVE_SCALING:
+    case PS_FORM_WORKLIST:
+      return call->taps->n_bundles;
+    case PS_FORM_SCALE_RUNS:
       return call->taps->n_scale_runs;
-    case PS_CODELET_REDUCE_ADD:
-    case PS_CODELET_REDUCE_MAX:
+    case PS_FORM_REDUCE:
       return vertex->n_outer * vertex->n_inner;
-    case PS_CODELET_BROADCAST:
+    case PS_FORM_BROADCAST:
       return vertex->n_outer * vertex->n_middle * vertex->n_inner;
+    case PS_FORM_ELEMENTS:
     default:
-      return call->taps != NULL ? call->taps->n_bundles : vertex->n_inner;
+      return vertex->n_inner;
     }
 }
 

@@ -3,9 +3,10 @@
 #pragma once
 
 #include "sim/execute/ps-machine.h"
-#include "sim/execute/ps-tile-memory.h"
+#include "sim/execute/ps-storage.h"
 
 /* Its passes run only what the vertex's operands depend on, and stop before the vertex's step. */
-PsMachine *ps_machine_new_for_vertex (const PsPlan *plan, const PsVertex *vertex, GError **error);
+PsMachine *ps_machine_new_for_vertex (const PsProgram *program, const PsVertex *vertex,
+                                      GError **error);
 
-PsTileMemory *ps_machine_get_memory (PsMachine *machine);
+PsStorage *ps_machine_get_storage (PsMachine *machine);

@@ -3,7 +3,6 @@
 #include "sim/execute/ps-machine-private.h"
 
 #include "engine/ps-error.h"
-#include "sim/execute/ps-fault.h"
 #include "sim/execute/ps-parallel.h"
 #include "sim/execute/ps-task-list.h"
 
@@ -15,10 +14,10 @@
 
 struct PsMachine
 {
-  PsPlan *plan;
+  const PsProgram *program;
   PsRunOptions options;
-  PsSchedule *schedule;
-  PsTileMemory *memory;
+  PsAgenda *agenda;
+  PsStorage *storage;
   PsTaskList **reserved; /* by step; NULL unless ps_machine_reserve() was called */
 };
 
@@ -57,25 +56,24 @@ choose_kernels (const PsRunOptions *options)
 static gboolean
 check_memory (const PsMachine *machine, GError **error)
 {
-  const PsPlan *plan = machine->plan;
-  const PsProgram *program = &plan->program;
+  const PsProgram *program = machine->program;
   g_autoptr (GHashTable) states = g_hash_table_new (NULL, NULL);
-  double bytes = ps_tile_memory_count_bytes (machine->memory);
+  double bytes = ps_storage_count_bytes (machine->storage);
   guint64 scratch_bytes = 0;
 
   for (guint id = 0; id < PS_N_TENSORS; id++)
     if (program->tensors[id] != PS_NONE)
-      bytes += (double) ps_shape_count_elements (ps_plan_get_tensor_shape (plan, id))
-               * ps_dtype_size_bytes (plan->problem.dtype);
+      bytes += (double) ps_shape_count_elements (&program->values[id].shape)
+               * ps_dtype_size_bytes (program->values[id].dtype);
 
   for (guint32 v = 0; v < program->n_vertices; v++)
     {
       const PsVertex *vertex = &program->vertices[v];
 
-      if (!machine->schedule->needs_vertex[v])
+      if (!machine->agenda->needs_vertex[v])
         continue;
 
-      scratch_bytes = MAX (scratch_bytes, ps_vertex_scratch_bytes (machine->memory, vertex));
+      scratch_bytes = MAX (scratch_bytes, ps_vertex_scratch_bytes (machine->storage, vertex));
       if (vertex->state != NULL && g_hash_table_add (states, (gpointer) vertex->state))
         bytes += ps_tap_list_estimate_bytes (vertex->state);
     }
@@ -84,10 +82,10 @@ check_memory (const PsMachine *machine, GError **error)
 }
 
 static gboolean
-check_taps (const PsPlan *plan, GError **error)
+check_taps (const PsProgram *program, GError **error)
 {
   double n_taps =
-      (double) plan->program.passes[PS_PASS_FWD].n_taps + plan->program.passes[PS_PASS_BWD].n_taps;
+      (double) program->passes[PS_PASS_FWD].n_taps + program->passes[PS_PASS_BWD].n_taps;
 
   if (n_taps <= PS_MAX_SIMULATION_TAPS)
     return TRUE;
@@ -100,57 +98,54 @@ check_taps (const PsPlan *plan, GError **error)
 }
 
 static PsMachine *
-machine_new (const PsPlan *plan, const PsVertex *vertex, const PsRunOptions *options,
+machine_new (const PsProgram *program, const PsVertex *vertex, const PsRunOptions *options,
              GError **error)
 {
-  if (!ps_fault_check_program (&plan->program, error))
+  if (!ps_program_validate (program, error))
     return NULL;
 
   g_autoptr (PsMachine) machine = g_new0 (PsMachine, 1);
-  const PsProgram *program = &plan->program;
 
-  machine->plan = ps_plan_ref (plan);
+  machine->program = program;
   if (options != NULL)
     machine->options = *options;
-  machine->schedule =
-      vertex != NULL ? ps_schedule_new_for_vertex (program, vertex) : ps_schedule_new (program);
-  machine->memory =
-      ps_tile_memory_new (program, machine->schedule, choose_kernels (&machine->options));
+  machine->agenda =
+      vertex != NULL ? ps_agenda_new_for_vertex (program, vertex) : ps_agenda_new (program);
+  machine->storage = ps_storage_new (program, machine->agenda, choose_kernels (&machine->options));
 
-  if (!check_memory (machine, error) || !check_taps (plan, error))
+  if (!check_memory (machine, error) || !check_taps (program, error))
     return NULL;
 
   return g_steal_pointer (&machine);
 }
 
 PsMachine *
-ps_machine_new (const PsPlan *plan, const PsRunOptions *options, GError **error)
+ps_machine_new (const PsProgram *program, const PsRunOptions *options, GError **error)
 {
-  return machine_new (plan, NULL, options, error);
+  return machine_new (program, NULL, options, error);
 }
 
 PsMachine *
-ps_machine_new_for_vertex (const PsPlan *plan, const PsVertex *vertex, GError **error)
+ps_machine_new_for_vertex (const PsProgram *program, const PsVertex *vertex, GError **error)
 {
-  return machine_new (plan, vertex, NULL, error);
+  return machine_new (program, vertex, NULL, error);
 }
 
 void
 ps_machine_free (PsMachine *machine)
 {
-  for (guint32 s = 0; machine->reserved != NULL && s < machine->schedule->n_steps; s++)
+  for (guint32 s = 0; machine->reserved != NULL && s < machine->agenda->n_steps; s++)
     g_clear_pointer (&machine->reserved[s], ps_task_list_free);
   g_free (machine->reserved);
-  ps_tile_memory_free (machine->memory);
-  ps_schedule_free (machine->schedule);
-  ps_plan_unref (machine->plan);
+  ps_storage_free (machine->storage);
+  ps_agenda_free (machine->agenda);
   g_free (machine);
 }
 
-PsTileMemory *
-ps_machine_get_memory (PsMachine *machine)
+PsStorage *
+ps_machine_get_storage (PsMachine *machine)
 {
-  return machine->memory;
+  return machine->storage;
 }
 
 gboolean
@@ -158,9 +153,9 @@ ps_machine_reserve (PsMachine *machine, GError **error)
 {
   g_return_val_if_fail (machine->reserved == NULL, FALSE);
 
-  machine->reserved = g_new0 (PsTaskList *, machine->schedule->n_steps);
-  for (guint32 s = 0; s < machine->schedule->n_steps; s++)
-    if ((machine->reserved[s] = ps_task_list_new (machine->memory, s, error)) == NULL)
+  machine->reserved = g_new0 (PsTaskList *, machine->agenda->n_steps);
+  for (guint32 s = 0; s < machine->agenda->n_steps; s++)
+    if ((machine->reserved[s] = ps_task_list_new (machine->storage, s, error)) == NULL)
       return FALSE;
 
   return TRUE;
@@ -169,17 +164,16 @@ ps_machine_reserve (PsMachine *machine, GError **error)
 gboolean
 ps_machine_load (PsMachine *machine, PsTensorId id, const PsTensor *tensor, GError **error)
 {
-  return ps_tile_memory_load (machine->memory, id, tensor, error);
+  return ps_storage_load (machine->storage, id, tensor, error);
 }
 
 PsTensor *
 ps_machine_read (PsMachine *machine, PsTensorId id, GError **error)
 {
-  const PsPlan *plan = machine->plan;
-  g_autoptr (PsTensor) tensor =
-      ps_tensor_new (ps_plan_get_tensor_shape (plan, id), plan->problem.dtype, error);
+  const PsValue *value = &machine->program->values[id];
+  g_autoptr (PsTensor) tensor = ps_tensor_new (&value->shape, value->dtype, error);
 
-  if (tensor == NULL || !ps_tile_memory_read (machine->memory, id, tensor, error))
+  if (tensor == NULL || !ps_storage_read (machine->storage, id, tensor, error))
     return NULL;
 
   return g_steal_pointer (&tensor);
@@ -206,7 +200,8 @@ static gboolean
 run_step (PsMachine *machine, guint32 step, GCancellable *cancellable, GError **error)
 {
   gboolean is_reserved = machine->reserved != NULL && machine->reserved[step] != NULL;
-  g_autoptr (PsTaskList) own = is_reserved ? NULL : ps_task_list_new (machine->memory, step, error);
+  g_autoptr (PsTaskList) own =
+      is_reserved ? NULL : ps_task_list_new (machine->storage, step, error);
   const PsTaskList *tasks = is_reserved ? machine->reserved[step] : own;
 
   if (tasks == NULL)
@@ -215,7 +210,7 @@ run_step (PsMachine *machine, guint32 step, GCancellable *cancellable, GError **
   guint64 n_tasks = ps_task_list_count_tasks (tasks);
   guint n_threads =
       ps_parallel_count_threads (&machine->options, ps_task_list_count_elements (tasks));
-  double n_steps = machine->schedule->n_steps;
+  double n_steps = machine->agenda->n_steps;
   PsParallel parallel = { CLAMP (n_tasks, 1, n_threads), cancellable, &machine->options,
                           step / n_steps, (step + 1) / n_steps };
   /* Threads keep to cache lines of their own. */
@@ -233,9 +228,9 @@ run_step (PsMachine *machine, guint32 step, GCancellable *cancellable, GError **
 gboolean
 ps_machine_run_pass (PsMachine *machine, PsPassId pass, GCancellable *cancellable, GError **error)
 {
-  const PsProgram *program = &machine->plan->program;
+  const PsProgram *program = machine->program;
 
-  for (guint32 s = 0; s < machine->schedule->n_steps; s++)
+  for (guint32 s = 0; s < machine->agenda->n_steps; s++)
     {
       if (program->steps[s].pass != pass)
         continue;
@@ -243,8 +238,8 @@ ps_machine_run_pass (PsMachine *machine, PsPassId pass, GCancellable *cancellabl
         return FALSE;
 
       for (guint32 v = 0; machine->reserved == NULL && v < program->n_variables; v++)
-        if (machine->schedule->last_step[v] == s)
-          ps_tile_memory_release (machine->memory, v);
+        if (machine->agenda->last_step[v] == s)
+          ps_storage_release (machine->storage, v);
     }
 
   return TRUE;

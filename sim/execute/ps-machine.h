@@ -1,20 +1,13 @@
-/* Runs a plan's program on tensors. Each tile's memory starts as poison and is filled only by the
- * host's load, by constants, and by the transfers that the plan lists. A kernel sees only its
- * vertex and buffers on its own tile. So a wrong plan gives wrong values, or a fault. */
+/* Runs a program on tensors. Each tile's memory starts as poison and is filled only by the host's
+ * load, by constants, and by the transfers that the program lists. A kernel sees only its vertex
+ * and buffers on its own tile. So a wrong program gives wrong values, or PS_PROGRAM_ERROR_FAULT. */
 
 #pragma once
 
-#include "engine/plan/ps-plan.h"
+#include "engine/program/ps-validate.h"
 #include "sim/execute/ps-tensor.h"
 
-#define PS_MACHINE_ERROR (ps_machine_error_quark ())
-
-typedef enum
-{
-  PS_MACHINE_ERROR_FAULT, /* the program reaches outside a buffer or a tile */
-} PsMachineError;
-
-GQuark ps_machine_error_quark (void);
+#include <gio/gio.h>
 
 /* Of the passes that run, together. */
 #define PS_MAX_SIMULATION_TAPS (G_GUINT64_CONSTANT (1) << 36)
@@ -33,9 +26,9 @@ typedef struct
 
 typedef struct PsMachine PsMachine;
 
-/* Takes time in tiles, and no memory for values. Fails with PS_ERROR_LIMIT if the plan is too
- * large to simulate. */
-PsMachine *ps_machine_new (const PsPlan *plan, const PsRunOptions *options, GError **error);
+/* Borrows the program. Takes time in tiles, and no memory for values. Fails with PS_ERROR_LIMIT if
+ * the program is too large to simulate. */
+PsMachine *ps_machine_new (const PsProgram *program, const PsRunOptions *options, GError **error);
 void ps_machine_free (PsMachine *machine);
 
 /* A machine resolves a step's addresses and allocates its variables when it gets there, and frees
@@ -44,7 +37,7 @@ void ps_machine_free (PsMachine *machine);
 gboolean ps_machine_reserve (PsMachine *machine, GError **error);
 
 /* Puts PS_TENSOR_INPUT or PS_TENSOR_GRAD_OUTPUT on the tiles, before the pass that reads it. The
- * tensor has the plan's shape and type. */
+ * tensor has the shape and type that the program gives it. */
 gboolean ps_machine_load (PsMachine *machine, PsTensorId id, const PsTensor *tensor,
                           GError **error);
 

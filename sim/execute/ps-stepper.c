@@ -1,11 +1,12 @@
 #include "sim/execute/ps-stepper.h"
 
-#include "sim/execute/ps-fault.h"
+#include "engine/program/ps-validate.h"
 #include "sim/execute/ps-machine-private.h"
 #include "sim/execute/ps-task-list.h"
 
 struct PsStepper
 {
+  PsPlan *plan;
   PsMachine *machine;
   const PsProgram *program;
   PsTapList *taps;
@@ -35,7 +36,7 @@ static gboolean
 run_pass (PsMachine *machine, PsPassId pass, const PsTensor *source, GCancellable *cancellable,
           GError **error)
 {
-  const PsProgram *program = ps_machine_get_memory (machine)->program;
+  const PsProgram *program = ps_machine_get_storage (machine)->program;
   PsTensorId id = ps_pass_source_tensor (pass);
 
   if (source != NULL && program->tensors[id] != PS_NONE
@@ -52,8 +53,9 @@ ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *inpu
   g_autoptr (PsStepper) stepper = g_new0 (PsStepper, 1);
   const PsProgram *program = &plan->program;
 
+  stepper->plan = ps_plan_ref (plan);
   stepper->program = program;
-  stepper->machine = ps_machine_new_for_vertex (plan, vertex, error);
+  stepper->machine = ps_machine_new_for_vertex (program, vertex, error);
   if (stepper->machine == NULL
       || !run_pass (stepper->machine, PS_PASS_FWD, input, cancellable, error)
       || !run_pass (stepper->machine, PS_PASS_BWD, grad_output, cancellable, error))
@@ -61,20 +63,21 @@ ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *inpu
 
   if (vertex->state != NULL)
     stepper->taps = ps_tap_list_new (vertex->state, FALSE);
-  if (!ps_fault_check_vertex (program, vertex, stepper->taps, error))
+  if (!ps_vertex_validate (program, vertex, stepper->taps != NULL ? &stepper->taps->reach : NULL,
+                           error))
     return NULL;
 
-  PsTileMemory *memory = ps_machine_get_memory (stepper->machine);
+  PsStorage *storage = ps_machine_get_storage (stepper->machine);
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
     if (vertex->operands[o] != PS_NONE)
-      ps_tile_memory_allocate (memory, program->buffers[vertex->operands[o]].variable);
+      ps_storage_allocate (storage, program->buffers[vertex->operands[o]].variable);
 
-  stepper->kernel = memory->kernels->kernels[vertex->codelet];
-  stepper->call = ps_call_bind (memory, vertex, stepper->taps);
+  stepper->kernel = storage->kernels->kernels[vertex->codelet];
+  stepper->call = ps_call_bind (storage, vertex, stepper->taps);
   stepper->call.partials = ps_simulation_alloc (ps_vertex_partials_bytes (program, vertex));
   stepper->n_items = ps_call_count_items (&stepper->call);
-  stepper->out_bytes = ps_tile_memory_buffer_bytes (program, vertex->operands[PS_OPERAND_OUT]);
+  stepper->out_bytes = ps_storage_buffer_bytes (program, vertex->operands[PS_OPERAND_OUT]);
   stepper->out_before = g_memdup2 (stepper->call.operands[PS_OPERAND_OUT], stepper->out_bytes);
   reset (stepper);
 
@@ -88,6 +91,7 @@ ps_stepper_free (PsStepper *stepper)
   g_clear_pointer (&stepper->machine, ps_machine_free);
   g_aligned_free (stepper->call.partials);
   g_free (stepper->out_before);
+  ps_plan_unref (stepper->plan);
   g_free (stepper);
 }
 
@@ -156,16 +160,17 @@ window_action (const PsStepper *stepper, PsActionKind kind, PsSpan positions, gu
 static PsAction
 element_action (const PsVertex *vertex, guint64 out)
 {
+  const PsCodeletForm form = ps_codelet_get_info (vertex->codelet)->form;
   PsOffsets one = { .first = out, .count = 1, .stride = 1, .n_channels = 1, .n_groups = 1 };
   PsAction action = { PS_ACTION_ELEMENT, PS_NONE, PS_NONE, 0, one, one };
   guint64 row = out / vertex->n_inner;
   guint64 inner = out % vertex->n_inner;
 
-  if (vertex->codelet == PS_CODELET_ZERO)
+  if (!ps_codelet_has_operand (vertex->codelet, PS_OPERAND_IN))
     action.reads.count = 0;
-  else if (vertex->codelet == PS_CODELET_BROADCAST)
+  else if (form == PS_FORM_BROADCAST)
     action.reads.first = row / vertex->n_middle * vertex->n_inner + inner;
-  else if (vertex->codelet == PS_CODELET_REDUCE_ADD || vertex->codelet == PS_CODELET_REDUCE_MAX)
+  else if (form == PS_FORM_REDUCE)
     {
       action.reads.first = row * vertex->n_middle * vertex->n_inner + inner;
       action.reads.count = vertex->n_middle;
@@ -186,7 +191,7 @@ ps_stepper_get_action (const PsStepper *stepper, guint64 index)
     return element_action (vertex, index);
   if (index == stepper->n_items)
     return window_action (stepper, PS_ACTION_FINISH, (PsSpan){ 0, vertex->state->init_info }, 0);
-  if (vertex->codelet == PS_CODELET_SELECTIVE_SCALING)
+  if (!ps_codelet_walks_worklist (vertex->codelet))
     return window_action (stepper, PS_ACTION_DIVIDE, stepper->taps->scale_runs[index].positions,
                           stepper->taps->scale_runs[index].divisor);
 
@@ -257,7 +262,7 @@ ps_stepper_get_value (const PsStepper *stepper, PsOperand operand, guint64 offse
 
   g_assert (offset < ps_stepper_count_values (stepper, operand));
 
-  if (operand == PS_OPERAND_OUT && call->vertex->codelet == PS_CODELET_DEPTHWISE_CONV
+  if (operand == PS_OPERAND_OUT && ps_codelet_has_partials (call->vertex->codelet)
       && stepper->position <= stepper->n_items)
     return call->partials[offset];
 

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "engine/program/ps-worklist.h"
+#include "engine/program/ps-validate.h"
 
 /* Offsets and strides are in grains. */
 typedef struct
@@ -27,11 +27,7 @@ typedef struct
   guint64 n_scale_runs;
   const PsScaleRun *scale_runs;
 
-  /* How far into one channel group the list reaches, in grains, or into the weights, in kernel
-   * positions. Infinite if it reaches before the start. Doubles, so that none can wrap. */
-  double in_reach;
-  double out_reach;
-  double weights_reach;
+  PsWorklistReach reach; /* a malformed worklist gives no bundles */
 } PsTapList;
 
 /* Without `bundled`, bundle i is entry i alone. Borrows from the state. */

@@ -1,6 +1,6 @@
 #include "sim/execute/ps-task-list.h"
 
-#include "sim/execute/ps-fault.h"
+#include "engine/program/ps-validate.h"
 
 #define GRAINS_BETWEEN_CHECKS 4e6 /* of the taps of a worklist, for cancellation */
 
@@ -22,7 +22,7 @@ typedef struct
 
 struct PsTaskList
 {
-  PsTileMemory *memory;
+  PsStorage *storage;
   GArray *tasks;
   GArray *fills;
   PsCopyList *copies;
@@ -43,8 +43,8 @@ static void
 resolve_block (const PsBlock *block, gpointer user_data)
 {
   Resolver *resolver = user_data;
-  PsTileMemory *memory = resolver->list->memory;
-  const PsProgram *program = memory->program;
+  PsStorage *storage = resolver->list->storage;
+  const PsProgram *program = storage->program;
   const PsBuffer *src = &program->buffers[block->src_buffer];
   const PsBuffer *dst = &program->buffers[resolver->dst_buffer];
   PsDType dtype = ps_program_buffer_dtype (program, resolver->dst_buffer);
@@ -59,10 +59,11 @@ resolve_block (const PsBlock *block, gpointer user_data)
   resolver->allowances[src->tile] -= n_elements;
   resolver->list->n_elements += n_elements;
 
-  ps_tile_memory_allocate (memory, src->variable);
-  if (memory->buffers[block->src_buffer] == NULL || program->variables[src->variable].dtype != dtype
+  ps_storage_allocate (storage, src->variable);
+  if (storage->buffers[block->src_buffer] == NULL
+      || program->variables[src->variable].dtype != dtype
       || !ps_copy_list_add (resolver->list->copies, block, dtype,
-                            memory->buffers[block->src_buffer], src->n_elements,
+                            storage->buffers[block->src_buffer], src->n_elements,
                             ps_buffer_count_stored (dst)))
     resolver->is_faulty = TRUE;
 }
@@ -70,7 +71,7 @@ resolve_block (const PsBlock *block, gpointer user_data)
 static gboolean
 resolve_move (Resolver *resolver, const PsMove *move, PsRange *copies, GError **error)
 {
-  const PsProgram *program = resolver->list->memory->program;
+  const PsProgram *program = resolver->list->storage->program;
   guint32 tile = program->buffers[move->dst_buffer].tile;
   guint32 end = move->transfers.first + move->transfers.count;
 
@@ -85,28 +86,28 @@ resolve_move (Resolver *resolver, const PsMove *move, PsRange *copies, GError **
   for (guint32 t = move->transfers.first; t < end; t++)
     resolver->allowances[program->transfers[t].src_tile] = 0;
 
-  return !resolver->is_faulty || ps_fault_in_transfer (tile, error);
+  return !resolver->is_faulty || ps_transfer_fail (tile, error);
 }
 
 static gboolean
-is_streamed (const PsTileMemory *memory, guint32 buffer)
+is_streamed (const PsStorage *storage, guint32 buffer)
 {
   return buffer != PS_NONE
-         && memory->schedule->is_streamed[memory->program->buffers[buffer].variable];
+         && storage->agenda->is_streamed[storage->program->buffers[buffer].variable];
 }
 
 static gboolean
 add_move (PsTaskList *list, Resolver *resolver, const PsMove *move, GError **error)
 {
-  PsTileMemory *memory = list->memory;
+  PsStorage *storage = list->storage;
   Task task = { .fills = { list->fills->len, 1 } };
   Fill fill = { 0 };
 
-  if (is_streamed (memory, move->dst_buffer))
+  if (is_streamed (storage, move->dst_buffer))
     return TRUE;
 
-  ps_tile_memory_allocate (memory, memory->program->buffers[move->dst_buffer].variable);
-  task.call.operands[PS_OPERAND_OUT] = memory->buffers[move->dst_buffer];
+  ps_storage_allocate (storage, storage->program->buffers[move->dst_buffer].variable);
+  task.call.operands[PS_OPERAND_OUT] = storage->buffers[move->dst_buffer];
   if (!resolve_move (resolver, move, &fill.copies, error))
     return FALSE;
 
@@ -145,12 +146,12 @@ count_items_between_checks (const PsVertexState *state, guint32 n_items)
 static gboolean
 add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError **error)
 {
-  PsTileMemory *memory = list->memory;
-  const PsProgram *program = memory->program;
+  PsStorage *storage = list->storage;
+  const PsProgram *program = storage->program;
   const PsTapList *taps = vertex->state != NULL ? share_tap_list (list, vertex->state) : NULL;
   Task task = { .fills = { list->fills->len, 0 } };
 
-  if (!ps_fault_check_vertex (program, vertex, taps, error))
+  if (!ps_vertex_validate (program, vertex, taps != NULL ? &taps->reach : NULL, error))
     return FALSE;
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
@@ -160,13 +161,13 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
       if (buffer == PS_NONE)
         continue;
 
-      ps_tile_memory_allocate (memory, program->buffers[buffer].variable);
+      ps_storage_allocate (storage, program->buffers[buffer].variable);
       list->n_elements += program->buffers[buffer].n_live;
-      if (!is_streamed (memory, buffer))
+      if (!is_streamed (storage, buffer))
         continue;
 
-      guint32 move = memory->schedule->filler[buffer];
-      Fill fill = { .size_bytes = ps_tile_memory_buffer_bytes (program, buffer), .operand = o };
+      guint32 move = storage->agenda->filler[buffer];
+      Fill fill = { .size_bytes = ps_storage_buffer_bytes (program, buffer), .operand = o };
 
       if (move != PS_NONE && !resolve_move (resolver, &program->moves[move], &fill.copies, error))
         return FALSE;
@@ -174,36 +175,36 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
       task.fills.count++;
     }
 
-  task.call = ps_call_bind (memory, vertex, taps);
+  task.call = ps_call_bind (storage, vertex, taps);
   task.n_items = ps_call_count_items (&task.call);
   task.items_between_checks = count_items_between_checks (vertex->state, task.n_items);
-  list->scratch_bytes = MAX (list->scratch_bytes, ps_vertex_scratch_bytes (memory, vertex));
+  list->scratch_bytes = MAX (list->scratch_bytes, ps_vertex_scratch_bytes (storage, vertex));
   g_array_append_val (list->tasks, task);
   return TRUE;
 }
 
 PsTaskList *
-ps_task_list_new (PsTileMemory *memory, guint32 step, GError **error)
+ps_task_list_new (PsStorage *storage, guint32 step, GError **error)
 {
-  const PsProgram *program = memory->program;
+  const PsProgram *program = storage->program;
   PsRange moves = program->steps[step].moves;
   PsRange vertices = program->steps[step].vertices;
   g_autoptr (PsTaskList) list = g_new0 (PsTaskList, 1);
   g_autofree guint64 *allowances = g_new0 (guint64, program->n_tiles);
   Resolver resolver = { list, allowances };
 
-  list->memory = memory;
+  list->storage = storage;
   list->tasks = g_array_new (FALSE, FALSE, sizeof (Task));
   list->fills = g_array_new (FALSE, FALSE, sizeof (Fill));
   list->copies = ps_copy_list_new ();
   list->tap_lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ps_tap_list_free);
 
   for (guint32 m = moves.first; m < moves.first + moves.count; m++)
-    if (memory->schedule->needs_move[m] && !add_move (list, &resolver, &program->moves[m], error))
+    if (storage->agenda->needs_move[m] && !add_move (list, &resolver, &program->moves[m], error))
       return NULL;
 
   for (guint32 v = vertices.first; v < vertices.first + vertices.count; v++)
-    if (memory->schedule->needs_vertex[v]
+    if (storage->agenda->needs_vertex[v]
         && !add_vertex (list, &resolver, &program->vertices[v], error))
       return NULL;
 
@@ -241,22 +242,22 @@ ps_task_list_scratch_bytes (const PsTaskList *list)
 static void
 run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancellable *cancellable)
 {
-  const PsTileMemory *memory = list->memory;
+  const PsStorage *storage = list->storage;
   PsCall call = task->call;
-  const PsKernel *kernel = memory->kernels->kernels[call.vertex->codelet];
+  const PsKernel *kernel = storage->kernels->kernels[call.vertex->codelet];
 
   for (guint32 i = 0; i < task->fills.count; i++)
     {
       const Fill *fill = &g_array_index (list->fills, Fill, task->fills.first + i);
 
       call.operands[fill->operand] = memset (scratch, PS_POISON_BYTE, fill->size_bytes);
-      memory->kernels->copy (list->copies, fill->copies, scratch);
+      storage->kernels->copy (list->copies, fill->copies, scratch);
       scratch += fill->size_bytes;
     }
 
-  if (call.vertex->codelet == PS_CODELET_DEPTHWISE_CONV)
+  if (ps_codelet_has_partials (call.vertex->codelet))
     call.partials =
-        memset (scratch, PS_POISON_BYTE, ps_vertex_partials_bytes (memory->program, call.vertex));
+        memset (scratch, PS_POISON_BYTE, ps_vertex_partials_bytes (storage->program, call.vertex));
 
   if (kernel->begin != NULL)
     kernel->begin (&call);
@@ -273,7 +274,7 @@ run_vertex (const PsTaskList *list, const Task *task, guint8 *scratch, GCancella
 void
 ps_task_list_run (const PsTaskList *list, PsSpan tasks, guint8 *scratch, GCancellable *cancellable)
 {
-  const PsTileMemory *memory = list->memory;
+  const PsStorage *storage = list->storage;
 
   for (guint64 t = tasks.begin; t < tasks.end; t++)
     {
@@ -282,23 +283,23 @@ ps_task_list_run (const PsTaskList *list, PsSpan tasks, guint8 *scratch, GCancel
       if (task->call.vertex != NULL)
         run_vertex (list, task, scratch, cancellable);
       else
-        memory->kernels->copy (list->copies,
-                               g_array_index (list->fills, Fill, task->fills.first).copies,
-                               task->call.operands[PS_OPERAND_OUT]);
+        storage->kernels->copy (list->copies,
+                                g_array_index (list->fills, Fill, task->fills.first).copies,
+                                task->call.operands[PS_OPERAND_OUT]);
     }
 }
 
 PsCall
-ps_call_bind (const PsTileMemory *memory, const PsVertex *vertex, const PsTapList *taps)
+ps_call_bind (const PsStorage *storage, const PsVertex *vertex, const PsTapList *taps)
 {
   guint32 in = vertex->operands[PS_OPERAND_IN];
   PsCall call = { vertex, taps };
 
-  call.out_dtype = ps_program_buffer_dtype (memory->program, vertex->operands[PS_OPERAND_OUT]);
-  call.dtype = in == PS_NONE ? call.out_dtype : ps_program_buffer_dtype (memory->program, in);
+  call.out_dtype = ps_program_buffer_dtype (storage->program, vertex->operands[PS_OPERAND_OUT]);
+  call.dtype = in == PS_NONE ? call.out_dtype : ps_program_buffer_dtype (storage->program, in);
   for (guint o = 0; o < PS_N_OPERANDS; o++)
     if (vertex->operands[o] != PS_NONE)
-      call.operands[o] = memory->buffers[vertex->operands[o]];
+      call.operands[o] = storage->buffers[vertex->operands[o]];
 
   return call;
 }
@@ -306,7 +307,7 @@ ps_call_bind (const PsTileMemory *memory, const PsVertex *vertex, const PsTapLis
 guint64
 ps_vertex_partials_bytes (const PsProgram *program, const PsVertex *vertex)
 {
-  if (vertex->codelet != PS_CODELET_DEPTHWISE_CONV)
+  if (!ps_codelet_has_partials (vertex->codelet))
     return 0;
 
   return ps_buffer_count_stored (&program->buffers[vertex->operands[PS_OPERAND_OUT]])
@@ -314,13 +315,13 @@ ps_vertex_partials_bytes (const PsProgram *program, const PsVertex *vertex)
 }
 
 guint64
-ps_vertex_scratch_bytes (const PsTileMemory *memory, const PsVertex *vertex)
+ps_vertex_scratch_bytes (const PsStorage *storage, const PsVertex *vertex)
 {
-  guint64 bytes = ps_vertex_partials_bytes (memory->program, vertex);
+  guint64 bytes = ps_vertex_partials_bytes (storage->program, vertex);
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
-    if (is_streamed (memory, vertex->operands[o]))
-      bytes += ps_tile_memory_buffer_bytes (memory->program, vertex->operands[o]);
+    if (is_streamed (storage, vertex->operands[o]))
+      bytes += ps_storage_buffer_bytes (storage->program, vertex->operands[o]);
 
   return bytes;
 }

@@ -3,14 +3,14 @@
 
 #pragma once
 
-#include "sim/execute/ps-tile-memory.h"
+#include "sim/execute/ps-storage.h"
 
 #include <gio/gio.h>
 
 typedef struct PsTaskList PsTaskList;
 
 /* Allocates the variables that the step touches. Fails on a fault. */
-PsTaskList *ps_task_list_new (PsTileMemory *memory, guint32 step, GError **error);
+PsTaskList *ps_task_list_new (PsStorage *storage, guint32 step, GError **error);
 void ps_task_list_free (PsTaskList *list);
 
 guint64 ps_task_list_count_tasks (const PsTaskList *list);
@@ -21,12 +21,12 @@ void ps_task_list_run (const PsTaskList *list, PsSpan tasks, guint8 *scratch,
                        GCancellable *cancellable);
 
 /* A call on the buffers that are in memory, with no partials. */
-PsCall ps_call_bind (const PsTileMemory *memory, const PsVertex *vertex, const PsTapList *taps);
+PsCall ps_call_bind (const PsStorage *storage, const PsVertex *vertex, const PsTapList *taps);
 
 /* What the vertex needs for `partials`; usually 0. */
 guint64 ps_vertex_partials_bytes (const PsProgram *program, const PsVertex *vertex);
 
 /* For its partials and its streamed operands. */
-guint64 ps_vertex_scratch_bytes (const PsTileMemory *memory, const PsVertex *vertex);
+guint64 ps_vertex_scratch_bytes (const PsStorage *storage, const PsVertex *vertex);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsTaskList, ps_task_list_free)

@@ -62,8 +62,7 @@ ps_inspect_find_vertex (const PsPlan *plan, guint32 step, guint32 tile)
 gboolean
 ps_inspect_has_worklist (const PsVertex *vertex)
 {
-  /* SelectiveScaling borrows the state of the vertex before it, for its scale runs alone. */
-  return vertex->state != NULL && vertex->codelet != PS_CODELET_SELECTIVE_SCALING;
+  return ps_codelet_walks_worklist (vertex->codelet);
 }
 
 guint64

@@ -39,7 +39,7 @@ execute (PsRun *run, const PsData *data, const PsRunOptions *options, GCancellab
 
   part_init (&part, options, 0, EXECUTION_SHARE);
 
-  g_autoptr (PsMachine) machine = ps_machine_new (run->plan, &part.options, error);
+  g_autoptr (PsMachine) machine = ps_machine_new (&run->plan->program, &part.options, error);
 
   if (machine == NULL)
     return FALSE;

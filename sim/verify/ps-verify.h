@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "engine/plan/ps-plan.h"
 #include "sim/execute/ps-machine.h"
 
 /* One element of a pass's result. */

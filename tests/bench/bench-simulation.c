@@ -119,7 +119,7 @@ static void
 simulate_from_nothing (gpointer data)
 {
   const PsRun *run = data;
-  g_autoptr (PsMachine) machine = ps_machine_new (run->plan, &one_thread, NULL);
+  g_autoptr (PsMachine) machine = ps_machine_new (&run->plan->program, &one_thread, NULL);
 
   g_assert_true (ps_machine_load (machine, PS_TENSOR_INPUT, run->tensors[PS_TENSOR_INPUT], NULL));
   simulate (machine);
@@ -129,7 +129,7 @@ simulate_from_nothing (gpointer data)
 static double
 time_simulation (const PsRun *run)
 {
-  g_autoptr (PsMachine) machine = ps_machine_new (run->plan, &one_thread, NULL);
+  g_autoptr (PsMachine) machine = ps_machine_new (&run->plan->program, &one_thread, NULL);
 
   g_assert_true (ps_machine_reserve (machine, NULL));
   g_assert_true (ps_machine_load (machine, PS_TENSOR_INPUT, run->tensors[PS_TENSOR_INPUT], NULL));

@@ -44,7 +44,9 @@ random_space (void)
 {
   PsSearchSpace space = make_space (random_to (48), 1U << (random_to (6) - 1), random_to (48));
 
-  space.codelet = (PsCodelet) g_test_rand_int_range (0, PS_CODELET_DEPTHWISE_CONV);
+  do
+    space.codelet = (PsCodelet) g_test_rand_int_range (0, PS_N_CODELETS);
+  while (ps_codelet_figure_kind (space.codelet) != PS_FIGURE_VERTEX);
   space.type = space.codelet == PS_CODELET_SUM_POOLING ? PS_POOL_SUM : PS_POOL_MAX;
   space.dtype = g_test_rand_bit () ? PS_DTYPE_HALF : PS_DTYPE_FLOAT;
   space.narrow.params.batch = random_to (3);

@@ -89,7 +89,7 @@ static const Victim victims[] = {
 static PsWorklist *
 worklist_of (const PsVertex *vertex)
 {
-  if (vertex->state == NULL || vertex->codelet == PS_CODELET_SELECTIVE_SCALING)
+  if (!ps_codelet_walks_worklist (vertex->codelet))
     return NULL;
 
   return (PsWorklist *) ps_vertex_state_get_worklist (vertex->state);
@@ -259,7 +259,7 @@ test_other_tiles_memory_is_a_fault (void)
 
   vertices[0].operands[PS_OPERAND_IN] = vertices[1].operands[PS_OPERAND_IN];
   g_assert_null (ps_run_new (plan, NULL, NULL, NULL, &error));
-  g_assert_error (error, PS_MACHINE_ERROR, PS_MACHINE_ERROR_FAULT);
+  g_assert_error (error, PS_PROGRAM_ERROR, PS_PROGRAM_ERROR_FAULT);
 }
 
 static guint64
@@ -358,7 +358,7 @@ test_scrambled_plans_stay_in_bounds (void)
 
       if (run == NULL)
         {
-          g_assert_error (error, PS_MACHINE_ERROR, PS_MACHINE_ERROR_FAULT);
+          g_assert_error (error, PS_PROGRAM_ERROR, PS_PROGRAM_ERROR_FAULT);
           n_faults++;
         }
     }

@@ -20,4 +20,4 @@ run (const PsCall *call, PsSpan outputs)
     }
 }
 
-const PsKernel PS_VARIANT (ps_broadcast) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_BROADCAST) = { NULL, run };

@@ -14,4 +14,4 @@ run (const PsCall *call, PsSpan elements)
   ps_for_each_item (call, elements, 0, convert);
 }
 
-const PsKernel PS_VARIANT (ps_cast) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_CAST) = { NULL, run };

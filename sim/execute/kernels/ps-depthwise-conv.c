@@ -46,4 +46,4 @@ finish (const PsCall *call)
   ps_for_each_in_window (call, round_off);
 }
 
-const PsKernel PS_VARIANT (ps_depthwise_conv) = { begin, run, finish };
+const PsKernel PS_KERNEL (PS_CODELET_DEPTHWISE_CONV) = { begin, run, finish };

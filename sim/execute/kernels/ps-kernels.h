@@ -8,19 +8,13 @@
 
 #define PS_N_LANES (PS_VECTOR_BYTES / 4)
 
-extern const PsKernel PS_VARIANT (ps_broadcast);
-extern const PsKernel PS_VARIANT (ps_cast);
-extern const PsKernel PS_VARIANT (ps_depthwise_conv);
-extern const PsKernel PS_VARIANT (ps_max_pooling);
-extern const PsKernel PS_VARIANT (ps_max_pooling_grad);
-extern const PsKernel PS_VARIANT (ps_max_pooling_gradient_scale);
-extern const PsKernel PS_VARIANT (ps_multiply);
-extern const PsKernel PS_VARIANT (ps_reduce_add);
-extern const PsKernel PS_VARIANT (ps_reduce_max);
-extern const PsKernel PS_VARIANT (ps_scale);
-extern const PsKernel PS_VARIANT (ps_selective_scaling);
-extern const PsKernel PS_VARIANT (ps_sum_pooling);
-extern const PsKernel PS_VARIANT (ps_zero);
+/* The symbol of a codelet's kernel. Each row of the table needs one, or the program does not link.
+ */
+#define PS_KERNEL(codelet) PS_VARIANT (ps_kernel_##codelet)
+
+#define PS_CODELET_ROW(id, ...) extern const PsKernel PS_KERNEL (id);
+#include "engine/cost/ps-codelet-rows.h"
+#undef PS_CODELET_ROW
 
 void PS_VARIANT (ps_copy) (const PsCopyList *list, PsRange copies, guint8 *dst);
 

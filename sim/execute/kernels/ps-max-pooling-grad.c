@@ -24,4 +24,4 @@ run (const PsCall *call, PsSpan bundles)
   ps_for_each_bundled (call, bundles, PS_N_LANES, 0, add_gradients);
 }
 
-const PsKernel PS_VARIANT (ps_max_pooling_grad) = { ps_zero_window, run };
+const PsKernel PS_KERNEL (PS_CODELET_MAX_POOLING_GRAD) = { ps_zero_window, run };

@@ -38,4 +38,4 @@ finish (const PsCall *call)
   ps_for_each_in_window (call, invert);
 }
 
-const PsKernel PS_VARIANT (ps_max_pooling_gradient_scale) = { ps_zero_window, run, finish };
+const PsKernel PS_KERNEL (PS_CODELET_MAX_POOLING_GRADIENT_SCALE) = { ps_zero_window, run, finish };

@@ -29,4 +29,4 @@ run (const PsCall *call, PsSpan bundles)
   ps_for_each_bundled (call, bundles, 2 * PS_N_LANES, 0, keep_largest);
 }
 
-const PsKernel PS_VARIANT (ps_max_pooling) = { begin, run };
+const PsKernel PS_KERNEL (PS_CODELET_MAX_POOLING) = { begin, run };

@@ -15,4 +15,4 @@ run (const PsCall *call, PsSpan elements)
   ps_for_each_item (call, elements, 0, multiply);
 }
 
-const PsKernel PS_VARIANT (ps_multiply) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_MULTIPLY) = { NULL, run };

@@ -20,4 +20,4 @@ run (const PsCall *call, PsSpan outputs)
   ps_for_each_reduced (call, outputs, add_terms);
 }
 
-const PsKernel PS_VARIANT (ps_reduce_add) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_REDUCE_ADD) = { NULL, run };

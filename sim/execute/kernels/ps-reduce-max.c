@@ -23,4 +23,4 @@ run (const PsCall *call, PsSpan outputs)
   ps_for_each_reduced (call, outputs, keep_largest);
 }
 
-const PsKernel PS_VARIANT (ps_reduce_max) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_REDUCE_MAX) = { NULL, run };

@@ -14,4 +14,4 @@ run (const PsCall *call, PsSpan elements)
   ps_for_each_item (call, elements, ps_number_round (call->vertex->scale, call->dtype), scale);
 }
 
-const PsKernel PS_VARIANT (ps_scale) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_SCALE) = { NULL, run };

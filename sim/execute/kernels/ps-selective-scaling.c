@@ -22,4 +22,4 @@ run (const PsCall *call, PsSpan runs)
     }
 }
 
-const PsKernel PS_VARIANT (ps_selective_scaling) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_SELECTIVE_SCALING) = { NULL, run };

@@ -46,4 +46,4 @@ run (const PsCall *call, PsSpan bundles)
   ps_for_each_bundled (call, bundles, PS_N_LANES, scale, add_taps);
 }
 
-const PsKernel PS_VARIANT (ps_sum_pooling) = { ps_zero_window, run };
+const PsKernel PS_KERNEL (PS_CODELET_SUM_POOLING) = { ps_zero_window, run };

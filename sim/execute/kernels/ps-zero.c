@@ -11,4 +11,4 @@ run (const PsCall *call, PsSpan elements)
   memset (out + elements.begin * size, 0, ps_span_length (elements) * size);
 }
 
-const PsKernel PS_VARIANT (ps_zero) = { NULL, run };
+const PsKernel PS_KERNEL (PS_CODELET_ZERO) = { NULL, run };

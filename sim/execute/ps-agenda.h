@@ -12,7 +12,7 @@ typedef struct
 {
   guint32 n_steps; /* those that run */
 
-  /* All TRUE, unless the schedule is for one vertex. */
+  /* All TRUE, unless the agenda is for one vertex. */
   guint8 *needs_buffer;
   guint8 *needs_move;
   guint8 *needs_vertex;
@@ -20,12 +20,12 @@ typedef struct
   guint8 *is_streamed; /* by variable */
   guint32 *last_step;  /* by variable: it is freed after this one; PS_NONE for never */
   guint32 *filler;     /* by streamed buffer: its move, or PS_NONE */
-} PsSchedule;
+} PsAgenda;
 
 /* Both take a program without faults. */
-PsSchedule *ps_schedule_new (const PsProgram *program);
+PsAgenda *ps_agenda_new (const PsProgram *program);
 
 /* What a vertex's operands depend on, up to its step. Nothing is streamed or freed. */
-PsSchedule *ps_schedule_new_for_vertex (const PsProgram *program, const PsVertex *vertex);
+PsAgenda *ps_agenda_new_for_vertex (const PsProgram *program, const PsVertex *vertex);
 
-void ps_schedule_free (PsSchedule *schedule);
+void ps_agenda_free (PsAgenda *agenda);

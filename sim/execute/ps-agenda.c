@@ -1,4 +1,4 @@
-#include "sim/execute/ps-schedule.h"
+#include "sim/execute/ps-agenda.h"
 
 #include <string.h>
 
@@ -23,32 +23,32 @@ new_filled (gsize size, guint8 byte)
   return memset (g_malloc (size + 1), byte, size);
 }
 
-static PsSchedule *
-schedule_alloc (const PsProgram *program, gboolean needs_all)
+static PsAgenda *
+agenda_alloc (const PsProgram *program, gboolean needs_all)
 {
-  PsSchedule *schedule = g_new (PsSchedule, 1);
+  PsAgenda *agenda = g_new (PsAgenda, 1);
 
-  schedule->n_steps = program->n_steps;
-  schedule->needs_buffer = new_filled (program->n_buffers, needs_all);
-  schedule->needs_move = new_filled (program->n_moves, needs_all);
-  schedule->needs_vertex = new_filled (program->n_vertices, needs_all);
-  schedule->is_streamed = new_filled (program->n_variables, FALSE);
-  schedule->last_step = new_filled (program->n_variables * sizeof (guint32), 0xff);
-  schedule->filler = new_filled (program->n_buffers * sizeof (guint32), 0xff);
+  agenda->n_steps = program->n_steps;
+  agenda->needs_buffer = new_filled (program->n_buffers, needs_all);
+  agenda->needs_move = new_filled (program->n_moves, needs_all);
+  agenda->needs_vertex = new_filled (program->n_vertices, needs_all);
+  agenda->is_streamed = new_filled (program->n_variables, FALSE);
+  agenda->last_step = new_filled (program->n_variables * sizeof (guint32), 0xff);
+  agenda->filler = new_filled (program->n_buffers * sizeof (guint32), 0xff);
 
-  return schedule;
+  return agenda;
 }
 
 void
-ps_schedule_free (PsSchedule *schedule)
+ps_agenda_free (PsAgenda *agenda)
 {
-  g_free (schedule->needs_buffer);
-  g_free (schedule->needs_move);
-  g_free (schedule->needs_vertex);
-  g_free (schedule->is_streamed);
-  g_free (schedule->last_step);
-  g_free (schedule->filler);
-  g_free (schedule);
+  g_free (agenda->needs_buffer);
+  g_free (agenda->needs_move);
+  g_free (agenda->needs_vertex);
+  g_free (agenda->is_streamed);
+  g_free (agenda->last_step);
+  g_free (agenda->filler);
+  g_free (agenda);
 }
 
 static void
@@ -109,7 +109,7 @@ is_read_once (const Usage *usage)
 
 /* Whether each buffer has one move, from a variable that is finished by then. */
 static gboolean
-find_fillers (PsSchedule *schedule, const PsProgram *program, const Usage *usages, guint32 variable)
+find_fillers (PsAgenda *agenda, const PsProgram *program, const Usage *usages, guint32 variable)
 {
   guint32 s = usages[variable].filled.first;
   PsRange moves = program->steps[s].moves;
@@ -121,105 +121,113 @@ find_fillers (PsSchedule *schedule, const PsProgram *program, const Usage *usage
 
       if (program->buffers[move->dst_buffer].variable != variable)
         continue;
-      if (schedule->filler[move->dst_buffer] != PS_NONE || !ends_before (source->filled, s)
+      if (agenda->filler[move->dst_buffer] != PS_NONE || !ends_before (source->filled, s)
           || !ends_before (source->written, s))
         return FALSE;
-      schedule->filler[move->dst_buffer] = m;
+      agenda->filler[move->dst_buffer] = m;
     }
 
   return TRUE;
 }
 
 static void
-keep_until (PsSchedule *schedule, guint32 variable, guint32 step)
+keep_until (PsAgenda *agenda, guint32 variable, guint32 step)
 {
-  guint32 *last = &schedule->last_step[variable];
+  guint32 *last = &agenda->last_step[variable];
 
   if (step != PS_NONE && (*last == PS_NONE || *last < step))
     *last = step;
 }
 
-PsSchedule *
-ps_schedule_new (const PsProgram *program)
+/* The host may read it at any time, through a view or not. */
+static gboolean
+is_result (const PsProgram *program, guint32 variable)
 {
-  PsSchedule *schedule = schedule_alloc (program, TRUE);
+  return variable == program->tensors[PS_TENSOR_OUTPUT]
+         || variable == program->tensors[PS_TENSOR_GRAD_INPUT];
+}
+
+PsAgenda *
+ps_agenda_new (const PsProgram *program)
+{
+  PsAgenda *agenda = agenda_alloc (program, TRUE);
   g_autofree Usage *usages = survey (program);
 
   for (guint32 v = 0; v < program->n_variables; v++)
     {
       const Usage *usage = &usages[v];
 
-      schedule->is_streamed[v] = program->variables[v].kind == PS_VARIABLE_RECEIVED
-                                 && is_read_once (usage)
-                                 && find_fillers (schedule, program, usages, v);
-      keep_until (schedule, v, usage->filled.last);
-      keep_until (schedule, v, usage->sent.last);
-      keep_until (schedule, v, usage->read.last);
-      keep_until (schedule, v, usage->written.last);
+      agenda->is_streamed[v] = program->variables[v].kind == PS_VARIABLE_RECEIVED
+                               && !is_result (program, v) && is_read_once (usage)
+                               && find_fillers (agenda, program, usages, v);
+      keep_until (agenda, v, usage->filled.last);
+      keep_until (agenda, v, usage->sent.last);
+      keep_until (agenda, v, usage->read.last);
+      keep_until (agenda, v, usage->written.last);
     }
 
   for (guint32 m = 0; m < program->n_moves; m++)
     {
       guint32 variable = program->buffers[program->moves[m].dst_buffer].variable;
 
-      if (schedule->is_streamed[variable])
-        keep_until (schedule, program->moves[m].src_variable, usages[variable].read.last);
+      if (agenda->is_streamed[variable])
+        keep_until (agenda, program->moves[m].src_variable, usages[variable].read.last);
     }
 
-  /* The host reads results at any time, and no move names the constant behind padding channels. */
+  /* No move names the constants that its padding comes from. */
   for (guint32 v = 0; v < program->n_variables; v++)
-    if (v == program->tensors[PS_TENSOR_OUTPUT] || v == program->tensors[PS_TENSOR_GRAD_INPUT]
+    if (is_result (program, v)
         || (program->variables[v].kind == PS_VARIABLE_CONSTANT && usages[v].read.first == PS_NONE))
-      schedule->last_step[v] = PS_NONE;
+      agenda->last_step[v] = PS_NONE;
 
-  return schedule;
+  return agenda;
 }
 
 static void
 need_source (const PsBlock *block, gpointer user_data)
 {
-  PsSchedule *schedule = user_data;
+  PsAgenda *agenda = user_data;
 
-  schedule->needs_buffer[block->src_buffer] = TRUE;
+  agenda->needs_buffer[block->src_buffer] = TRUE;
 }
 
 static void
-need_operands (PsSchedule *schedule, const PsVertex *vertex)
+need_operands (PsAgenda *agenda, const PsVertex *vertex)
 {
   for (guint o = 0; o < PS_N_OPERANDS; o++)
     if (vertex->operands[o] != PS_NONE)
-      schedule->needs_buffer[vertex->operands[o]] = TRUE;
+      agenda->needs_buffer[vertex->operands[o]] = TRUE;
 }
 
-PsSchedule *
-ps_schedule_new_for_vertex (const PsProgram *program, const PsVertex *vertex)
+PsAgenda *
+ps_agenda_new_for_vertex (const PsProgram *program, const PsVertex *vertex)
 {
-  PsSchedule *schedule = schedule_alloc (program, FALSE);
+  PsAgenda *agenda = agenda_alloc (program, FALSE);
   guint32 index = vertex - program->vertices;
 
   for (guint32 s = 0; s < program->n_steps; s++)
     if (index - program->steps[s].vertices.first < program->steps[s].vertices.count)
-      schedule->n_steps = s;
+      agenda->n_steps = s;
 
-  need_operands (schedule, vertex);
-  for (guint32 s = schedule->n_steps; s-- > 0;)
+  need_operands (agenda, vertex);
+  for (guint32 s = agenda->n_steps; s-- > 0;)
     {
       const PsStep *step = &program->steps[s];
 
       for (guint32 v = step->vertices.first; v < step->vertices.first + step->vertices.count; v++)
-        if (schedule->needs_buffer[program->vertices[v].operands[PS_OPERAND_OUT]])
+        if (agenda->needs_buffer[program->vertices[v].operands[PS_OPERAND_OUT]])
           {
-            schedule->needs_vertex[v] = TRUE;
-            need_operands (schedule, &program->vertices[v]);
+            agenda->needs_vertex[v] = TRUE;
+            need_operands (agenda, &program->vertices[v]);
           }
 
       for (guint32 m = step->moves.first; m < step->moves.first + step->moves.count; m++)
-        if (schedule->needs_buffer[program->moves[m].dst_buffer])
+        if (agenda->needs_buffer[program->moves[m].dst_buffer])
           {
-            schedule->needs_move[m] = TRUE;
-            ps_program_foreach_move_block (program, &program->moves[m], need_source, schedule);
+            agenda->needs_move[m] = TRUE;
+            ps_program_foreach_move_block (program, &program->moves[m], need_source, agenda);
           }
     }
 
-  return schedule;
+  return agenda;
 }
