@@ -2,6 +2,7 @@
 
 #include "sim/execute/ps-machine-private.h"
 
+#include "engine/ps-alloc.h"
 #include "engine/ps-error.h"
 #include "sim/execute/ps-parallel.h"
 #include "sim/execute/ps-task-list.h"
@@ -101,7 +102,9 @@ static PsMachine *
 machine_new (const PsProgram *program, const PsVertex *vertex, const PsRunOptions *options,
              GError **error)
 {
-  if (!ps_program_validate (program, error))
+  /* The agenda and the storage keep a few bytes for each buffer and move. */
+  if (!ps_program_validate (program, error)
+      || !ps_alloc_check (16.0 * program->n_buffers + program->n_moves, error))
     return NULL;
 
   g_autoptr (PsMachine) machine = g_new0 (PsMachine, 1);
@@ -216,13 +219,10 @@ run_step (PsMachine *machine, guint32 step, GCancellable *cancellable, GError **
   /* Threads keep to cache lines of their own. */
   StepJob job = { tasks, NULL, ps_ceil_div (ps_task_list_scratch_bytes (tasks), 64) * 64,
                   cancellable };
+  g_autofree guint8 *scratch = ps_alloc_aligned (job.scratch_bytes * parallel.n_threads, error);
 
-  job.scratch = ps_simulation_alloc (job.scratch_bytes * parallel.n_threads);
-
-  gboolean is_done = ps_parallel_for (&parallel, n_tasks, run_tasks, &job, error);
-
-  g_aligned_free (job.scratch);
-  return is_done;
+  job.scratch = scratch;
+  return scratch != NULL && ps_parallel_for (&parallel, n_tasks, run_tasks, &job, error);
 }
 
 gboolean

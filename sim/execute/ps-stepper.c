@@ -1,6 +1,7 @@
 #include "sim/execute/ps-stepper.h"
 
 #include "engine/program/ps-validate.h"
+#include "engine/ps-alloc.h"
 #include "sim/execute/ps-machine-private.h"
 #include "sim/execute/ps-task-list.h"
 
@@ -61,6 +62,8 @@ ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *inpu
       || !run_pass (stepper->machine, PS_PASS_BWD, grad_output, cancellable, error))
     return NULL;
 
+  if (vertex->state != NULL && !ps_alloc_check (ps_tap_list_estimate_bytes (vertex->state), error))
+    return NULL;
   if (vertex->state != NULL)
     stepper->taps = ps_tap_list_new (vertex->state, FALSE);
   if (!ps_vertex_validate (program, vertex, stepper->taps != NULL ? &stepper->taps->reach : NULL,
@@ -70,14 +73,18 @@ ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *inpu
   PsStorage *storage = ps_machine_get_storage (stepper->machine);
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
-    if (vertex->operands[o] != PS_NONE)
-      ps_storage_allocate (storage, program->buffers[vertex->operands[o]].variable);
+    if (vertex->operands[o] != PS_NONE
+        && !ps_storage_allocate (storage, program->buffers[vertex->operands[o]].variable, error))
+      return NULL;
 
   stepper->kernel = storage->kernels->kernels[vertex->codelet];
   stepper->call = ps_call_bind (storage, vertex, stepper->taps);
-  stepper->call.partials = ps_simulation_alloc (ps_vertex_partials_bytes (program, vertex));
+  stepper->call.partials = ps_alloc_aligned (ps_vertex_partials_bytes (program, vertex), error);
   stepper->n_items = ps_call_count_items (&stepper->call);
   stepper->out_bytes = ps_storage_buffer_bytes (program, vertex->operands[PS_OPERAND_OUT]);
+  if (stepper->call.partials == NULL || !ps_alloc_check (stepper->out_bytes, error))
+    return NULL;
+
   stepper->out_before = g_memdup2 (stepper->call.operands[PS_OPERAND_OUT], stepper->out_bytes);
   reset (stepper);
 
@@ -89,7 +96,7 @@ ps_stepper_free (PsStepper *stepper)
 {
   g_clear_pointer (&stepper->taps, ps_tap_list_free);
   g_clear_pointer (&stepper->machine, ps_machine_free);
-  g_aligned_free (stepper->call.partials);
+  g_free (stepper->call.partials);
   g_free (stepper->out_before);
   ps_plan_unref (stepper->plan);
   g_free (stepper);

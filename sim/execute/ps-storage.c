@@ -2,6 +2,7 @@
 
 #include "engine/problem/ps-problem.h"
 #include "engine/program/ps-validate.h"
+#include "engine/ps-alloc.h"
 
 PsStorage *
 ps_storage_new (const PsProgram *program, const PsAgenda *agenda, const PsKernelSet *kernels)
@@ -17,7 +18,7 @@ void
 ps_storage_free (PsStorage *storage)
 {
   for (guint32 v = 0; v < storage->program->n_variables; v++)
-    g_aligned_free (storage->variables[v]);
+    g_free (storage->variables[v]);
   g_free (storage->variables);
   g_free (storage->buffers);
   g_free (storage);
@@ -56,8 +57,8 @@ ps_storage_count_bytes (const PsStorage *storage)
   return bytes;
 }
 
-void
-ps_storage_allocate (PsStorage *storage, guint32 variable)
+gboolean
+ps_storage_allocate (PsStorage *storage, guint32 variable, GError **error)
 {
   const PsProgram *program = storage->program;
   const PsVariable *info = &program->variables[variable];
@@ -65,14 +66,17 @@ ps_storage_allocate (PsStorage *storage, guint32 variable)
   guint64 size = 0;
 
   if (storage->variables[variable] != NULL || storage->agenda->is_streamed[variable])
-    return;
+    return TRUE;
 
   for (guint32 b = buffers.first; b < buffers.first + buffers.count; b++)
     size += allocated_bytes (storage, b);
 
-  guint8 *next = memset (ps_simulation_alloc (size), PS_POISON_BYTE, size);
+  guint8 *next = ps_alloc_aligned (size, error);
 
-  storage->variables[variable] = next;
+  if (next == NULL)
+    return FALSE;
+
+  storage->variables[variable] = memset (next, PS_POISON_BYTE, size);
   for (guint32 b = buffers.first; b < buffers.first + buffers.count; b++)
     {
       guint64 buffer_bytes = allocated_bytes (storage, b);
@@ -86,6 +90,8 @@ ps_storage_allocate (PsStorage *storage, guint32 variable)
           ps_number_store (next, info->dtype, i, ps_program_constant_value (program, b, i));
       next += buffer_bytes;
     }
+
+  return TRUE;
 }
 
 void
@@ -93,7 +99,7 @@ ps_storage_release (PsStorage *storage, guint32 variable)
 {
   PsRange buffers = storage->program->variables[variable].buffers;
 
-  g_clear_pointer (&storage->variables[variable], g_aligned_free);
+  g_clear_pointer (&storage->variables[variable], g_free);
   for (guint32 b = buffers.first; b < buffers.first + buffers.count; b++)
     storage->buffers[b] = NULL;
 }
@@ -104,7 +110,7 @@ typedef struct
   const PsTensor *tensor;
   gboolean to_tiles;
   PsCopyList *list;
-  guint32 faulty_tile;
+  GError *error;
 } HostCopy;
 
 /* The same elements the other way. */
@@ -129,7 +135,8 @@ copy_host_block (const PsBlock *block, gpointer user_data)
   const PsBuffer *buffer = &storage->program->buffers[block->src_buffer];
 
   /* A padded view has blocks in a constant as well as in its own variable. */
-  ps_storage_allocate (storage, buffer->variable);
+  if (host->error != NULL || !ps_storage_allocate (storage, buffer->variable, &host->error))
+    return;
 
   guint8 *on_tile = storage->buffers[block->src_buffer];
   guint8 *on_host = tensor->data;
@@ -151,7 +158,7 @@ copy_host_block (const PsBlock *block, gpointer user_data)
                              tensor->n_elements);
 
   if (!fits)
-    host->faulty_tile = buffer->tile;
+    ps_transfer_fail (buffer->tile, &host->error);
   else
     storage->kernels->copy (host->list, ps_copy_list_seal (host->list),
                             host->to_tiles ? on_tile : on_host);
@@ -162,13 +169,15 @@ copy_host_tensor (PsStorage *storage, PsTensorId id, const PsTensor *tensor, gbo
                   GError **error)
 {
   g_autoptr (PsCopyList) list = ps_copy_list_new ();
-  HostCopy host = { storage, tensor, to_tiles, list, PS_NONE };
+  HostCopy host = { storage, tensor, to_tiles, list };
 
   g_return_val_if_fail (storage->program->tensors[id] != PS_NONE, FALSE);
 
   ps_program_foreach_tensor_block (storage->program, id, copy_host_block, &host);
+  if (host.error != NULL)
+    g_propagate_error (error, host.error);
 
-  return host.faulty_tile == PS_NONE || ps_transfer_fail (host.faulty_tile, error);
+  return host.error == NULL;
 }
 
 gboolean

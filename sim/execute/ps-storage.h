@@ -28,10 +28,10 @@ guint64 ps_storage_buffer_bytes (const PsProgram *program, guint32 buffer);
 double ps_storage_count_bytes (const PsStorage *storage);
 
 /* Does nothing for a variable that is allocated already, or streamed. */
-void ps_storage_allocate (PsStorage *storage, guint32 variable);
+gboolean ps_storage_allocate (PsStorage *storage, guint32 variable, GError **error);
 void ps_storage_release (PsStorage *storage, guint32 variable);
 
-/* Both fail on a fault. */
+/* Both fail on a fault, or for want of memory. */
 gboolean ps_storage_load (PsStorage *storage, PsTensorId id, const PsTensor *tensor,
                           GError **error);
 gboolean ps_storage_read (PsStorage *storage, PsTensorId id, PsTensor *tensor, GError **error);

@@ -1,6 +1,7 @@
 #include "sim/execute/ps-task-list.h"
 
 #include "engine/program/ps-validate.h"
+#include "engine/ps-alloc.h"
 
 #define GRAINS_BETWEEN_CHECKS 4e6 /* of the taps of a worklist, for cancellation */
 
@@ -36,7 +37,7 @@ typedef struct
   PsTaskList *list;
   guint64 *allowances; /* by source tile: the elements that the move's transfers still cover */
   guint32 dst_buffer;
-  gboolean is_faulty;
+  GError *error;
 } Resolver;
 
 static void
@@ -54,18 +55,21 @@ resolve_block (const PsBlock *block, gpointer user_data)
     n_elements *= block->dims[d].count;
 
   /* What no transfer carries does not arrive. */
-  if (n_elements == 0 || n_elements > resolver->allowances[src->tile])
+  if (resolver->error != NULL || n_elements == 0 || n_elements > resolver->allowances[src->tile])
     return;
   resolver->allowances[src->tile] -= n_elements;
   resolver->list->n_elements += n_elements;
 
-  ps_storage_allocate (storage, src->variable);
+  if (!ps_storage_allocate (storage, src->variable, &resolver->error)
+      || !ps_alloc_check_append (resolver->list->copies->copies, 1, &resolver->error))
+    return;
+
   if (storage->buffers[block->src_buffer] == NULL
       || program->variables[src->variable].dtype != dtype
       || !ps_copy_list_add (resolver->list->copies, block, dtype,
                             storage->buffers[block->src_buffer], src->n_elements,
                             ps_buffer_count_stored (dst)))
-    resolver->is_faulty = TRUE;
+    ps_transfer_fail (dst->tile, &resolver->error);
 }
 
 static gboolean
@@ -86,7 +90,11 @@ resolve_move (Resolver *resolver, const PsMove *move, PsRange *copies, GError **
   for (guint32 t = move->transfers.first; t < end; t++)
     resolver->allowances[program->transfers[t].src_tile] = 0;
 
-  return !resolver->is_faulty || ps_transfer_fail (tile, error);
+  if (resolver->error == NULL)
+    return TRUE;
+
+  g_propagate_error (error, g_steal_pointer (&resolver->error));
+  return FALSE;
 }
 
 static gboolean
@@ -106,22 +114,22 @@ add_move (PsTaskList *list, Resolver *resolver, const PsMove *move, GError **err
   if (is_streamed (storage, move->dst_buffer))
     return TRUE;
 
-  ps_storage_allocate (storage, storage->program->buffers[move->dst_buffer].variable);
-  task.call.operands[PS_OPERAND_OUT] = storage->buffers[move->dst_buffer];
-  if (!resolve_move (resolver, move, &fill.copies, error))
+  if (!ps_storage_allocate (storage, storage->program->buffers[move->dst_buffer].variable, error)
+      || !resolve_move (resolver, move, &fill.copies, error))
     return FALSE;
 
+  task.call.operands[PS_OPERAND_OUT] = storage->buffers[move->dst_buffer];
   g_array_append_val (list->fills, fill);
   g_array_append_val (list->tasks, task);
   return TRUE;
 }
 
 static const PsTapList *
-share_tap_list (PsTaskList *list, const PsVertexState *state)
+share_tap_list (PsTaskList *list, const PsVertexState *state, GError **error)
 {
   PsTapList *taps = g_hash_table_lookup (list->tap_lists, state);
 
-  if (taps == NULL)
+  if (taps == NULL && ps_alloc_check (ps_tap_list_estimate_bytes (state), error))
     {
       taps = ps_tap_list_new (state, TRUE);
       g_hash_table_insert (list->tap_lists, (gpointer) state, taps);
@@ -148,10 +156,12 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
 {
   PsStorage *storage = list->storage;
   const PsProgram *program = storage->program;
-  const PsTapList *taps = vertex->state != NULL ? share_tap_list (list, vertex->state) : NULL;
+  const PsTapList *taps =
+      vertex->state != NULL ? share_tap_list (list, vertex->state, error) : NULL;
   Task task = { .fills = { list->fills->len, 0 } };
 
-  if (!ps_vertex_validate (program, vertex, taps != NULL ? &taps->reach : NULL, error))
+  if ((vertex->state != NULL && taps == NULL)
+      || !ps_vertex_validate (program, vertex, taps != NULL ? &taps->reach : NULL, error))
     return FALSE;
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
@@ -161,7 +171,9 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
       if (buffer == PS_NONE)
         continue;
 
-      ps_storage_allocate (storage, program->buffers[buffer].variable);
+      if (!ps_storage_allocate (storage, program->buffers[buffer].variable, error))
+        return FALSE;
+
       list->n_elements += program->buffers[buffer].n_live;
       if (!is_streamed (storage, buffer))
         continue;
@@ -189,12 +201,17 @@ ps_task_list_new (PsStorage *storage, guint32 step, GError **error)
   const PsProgram *program = storage->program;
   PsRange moves = program->steps[step].moves;
   PsRange vertices = program->steps[step].vertices;
+  const guint32 n_tasks = moves.count + vertices.count;
+
+  if (!ps_alloc_check (2.0 * n_tasks * (sizeof (Task) + sizeof (Fill) * PS_N_OPERANDS), error))
+    return NULL;
+
   g_autoptr (PsTaskList) list = g_new0 (PsTaskList, 1);
   g_autofree guint64 *allowances = g_new0 (guint64, program->n_tiles);
   Resolver resolver = { list, allowances };
 
   list->storage = storage;
-  list->tasks = g_array_new (FALSE, FALSE, sizeof (Task));
+  list->tasks = g_array_sized_new (FALSE, FALSE, sizeof (Task), n_tasks);
   list->fills = g_array_new (FALSE, FALSE, sizeof (Fill));
   list->copies = ps_copy_list_new ();
   list->tap_lists = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ps_tap_list_free);

@@ -2,6 +2,7 @@
 
 #include "sim/execute/ps-tensor.h"
 
+#include "engine/ps-alloc.h"
 #include "engine/ps-error.h"
 
 #include <float.h>
@@ -25,24 +26,20 @@ ps_simulation_check_size (guint64 size_bytes, GError **error)
   return FALSE;
 }
 
-gpointer
-ps_simulation_alloc (guint64 size_bytes)
-{
-  return g_aligned_alloc (ps_ceil_div (size_bytes + 1, 64), 64, 64);
-}
-
 PsTensor *
 ps_tensor_new (const PsShape *shape, PsDType dtype, GError **error)
 {
   guint64 n_elements = ps_shape_count_elements (shape);
   guint64 size_bytes = n_elements * ps_dtype_size_bytes (dtype);
+  gpointer data =
+      ps_simulation_check_size (size_bytes, error) ? ps_alloc_aligned (size_bytes, error) : NULL;
 
-  if (!ps_simulation_check_size (size_bytes, error))
+  if (data == NULL)
     return NULL;
 
   PsTensor *tensor = g_atomic_rc_box_new (PsTensor);
 
-  *tensor = (PsTensor){ *shape, dtype, n_elements, ps_simulation_alloc (size_bytes) };
+  *tensor = (PsTensor){ *shape, dtype, n_elements, data };
   return tensor;
 }
 
@@ -57,7 +54,7 @@ tensor_clear (gpointer data)
 {
   PsTensor *tensor = data;
 
-  g_aligned_free (tensor->data);
+  g_free (tensor->data);
 }
 
 void

@@ -41,9 +41,6 @@ guint ps_tensor_get_sizes (const PsTensor *tensor, guint64 sizes[PS_MAX_DIMS + 2
 /* Fails with PS_ERROR_LIMIT past PS_MAX_SIMULATION_BYTES. */
 gboolean ps_simulation_check_size (guint64 size_bytes, GError **error);
 
-/* Aligned for vectors; free with g_aligned_free(). */
-gpointer ps_simulation_alloc (guint64 size_bytes);
-
 static inline guint64
 ps_tensor_size_bytes (const PsTensor *tensor)
 {
