@@ -7,7 +7,7 @@
 #include "app/charts/ps-tensor-chart.h"
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/charts/toolkit/ps-legend.h"
-#include "app/words/ps-timing-words.h"
+#include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n-lib.h>
@@ -29,6 +29,7 @@ typedef struct
 {
   PsTensorChart base;
   guint32 step;
+  gboolean is_fused; /* then tiles overlap in what they write, too */
   PsOwners *owners;
   guint8 *tints; /* for each tile, counting from 1; 0 until it first shows */
 
@@ -351,20 +352,21 @@ select_samples (PartitionChart *self, guint index, const PsVertex *vertex)
 {
   const PsPlane *plane = &self->base.planes[index];
   Sample *sample = self->samples[index];
+  guint32 buffer = vertex->operands[index == SOURCE ? PS_OPERAND_IN : PS_OPERAND_OUT];
   guint64 offset;
 
   for (guint r = 0; r < plane->rows.n_bands; r++)
     for (guint c = 0; c < plane->columns.n_bands; c++, sample++)
       {
         sample->is_selected = sample->tile == vertex->tile;
-        if (sample->is_selected || !sample->is_halo)
+        if (sample->is_selected || !(sample->is_halo || self->is_fused) || buffer == PS_NONE)
           continue;
 
         PsElement element =
             ps_plane_get_element (plane, plane->rows.bands[r].index, plane->columns.bands[c].index);
 
-        sample->is_selected = ps_program_buffer_holds (
-            &self->base.chart.plan->program, vertex->operands[PS_OPERAND_IN], &element, &offset);
+        sample->is_selected =
+            ps_program_buffer_holds (&self->base.chart.plan->program, buffer, &element, &offset);
       }
 }
 
@@ -446,7 +448,7 @@ partition_describe (PsChart *chart, PsChartItem item)
   PsChartTarget target = ps_tensor_chart_get_target (chart, item);
   Sample sample = sample_element (self, plane, &target.element);
   GString *text =
-      ps_chart_name_element (target.tensor, &target.element, chart->plan->problem.n_dims);
+      ps_chart_name_element (target.tensor, &target.element, self->base.planes[plane].n_field_dims);
   PsWord tile = ps_word_count (sample.tile);
 
   g_string_append_c (text, '\n');
@@ -500,18 +502,18 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
   PsTensorId result = ps_inspect_result_tensor (plan, step);
 
   self->step = step;
+  self->is_fused = info->stage != PS_NONE && plan->passes[info->pass].stages[info->stage].is_fused;
   self->owners = ps_owners_new (plan, step);
   self->tints = g_new0 (guint8, plan->program.n_tiles);
   self->base.max_pitch_em = 3;
   self->base.draw_legend = partition_draw_legend;
-  ps_tensor_chart_add_plane (&self->base, slice, source, source == PS_TENSOR_INPUT);
+  ps_tensor_chart_add_plane (
+      &self->base, slice, source,
+      ps_program_get_tensor_value (&plan->program, source) == info->recipe_step
+          && ps_program_get_tensor_value (&plan->program, result) > info->recipe_step);
   ps_tensor_chart_add_plane (&self->base, slice, result, FALSE);
 
-  gboolean is_main = step == plan->passes[info->pass].lead_step;
-
-  chart->title = ps_chart_title_in (is_main ? ps_name_pass (info->pass)
-                                            : ps_step_get_label (&plan->program, step),
-                                    _ ("Elements by tile"));
+  chart->title = ps_chart_title_in (ps_word_step_scope (plan, step).str, _ ("Elements by tile"));
   chart->description = g_strdup_printf (
       _ ("Two slices, coloured by the tile that reads the first and writes the second: %s %s, and "
          "%s %s. The whole tensors are shared among %s."),

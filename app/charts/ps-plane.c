@@ -2,9 +2,8 @@
 
 #include "app/charts/ps-plane.h"
 
-#include "app/charts/toolkit/ps-chart-words.h"
 #include "app/charts/toolkit/ps-ruler.h"
-#include "sim/trace/ps-inspect.h"
+#include "app/words/ps-trace-words.h"
 
 #include <math.h>
 
@@ -17,10 +16,17 @@ axis_for (const PsPlan *plan, PsTensorId tensor, guint dim, gboolean with_paddin
 {
   PsPlaneAxis axis = { ps_shape_get_dim (ps_plan_get_tensor_shape (plan, tensor), dim) };
 
-  if (with_padding && dim >= PS_SLICE_FIELD && ps_tensor_id_is_input_side (tensor))
+  guint value = ps_program_get_tensor_value (&plan->program, tensor);
+
+  if (with_padding && dim >= PS_SLICE_FIELD && value < plan->recipe.n_steps
+      && plan->recipe.steps[value].op == PS_OP_POOL)
     {
-      PsConvOperand input =
-          ps_problem_conv_params (&plan->problem).dims[dim - PS_SLICE_FIELD].input;
+      PsProblem pool;
+
+      ps_pool_step_to_problem (&plan->problem, &plan->recipe.steps[value],
+                               &plan->recipe.values[value], &pool);
+
+      PsConvOperand input = ps_problem_conv_params (&pool).dims[dim - PS_SLICE_FIELD].input;
       /* Padding that dwarfs the tensor would leave no room to see it. */
       guint64 most = MAX (axis.size, 8);
 
@@ -57,12 +63,13 @@ ps_plane_init (PsPlane *plane, const PsPlan *plan, const PsSlice *slice, PsTenso
                gboolean with_padding)
 {
   PsSlice own = ps_slice_translate (slice, plan, tensor);
+  guint n_dims = ps_plan_get_tensor_shape (plan, tensor)->n_dims;
 
   *plane = (PsPlane){
     .slice = own,
-    .n_field_dims = plan->problem.n_dims,
-    .name = ps_chart_name_tensor (tensor),
-    .subscript = write_subscript (&own, plan->problem.n_dims),
+    .n_field_dims = n_dims,
+    .name = ps_name_tensor (tensor),
+    .subscript = write_subscript (&own, n_dims),
     .rows = axis_for (plan, tensor, own.row_dim, with_padding),
     .columns = axis_for (plan, tensor, own.column_dim, with_padding),
   };

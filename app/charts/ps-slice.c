@@ -50,7 +50,7 @@ ps_slice_name_dim (guint dim, guint n_field_dims)
 PsSlice
 ps_slice_default (const PsPlan *plan, PsTensorId tensor)
 {
-  guint n_dims = plan->problem.n_dims;
+  guint n_dims = ps_plan_get_tensor_shape (plan, tensor)->n_dims;
   PsSlice slice = { .column_dim = PS_SLICE_FIELD + n_dims - 1, .tensor = tensor };
   /* A whole field with few channels is split by position, and one with many by channel. */
   gboolean is_by_channel =
@@ -93,23 +93,25 @@ clamp_element (const PsElement *element, const PsShape *shape)
 PsSlice
 ps_slice_translate (const PsSlice *slice, const PsPlan *plan, PsTensorId tensor)
 {
-  const PsShape *from = ps_plan_get_tensor_shape (plan, slice->tensor);
+  /* The slice may be of an earlier plan, whose recipe had more steps. */
+  PsTensorId origin = slice->tensor < plan->program.n_tensors ? slice->tensor : tensor;
+  const PsShape *from = ps_plan_get_tensor_shape (plan, origin);
   const PsShape *to = ps_plan_get_tensor_shape (plan, tensor);
   guint n_dims = PS_SLICE_FIELD + to->n_dims;
-  gboolean fits =
-      slice->row_dim < n_dims && slice->column_dim < n_dims && slice->row_dim != slice->column_dim;
+  gboolean fits = slice->row_dim < n_dims && slice->column_dim < n_dims
+                  && slice->row_dim != slice->column_dim && from->n_dims == to->n_dims;
   PsSlice result = fits ? *slice : ps_slice_default (plan, tensor);
   PsElement at = clamp_element (&slice->at, from);
-  PsElementWindow window = ps_inspect_window (plan, slice->tensor, &at, tensor);
+  PsElementWindow window = ps_inspect_window (plan, origin, &at, tensor);
 
   /* The middle of the window, or else the same part of the way along. */
-  for (guint d = 0; d < to->n_dims; d++)
-    at.field[d] = window.field[d].count > 0
-                      ? window.field[d].first + window.field[d].count / 2 * window.field[d].step
-                      : at.field[d] * to->field[d] / from->field[d];
-
   result.tensor = tensor;
-  result.at = at;
+  result.at = (PsElement){ at.batch, at.channel };
+  for (guint d = 0; d < to->n_dims; d++)
+    if (window.field[d].count > 0)
+      result.at.field[d] = window.field[d].first + window.field[d].count / 2 * window.field[d].step;
+    else if (d < from->n_dims)
+      result.at.field[d] = at.field[d] * to->field[d] / from->field[d];
 
   return result;
 }
@@ -143,10 +145,11 @@ ps_slice_follow (PsSlice *slice, const PsPlan *plan, const PsSelection *selectio
     return FALSE;
 
   PsTensorId result = ps_inspect_result_tensor (plan, ps_selection_get_step (selection, plan));
-  PsElement shown = ps_slice_translate (slice, plan, result).at;
+  PsSlice seen = ps_slice_translate (slice, plan, result);
+  PsElement shown = seen.at;
 
-  ps_element_set_dim (&shown, slice->row_dim, ps_element_get_dim (&first, slice->row_dim));
-  ps_element_set_dim (&shown, slice->column_dim, ps_element_get_dim (&first, slice->column_dim));
+  ps_element_set_dim (&shown, seen.row_dim, ps_element_get_dim (&first, seen.row_dim));
+  ps_element_set_dim (&shown, seen.column_dim, ps_element_get_dim (&first, seen.column_dim));
   if (ps_program_buffer_holds (&plan->program, vertex->operands[PS_OPERAND_OUT], &shown, &offset))
     return FALSE;
 

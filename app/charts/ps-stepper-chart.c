@@ -78,7 +78,7 @@ choose_offsets (const PsPlan *plan, const PsVertex *vertex, const PsStepper *ste
 static guint
 count_columns (const PsPlan *plan, guint32 buffer, PsProgression offsets)
 {
-  guint last = plan->problem.n_dims - 1;
+  guint last = ps_plan_get_tensor_shape (plan, ps_inspect_buffer_tensor (plan, buffer))->n_dims - 1;
   PsElement expected = { 0 };
   PsElement element = { 0 };
   guint length = 1;
@@ -121,7 +121,7 @@ read_sheet (Sheet *sheet, const PsPlan *plan, guint32 buffer, const PsStepper *s
   PsOperand companion = operand == PS_OPERAND_IN ? PS_OPERAND_LIKE_IN : PS_OPERAND_LIKE_OUT;
   PsProgression offsets = sheet->offsets;
 
-  sheet->tensor = plan->program.variables[plan->program.buffers[buffer].variable].tensor;
+  sheet->tensor = ps_inspect_buffer_tensor (plan, buffer);
   sheet->has_companion = ps_stepper_count_values (stepper, companion) > 0;
   sheet->n_columns = count_columns (plan, buffer, offsets);
 
@@ -279,9 +279,11 @@ stepper_describe (PsChart *chart, PsChartItem item)
 {
   const Sheet *sheet;
   const Cell *cell = find_cell (chart, item, &sheet);
-  GString *text = cell->is_element ? ps_chart_name_element (sheet->tensor, &cell->element,
-                                                            chart->plan->problem.n_dims)
-                                   : g_string_new (_ ("A padding channel"));
+  GString *text =
+      cell->is_element
+          ? ps_chart_name_element (sheet->tensor, &cell->element,
+                                   ps_plan_get_tensor_shape (chart->plan, sheet->tensor)->n_dims)
+          : g_string_new (_ ("A padding channel"));
 
   ps_chart_append_figure (text, _ ("Value"),
                           ps_number_is_poison (cell->value) ? _ ("never written")

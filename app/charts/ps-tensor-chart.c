@@ -266,6 +266,9 @@ cut_window (const PsPlan *plan, const PsPlane *plane, PsTensorId tensor, const P
 {
   PsElementWindow window = ps_inspect_window (plan, tensor, element, plane->slice.tensor);
 
+  if (window.n_elements == 0)
+    return FALSE;
+
   *rows = window_along (&window, plane->slice.row_dim);
   *columns = window_along (&window, plane->slice.column_dim);
 
@@ -302,6 +305,23 @@ mark_cells (const PsPlane *plane, PsCanvas *canvas, PsRect from, PsRect to, doub
     ps_canvas_ring (canvas, rect, line_width, color);
 }
 
+static void
+mark_listed (const PsPlane *plane, PsCanvas *canvas, const PsTies *ties, double line_width,
+             PsColor color)
+{
+  for (guint64 i = 0; i < ps_ties_count (ties); i++)
+    {
+      PsElement tied = ps_ties_get (ties, i);
+      guint64 row = ps_element_get_dim (&tied, plane->slice.row_dim);
+      guint64 column = ps_element_get_dim (&tied, plane->slice.column_dim);
+      PsElement shown = ps_plane_get_element (plane, row, column);
+      PsRect cell = ps_plane_get_cell (plane, row, column);
+
+      if (memcmp (&shown, &tied, sizeof tied) == 0)
+        mark_cells (plane, canvas, cell, cell, line_width, color);
+    }
+}
+
 void
 ps_tensor_chart_mark_element (PsTensorChart *self, PsCanvas *canvas, PsTensorId tensor,
                               const PsElement *element, double line_width, PsColor color)
@@ -312,6 +332,14 @@ ps_tensor_chart_mark_element (PsTensorChart *self, PsCanvas *canvas, PsTensorId 
       PsProgression rows;
       PsProgression columns;
 
+      g_autoptr (PsTies) ties =
+          ps_ties_new (self->chart.plan, tensor, element, plane->slice.tensor);
+
+      if (ties->positions != NULL && ties->positions->len <= MAX_MARKED_CELLS)
+        {
+          mark_listed (plane, canvas, ties, line_width, color);
+          continue;
+        }
       if (!cut_window (self->chart.plan, plane, tensor, element, &rows, &columns))
         continue;
 

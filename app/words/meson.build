@@ -4,6 +4,7 @@ app_sources += files(
   'ps-glossary.c',
   'ps-layer-words.c',
   'ps-timing-words.c',
+  'ps-trace-words.c',
   'ps-verdict-words.c',
   'ps-wording-names.c',
   'ps-wording-records.c',

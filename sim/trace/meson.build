@@ -1,5 +1,7 @@
 sim_sources += files(
-  'ps-inspect-window.c',
   'ps-inspect.c',
+  'ps-owners.c',
   'ps-selection.c',
+  'ps-ties.c',
+  'ps-trace.c',
 )

@@ -6,6 +6,12 @@
 /* More elements than any tile's memory holds. */
 #define MAX_SURVEYED_ELEMENTS (1 << 19)
 
+PsTensorId
+ps_inspect_buffer_tensor (const PsPlan *plan, guint32 buffer)
+{
+  return plan->program.variables[plan->program.buffers[buffer].variable].tensor;
+}
+
 static PsTensorId
 operand_tensor (const PsPlan *plan, guint32 step, PsOperand operand, PsTensorId otherwise)
 {
@@ -14,17 +20,17 @@ operand_tensor (const PsPlan *plan, guint32 step, PsOperand operand, PsTensorId 
   guint32 buffer =
       vertices.count > 0 ? program->vertices[vertices.first].operands[operand] : PS_NONE;
 
-  return buffer != PS_NONE ? program->variables[program->buffers[buffer].variable].tensor
-                           : otherwise;
+  return buffer != PS_NONE ? ps_inspect_buffer_tensor (plan, buffer) : otherwise;
 }
 
 PsTensorId
 ps_inspect_result_tensor (const PsPlan *plan, guint32 step)
 {
-  gboolean forward = plan->program.steps[step].pass == PS_PASS_FWD;
+  const PsStep *info = &plan->program.steps[step];
+  guint value = info->recipe_step + (info->pass == PS_PASS_FWD ? 1 : 0);
 
   return operand_tensor (plan, step, PS_OPERAND_OUT,
-                         forward ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_INPUT);
+                         ps_program_get_tensor (&plan->program, value, info->pass));
 }
 
 PsTensorId
@@ -33,7 +39,8 @@ ps_inspect_source_tensor (const PsPlan *plan, guint32 step)
   const PsStep *info = &plan->program.steps[step];
 
   if (info->vertices.count == 0)
-    return info->pass == PS_PASS_FWD ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_OUTPUT;
+    return ps_program_get_tensor (
+        &plan->program, info->recipe_step + (info->pass == PS_PASS_FWD ? 0 : 1), info->pass);
 
   return operand_tensor (plan, step, PS_OPERAND_IN, ps_inspect_result_tensor (plan, step));
 }
@@ -214,12 +221,17 @@ bound_buffer (const PsPlan *plan, guint32 buffer, guint64 n_elements)
   PsBox box = { 0 };
   PsElement element;
 
+  if (buffer == PS_NONE)
+    return box;
+
+  guint n_dims = ps_plan_get_tensor_shape (plan, ps_inspect_buffer_tensor (plan, buffer))->n_dims;
+
   for (guint64 offset = 0; offset < n_elements; offset++)
     if (ps_program_identify (&plan->program, buffer, offset, &element))
       {
         widen_span (&box.batch, element.batch);
         widen_span (&box.channels, element.channel);
-        for (guint d = 0; d < plan->problem.n_dims; d++)
+        for (guint d = 0; d < n_dims; d++)
           widen_span (&box.field[d], element.field[d]);
       }
 

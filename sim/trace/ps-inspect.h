@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "engine/plan/ps-plan.h"
+#include "sim/trace/ps-ties.h"
 
 /* The bounding box of some elements. */
 typedef struct
@@ -15,23 +15,6 @@ typedef struct
   PsSpan channels;
   PsSpan field[PS_MAX_DIMS];
 } PsBox;
-
-/* `count` indices from `first`, `step` apart. */
-typedef struct
-{
-  guint64 first;
-  guint64 step;
-  guint64 count;
-} PsProgression;
-
-/* The elements of one tensor that an element of another is tied to. */
-typedef struct
-{
-  guint64 batch;
-  guint64 channel;
-  PsProgression field[PS_MAX_DIMS];
-  guint64 n_elements; /* 0 for a window of only padding, or an input that no window covers */
-} PsElementWindow;
 
 /* One worklist entry. Positions count along the vertex's windows, as its offsets do. */
 typedef struct
@@ -81,39 +64,19 @@ typedef struct
   guint64 remote_bytes; /* the sum over `sources` */
 } PsTileRecord;
 
-static inline guint64
-ps_progression_last (PsProgression progression)
-{
-  return progression.first + (progression.count - 1) * progression.step;
-}
-
-static inline gboolean
-ps_progression_contains (PsProgression progression, guint64 index)
-{
-  return progression.count > 0 && index >= progression.first
-         && index <= ps_progression_last (progression)
-         && (index - progression.first) % progression.step == 0;
-}
-
-/* Whether a tensor has the shape of the layer's input, not of its output. */
+/* Whether a tensor is the layer's input or its gradient. */
 static inline gboolean
 ps_tensor_id_is_input_side (PsTensorId tensor)
 {
   return tensor == PS_TENSOR_INPUT || tensor == PS_TENSOR_GRAD_INPUT;
 }
 
+PsTensorId ps_inspect_buffer_tensor (const PsPlan *plan, guint32 buffer);
 PsTensorId ps_inspect_source_tensor (const PsPlan *plan, guint32 step);
 PsTensorId ps_inspect_result_tensor (const PsPlan *plan, guint32 step);
 
 /* NULL if the tile is idle in the step. */
 const PsVertex *ps_inspect_find_vertex (const PsPlan *plan, guint32 step, guint32 tile);
-
-/* The elements of `to` that are tied to an element of `from`: an output's window of inputs, the
- * outputs whose windows cover an input, or the element itself between tensors of one shape. */
-PsElementWindow ps_inspect_window (const PsPlan *plan, PsTensorId from, const PsElement *element,
-                                   PsTensorId to);
-gboolean ps_element_window_contains (const PsElementWindow *window, guint n_dims,
-                                     const PsElement *element);
 
 /* Answers who writes and who reads the elements of one step, remembering recent answers. */
 typedef struct PsOwners PsOwners;

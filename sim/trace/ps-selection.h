@@ -26,6 +26,11 @@ guint32 ps_selection_get_step (const PsSelection *selection, const PsPlan *plan)
 /* NULL if no tile is selected, or it is idle in the step. */
 const PsVertex *ps_selection_get_vertex (const PsSelection *selection, const PsPlan *plan);
 
+/* The selected element under its name in what the step writes. FALSE if there is none, or if a pool
+ * lies between the two. */
+gboolean ps_selection_get_result_element (const PsSelection *selection, const PsPlan *plan,
+                                          PsElement *element);
+
 /* Each of these drops whatever was selected below it. */
 void ps_selection_select_step (PsSelection *selection, const PsPlan *plan, guint32 step);
 void ps_selection_select_tile (PsSelection *selection, guint32 tile);
@@ -34,9 +39,13 @@ void ps_selection_select_worker (PsSelection *selection, guint32 worker);
 void ps_selection_select_entry (PsSelection *selection, const PsPlan *plan, guint32 entry);
 
 /* An element that the step writes brings its tile, worker and first entry; one that it reads
- * brings the first tile to read it. A tensor of the other pass switches to that pass. */
+ * brings the first tile to read it. Any other tensor switches to the pass and pool nearest it. */
 void ps_selection_select_element (PsSelection *selection, const PsPlan *plan, PsTensorId tensor,
                                   const PsElement *element);
+
+/* Changes the step, and keeps the element or else the tile. The element brings the tile, worker and
+ * entry of the first element that it is tied to there. */
+void ps_selection_follow_to_step (PsSelection *selection, const PsPlan *plan, guint32 step);
 
 /* Makes a selection from an earlier plan valid in `plan`, keeping the element, or else the tile,
  * where it still exists. */

@@ -4,7 +4,7 @@
 
 #include "app/charts/toolkit/ps-chart-words.h"
 
-#include "app/words/ps-wording.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -74,12 +74,5 @@ ps_chart_describe_candidate (const PsCandidate *candidate, guint n_dims)
 const char *
 ps_chart_name_tensor (PsTensorId tensor)
 {
-  static const char *const names[PS_N_TENSORS] = {
-    [PS_TENSOR_INPUT] = N_ ("Input"),
-    [PS_TENSOR_OUTPUT] = N_ ("Output"),
-    [PS_TENSOR_GRAD_OUTPUT] = N_ ("Output gradient"),
-    [PS_TENSOR_GRAD_INPUT] = N_ ("Input gradient"),
-  };
-
-  return _ (names[tensor]);
+  return ps_name_tensor (tensor);
 }
