@@ -9,8 +9,6 @@ cli_sources = files(
   'ps-command-report.c',
   'ps-command-run.c',
   'ps-command-sweep.c',
-  'ps-explain-text.c',
-  'ps-plan-text.c',
 )
 
 cli_frame_sources = files(
@@ -19,7 +17,6 @@ cli_frame_sources = files(
   'ps-cli-output.c',
   'ps-cli-sources.c',
   'ps-cli.c',
-  'ps-table.c',
 )
 
 cli_frame_dep = declare_dependency(

@@ -3,7 +3,6 @@
 #include "config.h"
 
 #include "app/cli/ps-cli-private.h"
-#include "app/cli/ps-table.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -50,7 +49,7 @@ static const PsCliExample program_examples[] = {
 static void
 append_table (GString *help, const char *heading, const PsTable *table)
 {
-  g_autofree char *text = ps_table_to_string (table);
+  g_autofree char *text = ps_table_to_text (table, 2);
 
   g_string_append_printf (help, "\n%s\n%s", heading, text);
 }
@@ -58,11 +57,11 @@ append_table (GString *help, const char *heading, const PsTable *table)
 static void
 append_paragraph (GString *help, const char *text)
 {
-  g_autoptr (PsTable) table = ps_table_new ("w", 0);
+  g_autoptr (PsTable) table = ps_table_new ("w", NULL);
 
   ps_table_add (table, text);
 
-  g_autofree char *wrapped = ps_table_to_string (table);
+  g_autofree char *wrapped = ps_table_to_text (table, 0);
 
   g_string_append_printf (help, "\n%s", wrapped);
 }
@@ -70,7 +69,7 @@ append_paragraph (GString *help, const char *text)
 static void
 append_options (GString *help, const char *heading, const PsCliOption *options)
 {
-  g_autoptr (PsTable) table = ps_table_new ("lw", 2);
+  g_autoptr (PsTable) table = ps_table_new ("lw", NULL);
 
   for (const PsCliOption *option = options; option->name != NULL; option++)
     {
@@ -108,7 +107,7 @@ char *
 ps_cli_describe_program (const PsCommand *const *commands)
 {
   GString *help = g_string_new (NULL);
-  g_autoptr (PsTable) table = ps_table_new ("lw", 2);
+  g_autoptr (PsTable) table = ps_table_new ("lw", NULL);
 
   g_string_append_printf (help, "%s " PS_CLI_PROGRAM " COMMAND [SOURCE] [OPTION…]\n", _ ("Usage:"));
   append_paragraph (

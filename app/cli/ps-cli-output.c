@@ -47,6 +47,22 @@ ps_cli_print (PsCli *cli, const char *format, ...)
   ps_cli_write (cli, text);
 }
 
+static void
+write_block (gpointer cli, const char *text)
+{
+  ps_cli_write (cli, text);
+}
+
+PsDocument *
+ps_cli_document_new (PsCli *cli)
+{
+  if (cli->has_document)
+    ps_cli_write (cli, "\n\n");
+  cli->has_document = TRUE;
+
+  return ps_terminal_document_new (write_block, cli);
+}
+
 void
 ps_cli_print_json (PsCli *cli, JsonNode *node)
 {

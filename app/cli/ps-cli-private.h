@@ -28,6 +28,7 @@ struct PsCli
 
   GCancellable *cancellable;
   PsExit status;
+  gboolean has_document;
   int write_errno; /* of the first write to standard output that failed */
 
   GMutex progress_lock;

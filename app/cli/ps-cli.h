@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "app/document/ps-document.h"
 #include "app/sources/ps-source-args.h"
 
 #include <json-glib/json-glib.h>
@@ -115,6 +116,9 @@ gboolean ps_cli_check_output (PsCli *cli, const char *option, const char *const 
 
 void ps_cli_write (PsCli *cli, const char *text);
 void ps_cli_print (PsCli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* A document that prints itself. Empty lines part it from an earlier one. */
+PsDocument *ps_cli_document_new (PsCli *cli);
 
 /* On one line. The result for a layer of a model or a log first gains an `origin`. */
 void ps_cli_print_json (PsCli *cli, JsonNode *node);

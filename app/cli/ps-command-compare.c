@@ -3,11 +3,10 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-plan-text.h"
 #include "app/document/json/ps-compare-json.h"
 #include "app/document/json/ps-json-values.h"
+#include "app/document/ps-comparison-sections.h"
 #include "app/words/ps-compare-words.h"
-#include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -58,85 +57,15 @@ time_source (PsCli *cli, guint which, GError **error)
 }
 
 static void
-print_changes (PsCli *cli, const PsComparison *comparison)
-{
-  PsTable *keys = ps_table_new ("llll", 2);
-  PsTable *changes = ps_table_new ("lw", 2);
-
-  ps_cli_print (cli, "\n%s\n",
-                comparison->keys->len > 0 ? _ ("Changed keys") : _ ("The problems are the same."));
-  for (guint i = 0; i < comparison->keys->len; i++)
-    {
-      const PsKeyChange *key = &g_array_index (comparison->keys, PsKeyChange, i);
-
-      ps_table_add_row (keys, key->key, key->before, "→", key->after, NULL);
-    }
-  ps_print_table (cli, keys);
-
-  ps_cli_print (cli, "\n%s\n",
-                comparison->changes->len > 0 ? _ ("Changed decisions")
-                                             : _ ("No rule or partition changed."));
-  for (guint i = 0; i < comparison->changes->len; i++)
-    {
-      ps_table_add (changes, "•");
-      ps_table_take (
-          changes, ps_plan_change_describe (&g_array_index (comparison->changes, PsPlanChange, i)));
-    }
-  ps_print_table (cli, changes);
-}
-
-static gboolean
-has_quantity (const PsTiming *timing, PsPassId pass, PsQuantity quantity)
-{
-  return timing->plan->passes[pass].n_stages > 0 || !ps_quantity_needs_stage (quantity);
-}
-
-static void
-add_pass (PsTable *table, const PsComparison *comparison, PsPassId pass)
-{
-  ps_table_add_row (table, "", NULL);
-  ps_table_add_row (table, ps_name_pass (pass), "A", "B", _ ("Change"), NULL);
-
-  for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
-    {
-      const PsFigureChange figure = comparison->figures[pass][quantity];
-      const gboolean in_a = has_quantity (comparison->before, pass, quantity);
-      const gboolean in_b = has_quantity (comparison->after, pass, quantity);
-      PsFigureKind kind;
-
-      if (!in_a && !in_b)
-        continue;
-
-      ps_table_addf (table, "  %s", ps_quantity_get_label (quantity));
-      ps_table_take (table, in_a ? ps_quantity_format (quantity, figure.before) : g_strdup ("–"));
-      ps_table_take (table, in_b ? ps_quantity_format (quantity, figure.after) : g_strdup ("–"));
-      ps_table_take (table, in_a && in_b ? ps_figure_change_format (figure) : g_strdup (""));
-      ps_table_add (
-          table, ps_quantity_get_figure_kind (quantity, &kind) ? ps_name_figure_kind (kind) : "");
-    }
-}
-
-static void
 print_comparison (PsCli *cli, const PsComparison *comparison)
 {
-  const char *uncalibrated =
-      ps_uncalibrated_describe (comparison->before->uncalibrated | comparison->after->uncalibrated);
-  g_autofree char *summary = ps_comparison_summarise (comparison);
-  PsTable *figures = ps_table_new ("lrrrl", 0);
+  g_autoptr (PsDocument) document = ps_cli_document_new (cli);
 
-  ps_cli_print (cli, "A: %s\n", ps_word_problem (&comparison->before->plan->problem).str);
-  ps_cli_print (cli, "B: %s\n", ps_word_problem (&comparison->after->plan->problem).str);
-  print_changes (cli, comparison);
-
-  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
-    if (comparison->has_pass[pass])
-      add_pass (figures, comparison, pass);
-  ps_print_table (cli, figures);
-
-  ps_cli_write (cli, "\n");
-  ps_print_paragraph (cli, summary, 0);
-  if (uncalibrated != NULL)
-    ps_print_paragraph (cli, uncalibrated, 0);
+  ps_document_print (document, PS_TEXT_LEAD, "A: %s",
+                     ps_word_problem (&comparison->before->plan->problem).str);
+  ps_document_print (document, PS_TEXT_LEAD, "B: %s",
+                     ps_word_problem (&comparison->after->plan->problem).str);
+  ps_document_add_comparison (document, comparison, "A", "B");
 }
 
 static void

@@ -3,8 +3,9 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-explain-text.h"
-#include "app/cli/ps-plan-text.h"
+#include "app/document/json/ps-explain-json.h"
+#include "app/document/ps-explanation-sections.h"
+#include "app/document/ps-plan-sections.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -13,42 +14,10 @@
 
 #define DEFAULT_TOP 5
 
-typedef struct
-{
-  guint n_items;
-  PsStageExplanation items[PS_N_ROLES];
-} Explanations;
-
-static void
-explanations_clear (Explanations *explanations)
-{
-  for (guint i = 0; i < explanations->n_items; i++)
-    {
-      g_clear_pointer (&explanations->items[i].ranking, g_array_unref);
-      g_clear_pointer (&explanations->items[i].trials, ps_trials_free);
-    }
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Explanations, explanations_clear)
-
 static gboolean
-pick_stages (PsCli *cli, const PsPlan *plan, Explanations *explanations, GError **error)
+refuse_stage (PsCli *cli, GError **error)
 {
-  const char *wanted = ps_cli_get (cli, "stage");
-
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    {
-      const PsStage *stage = ps_plan_find_stage (plan, role);
-
-      if (stage != NULL
-          && (wanted == NULL || g_ascii_strcasecmp (wanted, ps_role_to_string (role)) == 0))
-        explanations->items[explanations->n_items++].stage = stage;
-    }
-
-  if (wanted == NULL || explanations->n_items > 0)
-    return TRUE;
-
-  g_autofree char *shown = ps_text_excerpt (wanted);
+  g_autofree char *shown = ps_text_excerpt (ps_cli_get (cli, "stage"));
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
                _ ("This plan has no stage “%s”. Stages are called fwd, maxScale and bwd; leave out "
@@ -58,17 +27,31 @@ pick_stages (PsCli *cli, const PsPlan *plan, Explanations *explanations, GError 
 }
 
 static gboolean
-ask_why_not (PsCli *cli, Explanations *explanations, GError **error)
+read_role (PsCli *cli, PsStageFilter *filter, GError **error)
+{
+  filter->has_role = ps_cli_has (cli, "stage");
+  if (!filter->has_role)
+    return TRUE;
+
+  for (filter->role = 0; filter->role < PS_N_ROLES; filter->role++)
+    if (g_ascii_strcasecmp (ps_cli_get (cli, "stage"), ps_role_to_string (filter->role)) == 0)
+      return TRUE;
+
+  return refuse_stage (cli, error);
+}
+
+static gboolean
+ask_why_not (PsCli *cli, PsExplanation *explanation, GError **error)
 {
   const char *text = ps_cli_get (cli, "why-not");
-  PsStageExplanation *first = &explanations->items[0];
+  PsStageExplanation *first = explanation->stages;
   g_autoptr (GError) fault = NULL;
   PsPartition partition;
 
   if (text == NULL)
     return TRUE;
 
-  if (explanations->n_items == 0)
+  if (explanation->n_stages == 0)
     {
       g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
                            _ ("This plan does not use the pooling planner, so it has no partition "
@@ -98,55 +81,42 @@ show_progress (guint n_done, guint n_jobs, gpointer cli)
 }
 
 static gboolean
-rank (PsCli *cli, const PsPlan *plan, guint n_top, PsStageExplanation *explanation, GError **error)
-{
-  const PsStage *stage = explanation->stage;
-  GCancellable *cancellable = ps_cli_get_cancellable (cli);
-
-  explanation->ranking = ps_ranking_new (&stage->space, &stage->choice, n_top, cancellable, error);
-  if (explanation->ranking == NULL || !ps_cli_has (cli, "simulate"))
-    return explanation->ranking != NULL;
-
-  const guint n_candidates = explanation->ranking->len;
-  g_autofree PsCandidate *candidates = g_new (PsCandidate, n_candidates);
-
-  for (guint i = 0; i < n_candidates; i++)
-    candidates[i] = g_array_index (explanation->ranking, PsRanked, i).candidate;
-  explanation->trials = ps_trials_new (plan, stage->role, candidates, n_candidates, show_progress,
-                                       cli, cancellable, error);
-
-  return explanation->trials != NULL;
-}
-
-static gboolean
 explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
 {
   const guint64 *n_top = user_data;
-  g_autoptr (PsTiming) timing = ps_timing_new_for_problem (&layer->layer->problem, layer->phase,
-                                                           ps_cli_get_cancellable (cli), error);
-  g_auto (Explanations) explanations = { 0 };
+  GCancellable *cancellable = ps_cli_get_cancellable (cli);
+  g_autoptr (PsTiming) timing =
+      ps_timing_new_for_problem (&layer->layer->problem, layer->phase, cancellable, error);
+  PsStageFilter filter = PS_ALL_STAGES;
 
-  if (timing == NULL || !pick_stages (cli, timing->plan, &explanations, error)
-      || !ask_why_not (cli, &explanations, error))
+  if (timing == NULL || !read_role (cli, &filter, error))
     return FALSE;
 
-  for (guint i = 0; i < explanations.n_items; i++)
-    if (!rank (cli, timing->plan, (guint) *n_top, &explanations.items[i], error))
-      return FALSE;
+  g_autoptr (PsExplanation) explanation =
+      ps_explanation_new (timing->plan, filter, (guint) *n_top, cancellable, error);
+
+  if (explanation == NULL)
+    return FALSE;
+  if (filter.has_role && explanation->n_stages == 0)
+    return refuse_stage (cli, error);
+  if (!ask_why_not (cli, explanation, error)
+      || (ps_cli_has (cli, "simulate")
+          && !ps_explanation_simulate (explanation, show_progress, cli, cancellable, error)))
+    return FALSE;
 
   if (ps_cli_has (cli, "json"))
     {
-      g_autoptr (JsonNode) result =
-          ps_explanation_to_json (timing->plan, explanations.items, explanations.n_items);
+      g_autoptr (JsonNode) result = ps_explanation_to_json (explanation);
 
       ps_cli_print_json (cli, result);
       return TRUE;
     }
 
-  ps_print_explanation (cli, timing, explanations.items, explanations.n_items,
-                        ps_cli_has (cli, "stage"));
-  ps_print_diagnostics (cli, timing, NULL);
-  ps_print_layer_end (cli, layer);
+  g_autoptr (PsDocument) document = ps_cli_document_new (cli);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
+
+  ps_document_add_explanation (document, timing, explanation);
+  ps_document_add_diagnostics (document, diagnostics);
 
   return TRUE;
 }

@@ -4,7 +4,6 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-table.h"
 #include "app/document/json/ps-layers-json.h"
 #include "app/words/ps-layer-words.h"
 #include "app/words/ps-wording.h"
@@ -73,7 +72,7 @@ plan_row (PsCli *cli, const PsLayers *layers, guint index)
 static void
 print_section (PsCli *cli, const char *heading, const PsTable *table)
 {
-  g_autofree char *text = ps_table_to_string (table);
+  g_autofree char *text = ps_table_to_text (table, 2);
 
   if (*text != '\0')
     ps_cli_print (cli, "\n%s\n%s", heading, text);
@@ -95,14 +94,14 @@ describe_figures (PsPhase phase)
 static void
 print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
 {
-  g_autoptr (PsTable) table = ps_table_new ("rlllllrrr", 0);
+  g_autoptr (PsTable) table = ps_table_new ("rlllllrrr", NULL);
   guint64 total = 0;
 
   for (guint i = 0; i < rows->len; i++)
     total += g_array_index (rows, Row, i).cycles;
 
-  ps_table_add_row (table, "#", _ ("Layer"), _ ("Operator"), _ ("Input"), _ ("Output"),
-                    _ ("Method"), _ ("Planner"), _ ("Modelled"), _ ("Share"), NULL);
+  ps_table_add_row (table, "#", _ ("Layer"), _ ("Operator"), _ ("Input"), _ ("Output"), _ ("Route"),
+                    _ ("Planner"), _ ("Modelled"), _ ("Share"), NULL);
 
   for (guint i = 0; i < rows->len; i++)
     {
@@ -126,7 +125,7 @@ print_rows (PsCli *cli, const GArray *rows, PsPhase phase)
   if (rows->len > 1)
     ps_table_add_row (table, "", _ ("Total"), "", "", "", "", "", ps_word_count (total).str, NULL);
 
-  g_autofree char *text = ps_table_to_string (table);
+  g_autofree char *text = ps_table_to_text (table, 0);
 
   ps_cli_print (cli, "%s\n%s\n", text, describe_figures (phase));
 }
@@ -165,10 +164,10 @@ add_note (PsTable *table, const Row *row, const char *note)
 static void
 print_details (PsCli *cli, const PsLayers *layers, const GArray *rows)
 {
-  g_autoptr (PsTable) logged = ps_table_new ("rllrll", 2);
-  g_autoptr (PsTable) troubles = ps_table_new ("rw", 2);
-  g_autoptr (PsTable) skipped = ps_table_new ("llw", 2);
-  g_autoptr (PsTable) notes = ps_table_new ("rw", 2);
+  g_autoptr (PsTable) logged = ps_table_new ("rllrll", NULL);
+  g_autoptr (PsTable) troubles = ps_table_new ("rw", NULL);
+  g_autoptr (PsTable) skipped = ps_table_new ("llw", NULL);
+  g_autoptr (PsTable) notes = ps_table_new ("rw", NULL);
 
   for (guint i = 0; i < layers->notes->len; i++)
     add_note (notes, NULL, layers->notes->pdata[i]);

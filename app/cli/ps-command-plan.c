@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-plan-text.h"
 #include "app/document/json/ps-result-json.h"
+#include "app/document/ps-plan-sections.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -29,9 +29,11 @@ plan_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **er
       return TRUE;
     }
 
-  ps_print_plan (cli, timing, with_vertices);
-  ps_print_diagnostics (cli, timing, NULL);
-  ps_print_layer_end (cli, layer);
+  g_autoptr (PsDocument) document = ps_cli_document_new (cli);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
+
+  ps_document_add_plan (document, timing, PS_NONE, with_vertices);
+  ps_document_add_diagnostics (document, diagnostics);
 
   return TRUE;
 }

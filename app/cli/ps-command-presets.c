@@ -3,7 +3,6 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-table.h"
 #include "app/sources/ps-presets.h"
 #include "app/words/ps-wording.h"
 #include "engine/formats/json/ps-problem-json.h"
@@ -32,7 +31,7 @@ static gboolean
 run_presets (PsCli *cli, GError **error)
 {
   g_autofree char *query = g_strjoinv (" ", (GStrv) ps_cli_get_words (cli));
-  g_autoptr (PsTable) table = ps_table_new ("lll", 0);
+  g_autoptr (PsTable) table = ps_table_new ("lll", NULL);
   guint n_matches = 0;
 
   for (guint i = 0; i < ps_presets_count (); i++)
@@ -51,7 +50,7 @@ run_presets (PsCli *cli, GError **error)
                           ps_word_problem (&problem).str, NULL);
     }
 
-  g_autofree char *text = ps_table_to_string (table);
+  g_autofree char *text = ps_table_to_text (table, 0);
 
   ps_cli_write (cli, text);
   if (n_matches == 0)

@@ -3,8 +3,8 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
-#include "app/cli/ps-plan-text.h"
 #include "app/document/json/ps-result-json.h"
+#include "app/document/ps-plan-sections.h"
 #include "app/system/ps-atomic-file.h"
 #include "app/words/ps-verdict-words.h"
 #include "app/words/ps-wording.h"
@@ -134,11 +134,12 @@ simulate (PsCli *cli, const PsPlan *plan, PsData data, GError **error)
 }
 
 static void
-print_verification (PsCli *cli, const PsRun *run)
+add_verification (PsDocument *document, const PsRun *run)
 {
-  PsTable *table = ps_table_new ("lw", 2);
+  PsTable *table = ps_table_new ("lw", NULL);
 
-  ps_cli_print (cli, "\n%s\n", run->passed ? _ ("Verification passed") : _ ("Verification FAILED"));
+  ps_document_add_text (document, PS_TEXT_SECTION,
+                        run->passed ? _ ("Verification passed") : _ ("Verification FAILED"));
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (run->verdicts[pass].checked)
@@ -148,7 +149,7 @@ print_verification (PsCli *cli, const PsRun *run)
                        ps_verdict_describe (&run->verdicts[pass], run->plan->problem.n_dims));
       }
 
-  ps_print_table (cli, table);
+  ps_document_take_table (document, table);
 }
 
 static gboolean
@@ -174,10 +175,12 @@ run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **err
       return TRUE;
     }
 
-  ps_print_plan (cli, timing, FALSE);
-  ps_print_diagnostics (cli, timing, run->verdicts);
-  print_verification (cli, run);
-  ps_print_layer_end (cli, layer);
+  g_autoptr (PsDocument) document = ps_cli_document_new (cli);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, run->verdicts);
+
+  ps_document_add_plan (document, timing, PS_NONE, FALSE);
+  ps_document_add_diagnostics (document, diagnostics);
+  add_verification (document, run);
 
   return TRUE;
 }

@@ -1,2 +1,11 @@
+app_sources += files(
+  'ps-comparison-sections.c',
+  'ps-document.c',
+  'ps-explanation-sections.c',
+  'ps-plan-sections.c',
+  'ps-table.c',
+  'ps-terminal.c',
+)
+
 subdir('csv')
 subdir('json')

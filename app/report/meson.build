@@ -1,5 +1,4 @@
 report_sources = files(
-  'ps-document.c',
   'ps-export-chart.c',
   'ps-export-csv.c',
   'ps-export-document.c',
@@ -10,7 +9,6 @@ report_sources = files(
   'ps-pdf.c',
   'ps-picture.c',
   'ps-report.c',
-  'ps-section-comparison.c',
   'ps-section-layer.c',
   'ps-section-pass.c',
   'ps-svg.c',

@@ -14,7 +14,7 @@
 static void
 add_introduction (PsDocument *document)
 {
-  document->add_text (
+  ps_document_add_text (
       document, PS_TEXT_NOTE,
       _ ("A Graphcore IPU is made of many small processors, called tiles, each with its own "
          "memory. This report shows how Graphcore’s PopLibs library would split pooling over them, "
@@ -35,15 +35,21 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   if (!ps_export_layer_simulate (layer, error))
     return FALSE;
 
+  g_autoptr (PsExplanation) explanation =
+      ps_explanation_new (layer->timing->plan, PS_ALL_STAGES, PS_REPORT_TOP_CANDIDATES,
+                          layer->export->cancellable, error);
+
+  if (explanation == NULL)
+    return FALSE;
+
   ps_section_summary (document, layer);
   if (layer->source == NULL)
     add_introduction (document);
   if (layer->comparison != NULL)
     ps_section_comparison (document, layer->comparison);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (layer->timing->plan->passes[id].requested
-        && !ps_section_pass (document, layer, id, is_brief, error))
-      return FALSE;
+    if (layer->timing->plan->passes[id].requested)
+      ps_section_pass (document, layer, explanation, id, is_brief);
   ps_section_findings (document, layer);
   ps_section_problem (document, layer);
   ps_section_command (document, layer);
@@ -54,16 +60,15 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
 static void
 add_skipped (PsDocument *document, const PsLayers *layers)
 {
-  PsDocumentTable *table =
-      ps_document_table_new ("wlw", _ ("Skipped node"), _ ("Operator"), _ ("Why"), NULL);
+  PsTable *table = ps_table_new ("wlw", _ ("Skipped node"), _ ("Operator"), _ ("Why"), NULL);
 
   for (guint i = 0; i < layers->skipped->len; i++)
     {
       const PsSkippedNode *node = layers->skipped->pdata[i];
 
-      ps_document_table_take (table, ps_text_printable (node->node));
-      ps_document_table_take (table, ps_text_excerpt (node->op));
-      ps_document_table_take (table, ps_text_printable (node->reason));
+      ps_table_take (table, ps_text_printable (node->node));
+      ps_table_take (table, ps_text_excerpt (node->op));
+      ps_table_take (table, ps_text_printable (node->reason));
     }
 
   ps_document_take_table (document, table);
@@ -72,26 +77,24 @@ add_skipped (PsDocument *document, const PsLayers *layers)
 }
 
 static void
-add_layer_row (PsDocumentTable *table, const PsExportLayer *layer)
+add_layer_row (PsTable *table, const PsExportLayer *layer)
 {
   const PsPlan *plan = layer->timing != NULL ? layer->timing->plan : NULL;
 
-  ps_document_table_take (table, ps_export_layer_dup_name (layer));
-  ps_document_table_take (table, ps_describe_layer_shape (layer->source->input_shape));
-  ps_document_table_take (table, ps_describe_layer_shape (layer->source->output_shape));
-  ps_document_table_add (
-      table, plan == NULL ? _ ("Not planned")
-                          : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
-  ps_document_table_add (table, plan == NULL ? "–" : ps_word_count (layer->timing->cycles).str);
+  ps_table_take (table, ps_export_layer_dup_name (layer));
+  ps_table_take (table, ps_describe_layer_shape (layer->source->input_shape));
+  ps_table_take (table, ps_describe_layer_shape (layer->source->output_shape));
+  ps_table_add (table, plan == NULL
+                           ? _ ("Not planned")
+                           : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
+  ps_table_add (table, plan == NULL ? "–" : ps_word_count (layer->timing->cycles).str);
 }
 
 static gboolean
 add_overview (PsDocument *document, PsExport *export, GError **error)
 {
-  PsDocumentTable *table =
-      ps_document_table_new ("wlllrr", _ ("Layer"), _ ("Input"), _ ("Output"), _ ("Method"),
-                             _ ("Cycles (modelled)"), _ ("Share"), NULL);
-  const guint n_columns = table->cells->len;
+  PsTable *table = ps_table_new ("wlllrr", _ ("Layer"), _ ("Input"), _ ("Output"), _ ("Route"),
+                                 _ ("Cycles (modelled)"), _ ("Share"), NULL);
   g_autofree guint64 *cycles = g_new0 (guint64, export->n_layers);
   guint64 total = 0;
   guint n_planned = 0;
@@ -102,19 +105,24 @@ add_overview (PsDocument *document, PsExport *export, GError **error)
 
       if (layer == NULL)
         {
-          ps_document_table_free (table);
+          ps_table_free (table);
           return FALSE;
         }
 
       add_layer_row (table, layer);
-      ps_document_table_take (table, NULL);
+      ps_table_add (table, "");
       cycles[i] = layer->timing != NULL ? layer->timing->cycles : 0;
       n_planned += layer->timing != NULL;
       total += cycles[i];
     }
   for (guint i = 0; i < export->n_layers; i++)
-    table->cells->pdata[(i + 2) * n_columns - 1] =
-        g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str : "–");
+    {
+      char **share = &((PsRow *) table->rows->pdata[i + 1])->cells[table->n_columns - 1];
+
+      g_free (*share);
+      *share = g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str
+                                       : "–");
+    }
 
   ps_document_print (
       document, PS_TEXT_LEAD,
@@ -122,7 +130,7 @@ add_overview (PsDocument *document, PsExport *export, GError **error)
                    "%u pooling layers planned, taking %s in Poolscope’s model", n_planned),
       n_planned, ps_word_cycles (total).str);
   add_introduction (document);
-  document->add_text (document, PS_TEXT_SECTION, _ ("Layers"));
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Layers"));
   ps_document_take_table (document, table);
   add_skipped (document, export->request->layers);
 
@@ -141,34 +149,33 @@ add_assumptions (PsDocument *document, const PsExport *export, const PsConstants
     PS_GLOSSARY_WORKER, PS_GLOSSARY_CHANNEL_GROUP, PS_GLOSSARY_GRAIN,       PS_GLOSSARY_TAP,
     PS_GLOSSARY_VIEW,   PS_GLOSSARY_PARTITION,     PS_GLOSSARY_FOUR_THIRDS,
   };
-  PsDocumentTable *kinds =
-      ps_document_table_new ("lw", _ ("Kind of figure"), _ ("Where it comes from"), NULL);
-  PsDocumentTable *constants =
-      ps_document_table_new ("lrw", _ ("Constant of the model"), _ ("Value"), _ ("Meaning"), NULL);
-  PsDocumentTable *glossary = ps_document_table_new ("lw", _ ("Term"), _ ("Meaning"), NULL);
+  PsTable *kinds = ps_table_new ("lw", _ ("Kind of figure"), _ ("Where it comes from"), NULL);
+  PsTable *constants =
+      ps_table_new ("lrw", _ ("Constant of the model"), _ ("Value"), _ ("Meaning"), NULL);
+  PsTable *glossary = ps_table_new ("lw", _ ("Term"), _ ("Meaning"), NULL);
 
   for (PsFigureKind kind = PS_FIGURE_PLANNER; kind <= PS_FIGURE_MODELLED; kind++)
     {
-      ps_document_table_add (kinds, ps_name_figure_kind (kind));
-      ps_document_table_add (kinds, ps_purpose_figure_kind (kind));
+      ps_table_add (kinds, ps_name_figure_kind (kind));
+      ps_table_add (kinds, ps_purpose_figure_kind (kind));
     }
   for (PsConstant constant = 0; constant < PS_N_CONSTANTS; constant++)
     {
       const PsConstantInfo *info = ps_constant_get_info (constant);
 
-      ps_document_table_add (constants, _ (info->label));
-      ps_document_table_add (constants, ps_word_value (model->values[constant]).str);
-      ps_document_table_add (constants, _ (info->description));
+      ps_table_add (constants, _ (info->label));
+      ps_table_add (constants, ps_word_value (model->values[constant]).str);
+      ps_table_add (constants, _ (info->description));
     }
   for (gsize i = 0; i < G_N_ELEMENTS (terms); i++)
     {
-      ps_document_table_add (glossary, ps_glossary_get_term (terms[i]));
-      ps_document_table_add (glossary, ps_glossary_get_definition (terms[i]));
+      ps_table_add (glossary, ps_glossary_get_term (terms[i]));
+      ps_table_add (glossary, ps_glossary_get_definition (terms[i]));
     }
 
-  document->add_text (document,
-                      export->request->problem != NULL ? PS_TEXT_SECTION : PS_TEXT_CHAPTER,
-                      _ ("Assumptions and terms"));
+  ps_document_add_text (document,
+                        export->request->problem != NULL ? PS_TEXT_SECTION : PS_TEXT_CHAPTER,
+                        _ ("Assumptions and terms"));
   ps_document_take_table (document, kinds);
   ps_document_take_table (document, constants);
   ps_document_take_table (document, glossary);
@@ -201,7 +208,7 @@ ps_export_document (PsExport *export, GError **error)
                                         ? ps_pdf_document_new (export, title)
                                         : ps_html_document_new (export, title);
 
-  document->add_text (document, PS_TEXT_TITLE, title);
+  ps_document_add_text (document, PS_TEXT_TITLE, title);
   if (only == NULL && !add_overview (document, export, error))
     return FALSE;
 

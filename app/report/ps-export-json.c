@@ -32,29 +32,14 @@ adopt_members (JsonObject *object, JsonNode *result)
 static gboolean
 put_explanation (JsonObject *object, const PsExportLayer *layer, GError **error)
 {
-  const PsPlan *plan = layer->timing->plan;
-  g_autoptr (GPtrArray) rankings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  PsStageExplanation stages[PS_N_ROLES];
+  g_autoptr (PsExplanation) explanation =
+      ps_explanation_new (layer->timing->plan, PS_ALL_STAGES, PS_REPORT_TOP_CANDIDATES,
+                          layer->export->cancellable, error);
 
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    {
-      const PsStage *stage = ps_plan_find_stage (plan, role);
-
-      if (stage == NULL)
-        continue;
-
-      GArray *ranking = ps_ranking_new (&stage->space, &stage->choice, PS_REPORT_TOP_CANDIDATES,
-                                        layer->export->cancellable, error);
-
-      if (ranking == NULL)
-        return FALSE;
-      stages[rankings->len] = (PsStageExplanation){ stage, ranking };
-      g_ptr_array_add (rankings, ranking);
-    }
-
-  adopt_members (ps_json_put_object (object, "explanation"),
-                 ps_explanation_to_json (plan, stages, rankings->len));
-  return TRUE;
+  if (explanation != NULL)
+    adopt_members (ps_json_put_object (object, "explanation"),
+                   ps_explanation_to_json (explanation));
+  return explanation != NULL;
 }
 
 static gboolean

@@ -3,13 +3,12 @@
 
 #include "config.h"
 
-#include "app/report/ps-document.h"
+#include "app/report/ps-back-ends.h"
 #include "app/report/ps-report-resources.h"
 #include "app/report/ps-svg.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
-#include <string.h>
 
 #define CHART_WIDTH 880
 #define MAX_CHART_HEIGHT 620
@@ -29,7 +28,7 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
   Html *self = (Html *) document;
 
   self->has_chapters |= kind == PS_TEXT_CHAPTER;
-  if (kind < PS_TEXT_LEAD)
+  if (ps_text_kind_is_heading (kind))
     {
       const guint level = kind + (kind < PS_TEXT_SECTION || self->has_chapters);
 
@@ -45,24 +44,28 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
 }
 
 static void
-add_table (PsDocument *document, const PsDocumentTable *table)
+add_table (PsDocument *document, const PsTable *table)
 {
+  static const char *const openings[] = {
+    [PS_ROW_PLAIN] = "<tr>",
+    [PS_ROW_HEADER] = "<thead><tr>",
+    [PS_ROW_MARKED] = "<tr class=\"marked\">",
+    [PS_ROW_MUTED] = "<tr class=\"muted\">",
+    [PS_ROW_WARNING] = "<tr class=\"flagged\">",
+  };
   Html *self = (Html *) document;
-  const guint n_columns = (guint) strlen (table->columns);
 
   g_string_append (self->html, "<div class=\"table\"><table>\n");
-  for (guint row = 0; row < table->cells->len / n_columns; row++)
+  for (guint r = 0; r < table->rows->len; r++)
     {
-      const gboolean is_header = row == 0 && table->has_header;
-      const char *tag = is_header ? "th" : "td";
+      const PsRow *row = ps_table_get_row (table, r);
+      const char *tag = row->style == PS_ROW_HEADER ? "th" : "td";
 
-      g_string_append (self->html, is_header ? "<thead>" : "");
-      g_string_append (self->html,
-                       row > 0 && row == table->marked_row ? "<tr class=\"marked\">" : "<tr>");
-      for (guint column = 0; column < n_columns; column++)
+      g_string_append (self->html, openings[row->style]);
+      for (guint column = 0; column < row->n_cells; column++)
         ps_markup_append (self->html, "<%s class=\"%c\">%s</%s>", tag, table->columns[column],
-                          (const char *) table->cells->pdata[row * n_columns + column], tag);
-      g_string_append (self->html, is_header ? "</tr></thead>\n" : "</tr>\n");
+                          row->cells[column], tag);
+      g_string_append (self->html, row->style == PS_ROW_HEADER ? "</tr></thead>\n" : "</tr>\n");
     }
   g_string_append (self->html, "</table></div>\n");
 }
@@ -157,7 +160,7 @@ ps_html_document_new (const PsExport *export, const char *title)
       g_resource_lookup_data (ps_report_get_resource (), "/report.css", 0, NULL);
   Html *self = g_new0 (Html, 1);
 
-  self->document = (PsDocument){ add_text, add_table, add_chart, add_notice, flush, html_free };
+  self->document = (PsDocument){ add_text, add_table, add_notice, add_chart, flush, html_free };
   self->export = export;
   self->html = g_string_new (NULL);
   self->svg = ps_svg_writer_new ();

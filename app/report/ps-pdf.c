@@ -4,11 +4,10 @@
 #include "config.h"
 
 #include "app/charts/toolkit/ps-palette.h"
-#include "app/report/ps-document.h"
+#include "app/report/ps-back-ends.h"
 
 #include <cairo-pdf.h>
 #include <math.h>
-#include <string.h>
 
 #define PAGE_WIDTH 595.0
 #define PAGE_HEIGHT 842.0
@@ -18,11 +17,11 @@
 #define GAP 8.0
 #define CELL_PAD_X 5.0
 #define CELL_PAD_Y 3.0
-#define MAX_COLUMNS 10
 #define MAX_CHART_HEIGHT 245.0
 #define CHART_SCALE 0.6 /* points to a unit of a chart, whose text is sized for a screen */
 #define PANEL 0xfff2f4f7
 #define MARKED 0xffe3edfb
+#define FLAGGED 0xfffdeeee
 
 typedef struct
 {
@@ -63,8 +62,8 @@ typedef struct
   PsPalette palette;
   int page;
   double y;
-  GArray *headings;            /* of Heading, waiting */
-  int bookmarks[PS_TEXT_LEAD]; /* by kind of heading, the one that it goes under */
+  GArray *headings;                  /* of Heading, waiting */
+  int bookmarks[PS_N_HEADING_KINDS]; /* by kind of heading, the one that it goes under */
 } Pdf;
 
 static PangoLayout *
@@ -144,7 +143,7 @@ show_heading (Pdf *self, const Heading *heading)
       cairo_pdf_surface_add_outline (self->surface, self->bookmarks[heading->kind],
                                      pango_layout_get_text (heading->layout), place, 0);
 
-  for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_TEXT_LEAD;
+  for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_N_HEADING_KINDS;
        kind++)
     self->bookmarks[kind] = bookmark;
 
@@ -191,7 +190,7 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
   g_autoptr (PangoLayout) layout = lay_out (self, text, &styles[kind], TEXT_WIDTH - 2 * inset);
   const double height = height_of (layout) + 2 * inset;
 
-  if (kind < PS_TEXT_LEAD)
+  if (ps_text_kind_is_heading (kind))
     {
       const Heading heading = { kind, g_steal_pointer (&layout) };
 
@@ -207,27 +206,27 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
 }
 
 static Style
-style_of_row (const PsDocumentTable *table, guint row)
+style_of_row (const PsRow *row)
 {
-  const gboolean is_header = row == 0 && table->has_header;
-
-  return (Style){ cell_style.size, .bold = is_header || (row > 0 && row == table->marked_row),
-                  .muted = is_header };
+  return (Style){ cell_style.size,
+                  .bold = row->style == PS_ROW_HEADER || row->style == PS_ROW_MARKED,
+                  .muted = row->style == PS_ROW_HEADER || row->style == PS_ROW_MUTED };
 }
 
 /* Labels and figures get what they need, as does the longest word of a heading. Columns that wrap
  * share the rest; and if there is too little of that, all shrink alike. */
 static void
-measure_columns (const Pdf *self, const PsDocumentTable *table, double *widths)
+measure_columns (const Pdf *self, const PsTable *table, double *widths)
 {
-  const guint n_columns = (guint) strlen (table->columns);
+  const guint n_columns = table->n_columns;
   double wanted[2] = { 0, 0 }; /* by fixed columns, and by those that wrap */
 
-  for (guint i = 0; i < table->cells->len; i++)
+  for (guint i = 0; i < table->rows->len * n_columns; i++)
     {
-      const Style style = style_of_row (table, i / n_columns);
+      const PsRow *row = ps_table_get_row (table, i / n_columns);
+      const Style style = style_of_row (row);
       g_autoptr (PangoLayout) layout =
-          lay_out (self, table->cells->pdata[i], &style, style.muted ? 1 : -1);
+          lay_out (self, row->cells[i % n_columns], &style, row->style == PS_ROW_HEADER ? 1 : -1);
       int width = 0;
 
       pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
@@ -249,20 +248,21 @@ measure_columns (const Pdf *self, const PsDocumentTable *table, double *widths)
 
 /* Returns the row's height, and shows it if asked to. */
 static double
-walk_row (Pdf *self, const PsDocumentTable *table, const double *widths, guint row, gboolean shows)
+walk_row (Pdf *self, const PsTable *table, const double *widths, guint row, gboolean shows)
 {
-  const guint n_columns = (guint) strlen (table->columns);
-  const Style style = style_of_row (table, row);
+  const PsRow *cells = ps_table_get_row (table, row);
+  const Style style = style_of_row (cells);
   double height = 0;
   double x = MARGIN;
 
-  if (shows && row > 0 && row == table->marked_row)
-    fill_band (self, TEXT_WIDTH, walk_row (self, table, widths, row, FALSE), MARKED);
+  if (shows && (cells->style == PS_ROW_MARKED || cells->style == PS_ROW_WARNING))
+    fill_band (self, TEXT_WIDTH, walk_row (self, table, widths, row, FALSE),
+               cells->style == PS_ROW_MARKED ? MARKED : FLAGGED);
 
-  for (guint column = 0; column < n_columns; column++)
+  for (guint column = 0; column < cells->n_cells; column++)
     {
-      g_autoptr (PangoLayout) layout = lay_out (self, table->cells->pdata[row * n_columns + column],
-                                                &style, widths[column] - 2 * CELL_PAD_X);
+      g_autoptr (PangoLayout) layout =
+          lay_out (self, cells->cells[column], &style, widths[column] - 2 * CELL_PAD_X);
 
       if (table->columns[column] == 'r')
         pango_layout_set_alignment (layout, PANGO_ALIGN_RIGHT);
@@ -281,14 +281,13 @@ walk_row (Pdf *self, const PsDocumentTable *table, const double *widths, guint r
 }
 
 static void
-add_table (PsDocument *document, const PsDocumentTable *table)
+add_table (PsDocument *document, const PsTable *table)
 {
   Pdf *self = (Pdf *) document;
-  const guint n_rows = table->cells->len / (guint) strlen (table->columns);
-  double widths[MAX_COLUMNS] = { 0 };
+  const guint n_rows = table->rows->len;
+  g_autofree double *widths = g_new0 (double, table->n_columns);
   double start = 0;
 
-  g_assert (strlen (table->columns) <= MAX_COLUMNS);
   measure_columns (self, table, widths);
 
   /* A short table stays whole, and a long one starts with a few rows. */
@@ -298,8 +297,8 @@ add_table (PsDocument *document, const PsDocumentTable *table)
 
   for (guint row = 0; row < n_rows; row++)
     {
-      if (make_room (self, walk_row (self, table, widths, row, FALSE)) && table->has_header
-          && row > 0)
+      if (make_room (self, walk_row (self, table, widths, row, FALSE))
+          && ps_table_get_row (table, 0)->style == PS_ROW_HEADER && row > 0)
         walk_row (self, table, widths, 0, TRUE);
       walk_row (self, table, widths, row, TRUE);
     }
@@ -415,7 +414,7 @@ ps_pdf_document_new (const PsExport *export, const char *title)
   const PsChartTheme theme = ps_chart_theme_default ();
   Pdf *self = g_new0 (Pdf, 1);
 
-  self->document = (PsDocument){ add_text, add_table, add_chart, add_notice, flush, pdf_free };
+  self->document = (PsDocument){ add_text, add_table, add_notice, add_chart, flush, pdf_free };
   self->export = export;
   self->title = g_strdup (title);
   self->palette = ps_palette_for_theme (&theme);

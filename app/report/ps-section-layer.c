@@ -2,9 +2,11 @@
 
 #include "config.h"
 
+#include "app/charts/ps-charts.h"
+#include "app/document/ps-comparison-sections.h"
+#include "app/document/ps-plan-sections.h"
 #include "app/report/ps-sections.h"
 #include "app/sources/ps-presets.h"
-#include "app/words/ps-diagnostic-words.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-verdict-words.h"
 #include "app/words/ps-wording.h"
@@ -63,61 +65,12 @@ summarise_values (const PsExportLayer *layer)
              : _ ("Simulating the plan tile by tile gave WRONG values: see Verification.");
 }
 
-static void
-add_figures (PsDocument *document, const PsTiming *timing)
-{
-  const PsPlan *plan = timing->plan;
-  const PsPassId first = plan->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD;
-  const PsPassId last = plan->phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD;
-  PsDocumentTable *table = ps_document_table_new (first == last ? "lrw" : "lrrw", "", NULL);
-
-  for (PsPassId id = first; id <= last; id++)
-    ps_document_table_add (table, ps_name_pass (id));
-  ps_document_table_add (table, _ ("Kind of figure"));
-
-  ps_document_table_add (table, _ ("Method"));
-  for (PsPassId id = first; id <= last; id++)
-    ps_document_table_add (table, ps_name_method (plan->passes[id].method));
-  ps_document_table_add (table, "");
-
-  for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
-    {
-      ps_document_table_add (table, ps_quantity_get_label (quantity));
-      for (PsPassId id = first; id <= last; id++)
-        ps_document_table_take (table, ps_section_format_figure (timing, id, quantity));
-      ps_document_table_add (table, ps_section_name_kind (quantity));
-    }
-
-  ps_document_take_table (document, table);
-}
-
-char *
-ps_section_format_figure (const PsTiming *timing, PsPassId id, PsQuantity quantity)
-{
-  if (timing->plan->passes[id].n_stages == 0 && ps_quantity_needs_stage (quantity))
-    return g_strdup ("–");
-
-  return ps_quantity_format (quantity, ps_timing_get_quantity (timing, id, quantity));
-}
-
-const char *
-ps_section_name_kind (PsQuantity quantity)
-{
-  PsFigureKind kind = PS_FIGURE_MODELLED;
-
-  if (ps_quantity_get_figure_kind (quantity, &kind) || quantity == PS_QUANTITY_FULLEST_TILE_BYTES)
-    return ps_name_figure_kind (kind);
-
-  return _ ("Counted from the plan");
-}
-
 void
 ps_section_summary (PsDocument *document, const PsExportLayer *layer)
 {
   const PsTiming *timing = layer->timing;
   const PsPlan *plan = timing->plan;
   const PsMemory *memory = &timing->passes[timing->fullest_pass].memory;
-  const char *uncalibrated = ps_uncalibrated_describe (timing->uncalibrated);
   GString *text = g_string_new (NULL);
 
   /* Translators: a description of the layer, the shape of its output, and a kind of IPU. */
@@ -137,11 +90,28 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
   g_string_append_printf (text, " %s", summarise_values (layer));
   ps_document_take_text (document, PS_TEXT_BODY, g_string_free (text, FALSE));
 
-  add_figures (document, timing);
-  if (uncalibrated != NULL)
-    document->add_text (document, PS_TEXT_NOTE, uncalibrated);
+  ps_document_take_table (
+      document,
+      ps_table_of_figures (timing, plan->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD,
+                           plan->phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD));
+  ps_document_add_text (document, PS_TEXT_NOTE, ps_uncalibrated_describe (timing->uncalibrated));
   for (guint i = 0; layer->source != NULL && i < layer->source->notes->len; i++)
-    document->add_text (document, PS_TEXT_NOTE, layer->source->notes->pdata[i]);
+    ps_document_add_text (document, PS_TEXT_NOTE, layer->source->notes->pdata[i]);
+}
+
+void
+ps_section_comparison (PsDocument *document, const PsComparison *comparison)
+{
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Compared with the baseline"));
+  ps_document_print (document, PS_TEXT_BODY, _ ("The baseline is: %s."),
+                     ps_word_problem (&comparison->before->plan->problem).str);
+  ps_document_add_comparison (document, comparison, _ ("Baseline"), _ ("This plan"));
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (comparison->has_pass[id])
+      ps_document_take_chart (
+          document, TRUE,
+          ps_difference_map_new (comparison->before, comparison->after, id, PS_METRIC_CYCLES));
 }
 
 static char *
@@ -162,7 +132,7 @@ void
 ps_section_problem (PsDocument *document, const PsExportLayer *layer)
 {
   const PsProblem *problem = &layer->timing->plan->problem;
-  PsDocumentTable *table = ps_document_table_new ("lwlw", NULL);
+  PsTable *table = ps_table_new ("lwlw", NULL);
   g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (PsKey));
 
   for (PsKey key = PS_KEY_NAME + 1; key < PS_N_KEYS; key++)
@@ -178,11 +148,11 @@ ps_section_problem (PsDocument *document, const PsExportLayer *layer)
       const guint index = i / 2 + i % 2 * n_rows;
       const PsKey *key = index < keys->len ? &g_array_index (keys, PsKey, index) : NULL;
 
-      ps_document_table_add (table, key != NULL ? ps_key_get_info (*key).name : "");
-      ps_document_table_take (table, key != NULL ? describe_key (problem, *key) : g_strdup (""));
+      ps_table_add (table, key != NULL ? ps_key_get_info (*key).name : "");
+      ps_table_take (table, key != NULL ? describe_key (problem, *key) : g_strdup (""));
     }
 
-  document->add_text (document, PS_TEXT_SECTION, _ ("Problem"));
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Problem"));
   ps_document_take_table (document, table);
 }
 
@@ -191,27 +161,26 @@ add_verification (PsDocument *document, const PsExportLayer *layer)
 {
   const PsRun *run = layer->run;
 
-  document->add_text (document, PS_TEXT_SECTION, _ ("Verification"));
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Verification"));
   if (run == NULL)
     {
-      document->add_text (document, PS_TEXT_BODY, layer->unsimulated);
+      ps_document_add_text (document, PS_TEXT_BODY, layer->unsimulated);
       return;
     }
 
-  PsDocumentTable *table = ps_document_table_new ("lw", NULL);
+  PsTable *table = ps_table_new ("lw", NULL);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (run->verdicts[id].checked)
       {
-        ps_document_table_add (table, ps_name_pass (id));
-        ps_document_table_take (
-            table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
+        ps_table_add (table, ps_name_pass (id));
+        ps_table_take (table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
       }
 
-  document->add_text (document, PS_TEXT_BODY,
-                      _ ("The plan was run on seeded random data, each tile from its own memory, "
-                         "and compared with a plain double-precision pool. A maximum must be "
-                         "exact, and a sum within a bound on the rounding of its terms."));
+  ps_document_add_text (document, PS_TEXT_BODY,
+                        _ ("The plan was run on seeded random data, each tile from its own memory, "
+                           "and compared with a plain double-precision pool. A maximum must be "
+                           "exact, and a sum within a bound on the rounding of its terms."));
   ps_document_take_table (document, table);
 }
 
@@ -221,21 +190,10 @@ ps_section_findings (PsDocument *document, const PsExportLayer *layer)
   g_autoptr (GArray) diagnostics =
       ps_diagnostics_new (layer->timing, layer->run != NULL ? layer->run->verdicts : NULL);
 
-  document->add_text (document, PS_TEXT_SECTION, _ ("Diagnostics"));
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Diagnostics"));
   if (diagnostics->len == 0)
-    document->add_text (document, PS_TEXT_BODY, _ ("Nothing in this plan needs attention."));
-
-  for (guint i = 0; i < diagnostics->len; i++)
-    {
-      const PsDiagnostic *diagnostic = &g_array_index (diagnostics, PsDiagnostic, i);
-      const PsSeverity severity = ps_diagnostic_get_severity (diagnostic);
-      g_auto (PsDiagnosticWords) words = ps_diagnostic_describe (diagnostic);
-      g_autofree char *message = ps_diagnostic_to_message (diagnostic);
-      g_autofree char *title = g_strdup_printf ("%s: %s [%s]", ps_severity_get_label (severity),
-                                                words.title, ps_diagnostic_get_code (diagnostic));
-
-      document->add_notice (document, severity, title, message);
-    }
+    ps_document_add_text (document, PS_TEXT_BODY, _ ("Nothing in this plan needs attention."));
+  ps_document_add_diagnostics (document, diagnostics);
 
   add_verification (document, layer);
 }
@@ -275,6 +233,6 @@ ps_section_command (PsDocument *document, const PsExportLayer *layer)
                           layer->comparison != NULL ? " --baseline baseline.json" : "",
                           ps_report_format_get_ending (layer->export->format));
 
-  document->add_text (document, PS_TEXT_SECTION, _ ("Reproduce"));
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Reproduce"));
   ps_document_take_text (document, PS_TEXT_CODE, g_string_free (text, FALSE));
 }

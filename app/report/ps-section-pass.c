@@ -3,23 +3,12 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
+#include "app/document/ps-explanation-sections.h"
+#include "app/document/ps-plan-sections.h"
 #include "app/report/ps-sections.h"
-#include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
-
-static void
-add_rules (PsDocumentTable *table, const PsDecisions *decisions)
-{
-  for (guint i = 0; i < decisions->n_items; i++)
-    {
-      const PsDecision *decision = &decisions->items[i];
-
-      ps_document_table_add (table, ps_name_rule (decision->rule));
-      ps_document_table_take (table, ps_describe_decision (decision));
-    }
-}
 
 static void
 add_reshapes (PsDocument *document, const PsPlan *plan, const PsDecisions *decisions)
@@ -34,28 +23,20 @@ add_reshapes (PsDocument *document, const PsPlan *plan, const PsDecisions *decis
 }
 
 static void
-add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, gboolean is_brief)
+add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, const PsRoute *route,
+              gboolean is_brief)
 {
-  document->add_text (document, PS_TEXT_SUBSECTION, _ ("Lowering"));
+  ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Lowering"));
+  ps_document_take_table (document, ps_table_of_lowering (pass, route));
+  ps_document_take_text (document, PS_TEXT_NOTE, ps_describe_unapplied_rules (pass, route));
+  if (is_brief)
+    return;
 
-  /* The pass's own rules share a table with those of its first stage. */
-  for (guint i = 0; i < MAX (pass->n_stages, 1); i++)
-    {
-      const char *heading = i < pass->n_stages && pass->n_stages > 1
-                                ? ps_name_role (pass->stages[i].role)
-                                : _ ("Rule");
-      PsDocumentTable *table = ps_document_table_new ("lw", heading, _ ("What happened"), NULL);
-
-      if (i == 0)
-        add_rules (table, &pass->routes->decisions);
-      if (i < pass->n_stages)
-        add_rules (table, &pass->stages[i].decisions);
-      ps_document_take_table (document, table);
-
-      if (!is_brief)
-        add_reshapes (document, plan,
-                      i < pass->n_stages ? &pass->stages[i].decisions : &pass->routes->decisions);
-    }
+  if (route->method != PS_METHOD_POOLING)
+    add_reshapes (document, plan, &route->decisions);
+  for (guint s = 0; s < pass->n_stages; s++)
+    if (pass->stages[s].recipe_step == route->recipe_step)
+      add_reshapes (document, plan, &pass->stages[s].decisions);
 }
 
 static void
@@ -73,99 +54,37 @@ add_tiles (PsDocument *document, const PsExportLayer *layer, const PsPass *pass,
 }
 
 static void
-add_cycles (PsDocument *document, const PsTiming *timing, PsPassId id, gboolean is_brief)
+add_candidates (PsDocument *document, const PsPass *pass, const PsStageExplanation *explanation)
 {
-  const PsBreakdown breakdown = ps_breakdown (timing, id);
+  const PsStage *stage = explanation->stage;
 
-  ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (timing, id));
-  if (is_brief)
-    return;
+  if (pass->n_stages > 1)
+    ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Top candidates: %s"),
+                       ps_name_role (stage->role));
+  else
+    ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Top candidates"));
 
-  PsDocumentTable *table = ps_document_table_new ("lrlw", _ ("Cause"), _ ("Cycles"),
-                                                  _ ("Kind of figure"), _ ("Meaning"), NULL);
-
-  ps_document_table_add (table, ps_quantity_get_label (PS_QUANTITY_LOWER_BOUND));
-  ps_document_table_add (table, ps_word_count (breakdown.lower_bound).str);
-  ps_document_table_add (table, ps_section_name_kind (PS_QUANTITY_LOWER_BOUND));
-  ps_document_table_add (table, ps_quantity_get_definition (PS_QUANTITY_LOWER_BOUND));
-  for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
-    if (breakdown.parts[cause] != 0)
-      {
-        ps_document_table_add (table, ps_cause_get_label (cause));
-        ps_document_table_add (table, ps_word_change (breakdown.parts[cause]).str);
-        ps_document_table_add (table, ps_name_figure_kind (breakdown.kinds[cause]));
-        ps_document_table_add (table, ps_cause_get_definition (cause));
-      }
-  ps_document_table_mark (table);
-  ps_document_table_add (table, ps_quantity_get_label (PS_QUANTITY_SIMULATED_CYCLES));
-  ps_document_table_add (table, ps_word_count (breakdown.total).str);
-  ps_document_table_add (table, ps_section_name_kind (PS_QUANTITY_SIMULATED_CYCLES));
-  ps_document_table_add (table, "");
-  ps_document_take_table (document, table);
-}
-
-static void
-add_candidates (PsDocument *document, const PsStage *stage, const GArray *ranking)
-{
-  PsDocumentTable *table = ps_document_table_new ("wlrrrr", _ ("Partition"), _ ("View"), NULL);
-
-  for (PsTerm term = 0; term < PS_N_TERMS; term++)
-    ps_document_table_add (table, ps_name_term (term));
-  ps_document_table_add (table, _ ("Total"));
-
-  for (guint i = 0; i < ranking->len; i++)
-    {
-      const PsRanked *ranked = &g_array_index (ranking, PsRanked, i);
-      const PsCandidate *candidate = &ranked->candidate;
-
-      if (ranked->chosen)
-        ps_document_table_mark (table);
-      ps_document_table_add (
-          table, ps_word_partition (&candidate->partition, stage->view.params.n_dims).str);
-      ps_document_table_add (table, ps_name_view (candidate->partition.use_grouped_width));
-      for (PsTerm term = 0; term < PS_N_TERMS; term++)
-        ps_document_table_add (table, ps_word_count (ps_candidate_get_term (candidate, term)).str);
-      ps_document_table_add (table, ps_word_count (candidate->cycles).str);
-    }
-
-  ps_document_take_table (document, table);
-  document->add_text (document, PS_TEXT_NOTE,
-                      stage->choice.pinned
-                          ? _ ("All are planner estimates, in cycles. “÷” gives the number of "
-                               "parts. The row in bold is pinned.")
-                          : _ ("All are planner estimates, in cycles. “÷” gives the number of "
-                               "parts. The row in bold was chosen."));
+  ps_document_take_table (document, ps_table_of_candidates (explanation, TRUE));
+  ps_document_add_text (document, PS_TEXT_NOTE, _ ("All are planner estimates, in cycles."));
   ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
 }
 
-gboolean
-ps_section_pass (PsDocument *document, const PsExportLayer *layer, PsPassId id, gboolean is_brief,
-                 GError **error)
+void
+ps_section_pass (PsDocument *document, const PsExportLayer *layer, const PsExplanation *explanation,
+                 PsPassId id, gboolean is_brief)
 {
   const PsPass *pass = &layer->timing->plan->passes[id];
 
-  document->add_text (document, PS_TEXT_SECTION,
-                      id == PS_PASS_FWD ? _ ("Forward pass") : _ ("Backward pass"));
+  ps_document_add_text (document, PS_TEXT_SECTION,
+                        id == PS_PASS_FWD ? _ ("Forward pass") : _ ("Backward pass"));
   add_tiles (document, layer, pass, is_brief);
-  add_lowering (document, layer->timing->plan, pass, is_brief);
-  add_cycles (document, layer->timing, id, is_brief);
+  for (guint r = 0; r < pass->n_routes; r++)
+    add_lowering (document, layer->timing->plan, pass, &pass->routes[r], is_brief);
+  ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (layer->timing, id));
+  if (!is_brief)
+    ps_document_take_table (document, ps_table_of_causes (layer->timing, id, TRUE));
 
-  for (const PsStage *stage = pass->stages; stage < pass->stages + pass->n_stages; stage++)
-    {
-      g_autoptr (GArray) ranking =
-          ps_ranking_new (&stage->space, &stage->choice, PS_REPORT_TOP_CANDIDATES,
-                          layer->export->cancellable, error);
-
-      if (ranking == NULL)
-        return FALSE;
-
-      if (pass->n_stages > 1)
-        ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Top candidates: %s"),
-                           ps_name_role (stage->role));
-      else
-        document->add_text (document, PS_TEXT_SUBSECTION, _ ("Top candidates"));
-      add_candidates (document, stage, ranking);
-    }
-
-  return TRUE;
+  for (guint s = 0; s < explanation->n_stages; s++)
+    if (ps_role_get_pass (explanation->stages[s].stage->role) == id)
+      add_candidates (document, pass, &explanation->stages[s]);
 }

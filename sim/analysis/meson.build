@@ -2,6 +2,7 @@ sim_sources += files(
   'ps-compare.c',
   'ps-diagnostics.c',
   'ps-estimate-gap.c',
+  'ps-explanation.c',
   'ps-jobs.c',
   'ps-sweep-axis.c',
   'ps-sweep.c',

@@ -178,8 +178,8 @@ test_compare_guards_against_regression (void)
   g_autoptr (JsonNode) root = call_json ("compare a.json b.json --json --max-regression 5", 1);
 
   assert_json (root, "$.maxRegression.passed", "[false]");
-  assert_says ("compare a.json b.json --max-regression 150%", 0, "batchSize +8 +→ +16");
-  assert_says ("compare b.json a.json --max-regression 0", 0, "batchSize +16 +→ +8");
+  assert_says ("compare a.json b.json --max-regression 150%", 0, "batchSize +8 +16");
+  assert_says ("compare b.json a.json --max-regression 0", 0, "batchSize +16 +8");
   assert_says ("compare a.json a.json --max-regression 0", 0, "no change");
   assert_says ("compare a.json b.json --max-regression lots", 2, "--max-regression.*lots");
 

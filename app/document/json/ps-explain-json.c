@@ -123,8 +123,9 @@ put_stage (JsonObject *object, const PsStageExplanation *explanation)
 }
 
 JsonNode *
-ps_explanation_to_json (const PsPlan *plan, const PsStageExplanation *stages, guint n_stages)
+ps_explanation_to_json (const PsExplanation *explanation)
 {
+  const PsPlan *plan = explanation->plan;
   g_auto (PsUntranslated) english = ps_untranslated_begin ();
   JsonObject *result = json_object_new ();
 
@@ -152,8 +153,8 @@ ps_explanation_to_json (const PsPlan *plan, const PsStageExplanation *stages, gu
 
   JsonArray *array = ps_json_put_array (result, "stages");
 
-  for (guint i = 0; i < n_stages; i++)
-    put_stage (ps_json_append_object (array), &stages[i]);
+  for (guint i = 0; i < explanation->n_stages; i++)
+    put_stage (ps_json_append_object (array), &explanation->stages[i]);
 
   return ps_json_node_take (result);
 }
