@@ -7,6 +7,7 @@
 
 typedef enum
 {
+  PS_CONSTANT_START_CYCLES,
   PS_CONSTANT_SYNC_CYCLES,
   PS_CONSTANT_MESSAGE_CYCLES,
   PS_CONSTANT_COPY_CYCLES_PER_BYTE,
@@ -25,6 +26,9 @@ typedef struct
   double min;
   double max;
   gboolean whole; /* takes whole numbers only */
+  /* Release 1's default, or 0 if it had no such constant. Its results list them all. A list of
+   * exactly those counts as unset, so that old and new plans are costed alike. */
+  double release_1_value;
 } PsConstantInfo;
 
 typedef struct

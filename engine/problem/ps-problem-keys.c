@@ -73,6 +73,10 @@ static const Key keys[PS_KEY_MODEL] = {
   [PS_KEY_N_IPUS] = { { "numIPUs", "target", TILES, "ipus" }, INT (target.n_ipus) },
   [PS_KEY_TILES_PER_IPU] = { { "tilesPerIPU", "target", TILES, "tiles-per-ipu" },
                              INT (target.tiles_per_ipu) },
+  [PS_KEY_BYTES_PER_TILE] = { { "bytesPerTile", "target", PS_KEY_KIND_WHOLE, 1, 1e12 },
+                              INT64 (target.tile_bytes) },
+  [PS_KEY_CLOCK_HZ] = { { "clockHz", "target", PS_KEY_KIND_WHOLE, 1e3, 1e12 },
+                        INT64 (target.clock_hz) },
 };
 
 PsKeyInfo
@@ -122,7 +126,7 @@ ps_field_check_number (PsField field, double value, GError **error)
   PsKeyInfo info = ps_key_get_info (field.key);
   gboolean whole = info.kind != PS_KEY_KIND_REAL;
 
-  if (info.kind == PS_KEY_KIND_GROUP && value == 0)
+  if (info.kind == PS_KEY_KIND_GROUP && (value == 0 || value == (gint64) PS_GROUP_WIDEST))
     return TRUE;
   if (value >= info.min && value <= info.max && (!whole || value == trunc (value)))
     return TRUE;
@@ -148,6 +152,16 @@ offset_of (PsKey key, int dim)
   return keys[key].offset + (is_shape && dim > 0 ? (gsize) dim * sizeof (PsAxis) : 0);
 }
 
+/* The architecture's own value of a key that overrides it; 0 for any other key. */
+static double
+get_arch_number (const PsProblem *problem, PsKey key)
+{
+  if (key == PS_KEY_BYTES_PER_TILE)
+    return (double) ps_arch_get_info (problem->target.arch)->tile_bytes;
+
+  return key == PS_KEY_CLOCK_HZ ? (double) ps_arch_get_info (problem->target.arch)->clock_hz : 0;
+}
+
 double
 ps_problem_get_number (const PsProblem *problem, PsField field)
 {
@@ -159,7 +173,11 @@ ps_problem_get_number (const PsProblem *problem, PsField field)
   gsize offset = offset_of (field.key, field.dim);
 
   if (keys[field.key].storage == STORED_AS_INT64)
-    return (double) G_STRUCT_MEMBER (const gint64, problem, offset);
+    {
+      const gint64 stored = G_STRUCT_MEMBER (const gint64, problem, offset);
+
+      return stored != 0 ? (double) stored : get_arch_number (problem, field.key);
+    }
   if (keys[field.key].info.kind == PS_KEY_KIND_BOOLEAN)
     return G_STRUCT_MEMBER (const gboolean, problem, offset) != FALSE;
 
@@ -172,7 +190,8 @@ store (PsProblem *problem, PsKey key, int dim, double value)
   if (key >= PS_KEY_MODEL)
     problem->target.model.values[key - PS_KEY_MODEL] = value;
   else if (keys[key].storage == STORED_AS_INT64)
-    G_STRUCT_MEMBER (gint64, problem, offset_of (key, dim)) = (gint64) value;
+    G_STRUCT_MEMBER (gint64, problem, offset_of (key, dim)) =
+        value != get_arch_number (problem, key) ? (gint64) value : 0;
   else
     G_STRUCT_MEMBER (guint, problem, offset_of (key, dim)) = (guint) value;
 }
@@ -313,6 +332,9 @@ gboolean
 ps_problem_is_default (const PsProblem *problem, PsKey key)
 {
   PsProblem defaults = ps_problem_default ();
+
+  if (key != PS_KEY_ARCH)
+    defaults.target.arch = problem->target.arch;
 
   for (PsField field = { key }; field.dim < (int) MAX (problem->n_dims, 1); field.dim++)
     if (ps_problem_get_number (problem, field) != ps_problem_get_number (&defaults, field))

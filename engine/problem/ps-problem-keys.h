@@ -32,6 +32,8 @@ typedef enum
   PS_KEY_ARCH,
   PS_KEY_N_IPUS,
   PS_KEY_TILES_PER_IPU,
+  PS_KEY_BYTES_PER_TILE,
+  PS_KEY_CLOCK_HZ,
   PS_KEY_MODEL, /* plus a PsConstant */
   PS_N_KEYS = PS_KEY_MODEL + PS_N_CONSTANTS,
 } PsKey;
@@ -42,7 +44,7 @@ typedef enum
   PS_KEY_KIND_CHOICE,
   PS_KEY_KIND_BOOLEAN,
   PS_KEY_KIND_WHOLE,
-  PS_KEY_KIND_GROUP, /* a whole number, or "auto", which is 0 */
+  PS_KEY_KIND_GROUP, /* a whole number, "auto", which is 0, or "widest", which is -1 */
   PS_KEY_KIND_SHAPE, /* a whole number for each dimension */
   PS_KEY_KIND_REAL,
 } PsKeyKind;
@@ -69,6 +71,9 @@ typedef struct
 PsKeyInfo ps_key_get_info (PsKey key);
 const char *ps_key_get_choice (PsKey key, guint index);
 
+/* Fails for a name that people would give to what every target fixes, such as its workers. */
+gboolean ps_key_check_not_fixed (const char *name, GError **error);
+
 /* Reads "stride", "stride[0]", "tilesPerIPU", "target.tilesPerIPU" or a flag's name such as
  * "tiles-per-ipu", in any letter case. The error offers the nearest key. */
 gboolean ps_field_parse (const char *text, PsField *field, GError **error);
@@ -94,7 +99,8 @@ guint ps_shape_text_count_dims (const char *text);
 char *ps_problem_get_text (const PsProblem *problem, PsField field);
 
 /* For any key but the name, exactly: a choice by its number, a boolean as 0 or 1, an automatic
- * group as 0. PS_ALL_DIMS reads the first dimension. */
+ * group as 0. PS_ALL_DIMS reads the first dimension. Tile memory and the clock are the
+ * architecture's until they are set to something else. */
 double ps_problem_get_number (const PsProblem *problem, PsField field);
 
 /* The inverse, with the checks and rules of ps_problem_set_text(). */

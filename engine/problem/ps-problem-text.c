@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define AUTOMATIC "auto"
+#define WIDEST "widest"
 
 /* What other frameworks call the same choices. */
 static const struct
@@ -27,6 +28,29 @@ static gboolean
 same_word (const char *a, const char *b)
 {
   return b != NULL && g_ascii_strcasecmp (a, b) == 0;
+}
+
+gboolean
+ps_key_check_not_fixed (const char *name, GError **error)
+{
+  static const char *const fixed[] = {
+    "workers",     "numWorkers",   "num-workers",   "numWorkerContexts",     "workersPerTile",
+    "vectorWidth", "vector-width", "dataPathWidth", "exchangeBytesPerCycle",
+  };
+  const char *dot = strrchr (name, '.');
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fixed); i++)
+    if (same_word (dot != NULL ? dot + 1 : name, fixed[i]))
+      {
+        g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
+                     _ ("%s is fixed: PopLibs' codelets are written for 6 workers, 64-bit vectors "
+                        "and 4 exchange bytes a cycle. You can set tilesPerIPU, bytesPerTile and "
+                        "clockHz."),
+                     fixed[i]);
+        return FALSE;
+      }
+
+  return TRUE;
 }
 
 static gboolean
@@ -47,6 +71,9 @@ find_key (const char *name, PsKey *found, GError **error)
         }
       names[key] = info.name;
     }
+
+  if (!ps_key_check_not_fixed (name, error))
+    return FALSE;
 
   g_autofree char *excerpt = ps_text_excerpt (name);
 
@@ -149,8 +176,9 @@ parse_scalar (PsKey key, const char *text, double *value)
     case PS_KEY_KIND_BOOLEAN:
       return parse_boolean (text, value);
     case PS_KEY_KIND_GROUP:
-      *value = 0;
-      return same_word (text, AUTOMATIC) || (parse_number (text, value) && *value != 0);
+      *value = same_word (text, WIDEST) ? (gint64) PS_GROUP_WIDEST : 0;
+      return same_word (text, AUTOMATIC) || same_word (text, WIDEST)
+             || (parse_number (text, value) && *value > 0);
     default:
       return parse_number (text, value);
     }
@@ -181,7 +209,7 @@ refuse_text (PsField field, const char *text, GError **error)
   else if (kind == PS_KEY_KIND_BOOLEAN)
     message = g_strdup_printf (_ ("%s is “%s”. Use true or false."), name, given);
   else if (kind == PS_KEY_KIND_GROUP)
-    message = g_strdup_printf (_ ("%s is “%s”. Use a number that divides the channels, or “auto”."),
+    message = g_strdup_printf (_ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."),
                                name, given);
   else if (kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
     message = g_strdup_printf (
@@ -282,8 +310,8 @@ ps_problem_get_text (const PsProblem *problem, PsField field)
     return g_strdup (ps_key_get_choice (field.key, (guint) value));
   if (kind == PS_KEY_KIND_BOOLEAN)
     return g_strdup (value != 0 ? "true" : "false");
-  if (kind == PS_KEY_KIND_GROUP && value == 0)
-    return g_strdup (AUTOMATIC);
+  if (kind == PS_KEY_KIND_GROUP && value <= 0)
+    return g_strdup (value == 0 ? AUTOMATIC : WIDEST);
   if (kind != PS_KEY_KIND_SHAPE || field.dim != PS_ALL_DIMS)
     return ps_text_from_number (value);
 

@@ -86,6 +86,8 @@ ps_problem_output_shape (const PsProblem *problem)
 guint64
 ps_problem_chans_per_group (const PsProblem *problem, PsPassId pass)
 {
+  if (problem->chans_per_group[pass] == PS_GROUP_WIDEST)
+    return ps_gcd (problem->channels, AUTOMATIC_GROUP);
   if (problem->chans_per_group[pass] != 0)
     return problem->chans_per_group[pass];
 

@@ -12,6 +12,9 @@
 #define PS_MAX_SIZE G_MAXINT32                         /* of any one size, stride or padding */
 #define PS_MAX_ELEMENTS (G_GUINT64_CONSTANT (1) << 40) /* of the input, and of the output */
 
+/* The largest of 16, 8, 4, 2 and 1 that divides the channels. As a key's number it is -1. */
+#define PS_GROUP_WIDEST G_MAXUINT64
+
 typedef struct
 {
   guint64 size;
@@ -49,7 +52,7 @@ typedef struct
   gboolean count_include_pad;
   gboolean wants_indices; /* an ONNX MaxPool whose second output is used */
   PsOptions options;
-  guint64 chans_per_group[PS_N_PASSES]; /* 0 is automatic */
+  guint64 chans_per_group[PS_N_PASSES]; /* a number, 0 for automatic, or PS_GROUP_WIDEST */
   PsTarget target;
   PsPin pins[PS_N_ROLES]; /* unused beside a recipe, whose pools have their own */
   PsRecipe recipe;        /* last, so that it can be left out of a copy */

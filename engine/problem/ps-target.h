@@ -17,6 +17,7 @@ typedef struct
   const char *name;
   guint n_tiles;
   guint64 tile_bytes;
+  guint64 clock_hz;
 } PsArchInfo;
 
 typedef struct
@@ -25,9 +26,15 @@ typedef struct
   guint n_ipus;
   guint tiles_per_ipu;
   PsConstants model;
+  guint64 tile_bytes; /* 0 for the architecture's, as for the clock */
+  guint64 clock_hz;
 } PsTarget;
 
 const PsArchInfo *ps_arch_get_info (PsArch arch);
+
+guint64 ps_target_get_tile_bytes (const PsTarget *target);
+guint64 ps_target_get_clock_hz (const PsTarget *target);
+double ps_target_to_microseconds (const PsTarget *target, guint64 cycles);
 
 static inline guint
 ps_target_count_tiles (const PsTarget *target)

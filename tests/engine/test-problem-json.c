@@ -72,6 +72,38 @@ test_saved_problems_come_back (void)
     }
 }
 
+#define RELEASE_1_MODEL(sync)                                                                      \
+  "{" GOOD ",\"target\":{\"model\":{\"syncCycles\":" sync ",\"messageCycles\":1,"                  \
+  "\"copyCyclesPerByte\":0.125,\"subwordCycles\":17,\"linkBytesPerCycle\":64,"                     \
+  "\"reserveBytes\":16384}}}"
+
+static void
+test_constants_of_release_1_count_as_unset (void)
+{
+  const PsProblem plain = parse ("{" GOOD "}");
+  const PsProblem listed = parse (RELEASE_1_MODEL ("700"));
+  const PsProblem changed = parse (RELEASE_1_MODEL ("701"));
+  const PsProblem alone = parse ("{" GOOD ",\"target\":{\"model\":{\"syncCycles\":700}}}");
+
+  g_assert_true (ps_problem_equal (&listed, &plain));
+  g_assert_cmpfloat (changed.target.model.values[PS_CONSTANT_SYNC_CYCLES], ==, 701);
+  g_assert_cmpfloat (changed.target.model.values[PS_CONSTANT_SUBWORD_CYCLES], ==, 17);
+  g_assert_cmpfloat (alone.target.model.values[PS_CONSTANT_SYNC_CYCLES], ==, 700);
+}
+
+static void
+test_widest_groups_and_overrides_are_saved (void)
+{
+  const PsProblem problem = parse ("{" GOOD ",\"layout\":{\"fwdChansPerGroup\":\"widest\"},"
+                                   "\"target\":{\"bytesPerTile\":1000,\"clockHz\":2.5e9}}");
+  g_autofree char *saved = ps_problem_to_file_text (&problem);
+  const PsProblem back = parse (saved);
+
+  g_assert_cmpuint (back.chans_per_group[PS_PASS_FWD], ==, PS_GROUP_WIDEST);
+  g_assert_cmpuint (ps_target_get_tile_bytes (&back.target), ==, 1000);
+  g_assert_cmpuint (ps_target_get_clock_hz (&back.target), ==, 2500000000);
+}
+
 static void
 test_automatic_group_is_saved_as_such (void)
 {
@@ -213,6 +245,8 @@ main (int argc, char **argv)
   g_test_add_func ("/problem-json/saved-problems-come-back", test_saved_problems_come_back);
   g_test_add_func ("/problem-json/automatic-group-is-saved-as-such",
                    test_automatic_group_is_saved_as_such);
+  g_test_add_func ("/problem-json/release-1-constants", test_constants_of_release_1_count_as_unset);
+  g_test_add_func ("/problem-json/widest-and-overrides", test_widest_groups_and_overrides_are_saved);
   g_test_add_func ("/problem-json/files-as-people-save-them", test_files_as_people_save_them);
   g_test_add_func ("/problem-json/slips-are-named", test_slips_are_named);
   g_test_add_func ("/problem-json/every-prefix-is-refused", test_every_prefix_is_refused);

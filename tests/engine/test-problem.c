@@ -125,6 +125,49 @@ test_every_key_counts_for_equality (void)
 }
 
 static void
+test_widest_groups_follow_the_channels (void)
+{
+  static const guint64 cases[][2] = { { 64, 16 }, { 56, 8 }, { 100, 4 }, { 50, 2 }, { 3, 1 } };
+  PsProblem problem = small_problem ();
+
+  g_assert_false (set (&problem, "fwdChansPerGroup", "-1", NULL));
+  g_assert_true (set (&problem, "fwdChansPerGroup", "Widest", NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      problem.channels = cases[i][0];
+      g_assert_true (ps_problem_validate (&problem, NULL));
+      g_assert_cmpuint (ps_problem_chans_per_group (&problem, PS_PASS_FWD), ==, cases[i][1]);
+    }
+}
+
+static void
+test_memory_and_clock_follow_the_target_until_set (void)
+{
+  PsProblem problem = small_problem ();
+
+  g_assert_true (set (&problem, "arch", "ipu1", NULL));
+  g_assert_cmpuint (ps_target_get_tile_bytes (&problem.target), ==, 262144);
+  g_assert_cmpfloat (ps_target_to_microseconds (&problem.target, 3200), ==, 2);
+  g_assert_true (ps_problem_is_default (&problem, PS_KEY_CLOCK_HZ));
+
+  g_assert_true (set (&problem, "clockHz", "1e9", NULL));
+  g_assert_true (set (&problem, "arch", "bow", NULL));
+  g_assert_cmpuint (ps_target_get_tile_bytes (&problem.target), ==, 638976);
+  g_assert_cmpfloat (ps_target_to_microseconds (&problem.target, 3000), ==, 3);
+  g_assert_false (ps_problem_is_default (&problem, PS_KEY_CLOCK_HZ));
+}
+
+static void
+test_workers_are_fixed (void)
+{
+  g_autoptr (GError) error = NULL;
+  PsField field;
+
+  g_assert_false (ps_field_parse ("target.numWorkers", &field, &error));
+  g_assert_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED);
+}
+
+static void
 test_defaults_follow_their_causes (void)
 {
   PsProblem problem = ps_problem_default ();
@@ -204,6 +247,10 @@ main (int argc, char **argv)
                    test_long_name_is_cut_at_a_character);
   g_test_add_func ("/problem/ceil-mode-counts-windows-as-onnx",
                    test_ceil_mode_counts_windows_as_onnx);
+
+  g_test_add_func ("/problem/widest", test_widest_groups_follow_the_channels);
+  g_test_add_func ("/problem/memory-and-clock", test_memory_and_clock_follow_the_target_until_set);
+  g_test_add_func ("/problem/fixed", test_workers_are_fixed);
 
   return g_test_run ();
 }

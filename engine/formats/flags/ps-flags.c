@@ -248,6 +248,9 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
       return;
     }
 
+  if (!ps_key_check_not_fixed (name, error))
+    return;
+
   for (; others != NULL && *others != NULL; others++)
     g_ptr_array_add (names, (gpointer) *others);
   for (PsKey key = 0; key < PS_N_KEYS; key++)

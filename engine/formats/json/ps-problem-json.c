@@ -126,6 +126,12 @@ check_section_keys (JsonObject *object, guint section, GError **error)
         }
     }
 
+  g_autoptr (GList) members = json_object_get_members (object);
+
+  for (const GList *member = members; member != NULL; member = member->next)
+    if (!ps_key_check_not_fixed (member->data, error))
+      return FALSE;
+
   for (const char *const *other = sections[section].others; *other != NULL; other++)
     known[n_known++] = *other;
 
@@ -192,9 +198,9 @@ read_key (JsonNode *node, PsKey key, PsProblem *problem, GError **error)
   if (!ps_json_read_number (node, info.name, &number, error))
     return FALSE;
 
-  /* As a number, 0 would mean an automatic group; as text it is refused. */
-  if (info.kind == PS_KEY_KIND_GROUP && number == 0)
-    return ps_problem_set_text (problem, field, "0", error);
+  /* As numbers, 0 and -1 would mean "auto" and "widest"; as text they are refused. */
+  if (info.kind == PS_KEY_KIND_GROUP && (number == 0 || number == -1))
+    return ps_problem_set_text (problem, field, number == 0 ? "0" : "-1", error);
 
   return ps_problem_set_number (problem, field, number, error);
 }
@@ -255,6 +261,23 @@ read_pins (JsonNode *node, PsProblem *problem, GError **error)
   return TRUE;
 }
 
+/* Whether `listed` has release 1's constants and no others, each at that release's default. */
+static gboolean
+lists_release_1_defaults (JsonObject *listed, const PsConstants *model)
+{
+  for (PsConstant constant = 0; constant < PS_N_CONSTANTS; constant++)
+    {
+      const PsConstantInfo *info = ps_constant_get_info (constant);
+      const gboolean is_listed = get_member (listed, info->key) != NULL;
+
+      if (is_listed != (info->release_1_value != 0)
+          || (is_listed && model->values[constant] != info->release_1_value))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 gboolean
 ps_problem_from_json (const char *text, gsize length, gsize first_line, PsProblem *problem,
                       GError **error)
@@ -278,6 +301,9 @@ ps_problem_from_json (const char *text, gsize length, gsize first_line, PsProble
         return FALSE;
     }
 
+  if (lists_release_1_defaults (objects[section_of (PS_KEY_MODEL)], &problem->target.model))
+    problem->target.model = ps_constants_default ();
+
   return get_member (root, "pin") == NULL || read_pins (get_member (root, "pin"), problem, error);
 }
 
@@ -297,7 +323,7 @@ is_written (const PsProblem *problem, PsKey key, PsProblemJsonForm form)
 }
 
 static void
-write_key (JsonObject *object, const PsProblem *problem, PsKey key)
+write_key (JsonObject *object, const PsProblem *problem, PsKey key, PsProblemJsonForm form)
 {
   PsKeyInfo info = ps_key_get_info (key);
   PsField field = { key, PS_ALL_DIMS };
@@ -319,9 +345,12 @@ write_key (JsonObject *object, const PsProblem *problem, PsKey key)
       json_object_set_int_member (object, info.name, (gint64) value);
       break;
     case PS_KEY_KIND_GROUP:
-      json_object_set_int_member (
-          object, info.name,
-          (gint64) ps_problem_chans_per_group (problem, key - PS_KEY_FWD_CHANS_PER_GROUP));
+      if (form == PS_PROBLEM_JSON_SAVED && value == (gint64) PS_GROUP_WIDEST)
+        json_object_set_string_member (object, info.name, "widest");
+      else
+        json_object_set_int_member (
+            object, info.name,
+            (gint64) ps_problem_chans_per_group (problem, key - PS_KEY_FWD_CHANS_PER_GROUP));
       break;
     case PS_KEY_KIND_SHAPE:
       list = json_array_new ();
@@ -366,7 +395,7 @@ ps_problem_to_json (const PsProblem *problem, PsProblemJsonForm form)
 
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     if (is_written (problem, key, form))
-      write_key (ensure_section (root, section_of (key)), problem, key);
+      write_key (ensure_section (root, section_of (key)), problem, key, form);
 
   for (PsRole role = 0; role < PS_N_ROLES; role++)
     if (problem->pins[role].is_set)
