@@ -88,7 +88,11 @@ static const Term causes[PS_N_CAUSES] = {
   },
   [PS_CAUSE_OTHER_STEPS] = {
     N_("Other steps"),
-    N_("Casts, zeroing, scaling, and every compute step besides the main one."),
+    N_("Casts, zeroing, scaling, and every compute step besides the main ones."),
+  },
+  [PS_CAUSE_START] = {
+    N_("Start"),
+    N_("Starting the pass, which costs the same however many steps it has."),
   },
 };
 

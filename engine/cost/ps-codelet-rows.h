@@ -61,6 +61,7 @@ PS_CODELET_ROW (PS_CODELET_DEPTHWISE_CONV,
   .arithmetic = PS_ARITHMETIC_ADD_IN_FLOAT,
   .factor = PS_FACTOR_WEIGHT,
   .figure = PS_FIGURE_MODELLED,
+  .uncalibrated = PS_UNCALIBRATED_CONVOLUTION,
   .cost = { ps_convolution_worker_cycles },
   .operand_names = { [PS_OPERAND_WEIGHTS] = "weights" },
   .code = { "sum[o] = float(0)", "sum[o] += weights[entry.kernel] * in[i]", "out[o] = sum[o]" })
@@ -130,6 +131,7 @@ PS_CODELET_ROW (PS_CODELET_REDUCE_ADD,
   .arithmetic = PS_ARITHMETIC_ADD_IN_FLOAT,
   .factor = PS_FACTOR_SCALE,
   .figure = PS_FIGURE_MODELLED,
+  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
   .cost = { .next_vector = 1 },
   .code = { "sum = float(0)", "sum += in[i]", "out[o] = scale * sum" })
 
@@ -141,6 +143,7 @@ PS_CODELET_ROW (PS_CODELET_REDUCE_MAX,
   .converts = TRUE,
   .arithmetic = PS_ARITHMETIC_SELECT,
   .figure = PS_FIGURE_MODELLED,
+  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
   .cost = { .next_vector = 1 },
   .code = { "out[o] = lowest", "out[o] = max(out[o], in[i])" })
 
@@ -151,6 +154,7 @@ PS_CODELET_ROW (PS_CODELET_BROADCAST,
   .reach = { [PS_OPERAND_IN] = PS_REACH_IN, [PS_OPERAND_OUT] = PS_REACH_OUT },
   .arithmetic = PS_ARITHMETIC_COPY,
   .figure = PS_FIGURE_MODELLED,
+  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
   .cost = { .next_vector = 1 },
   .code = { .each = "out[o] = in[i]" })
 /* clang-format on */

@@ -92,6 +92,14 @@ typedef struct
   guint64 inner;    /* the loop over taps */
 } PsWorkerCycles;
 
+/* Why Graphcore's published totals say nothing about a total. */
+typedef enum
+{
+  PS_UNCALIBRATED_REDUCTION = 1 << 0, /* or a broadcast, its gradient */
+  PS_UNCALIBRATED_CONVOLUTION = 1 << 1,
+  PS_UNCALIBRATED_LINK = 1 << 2,
+} PsUncalibrated;
+
 /* A formula and the worker cycles that go into it. */
 typedef struct
 {
@@ -122,7 +130,8 @@ typedef struct
   gboolean converts; /* `out` may have another type than the other operands */
   PsCodeletArithmetic arithmetic;
   PsCodeletFactor factor;
-  PsFigureKind figure; /* of its cycles */
+  PsFigureKind figure;         /* of its cycles */
+  PsUncalibrated uncalibrated; /* 0 unless it makes a total uncalibrated */
   PsCodeletCost cost;
   const char *operand_names[PS_N_OPERANDS]; /* in pseudo-code, beyond `in` and `out` */
   PsCodeletCode code;

@@ -209,8 +209,8 @@ refuse_text (PsField field, const char *text, GError **error)
   else if (kind == PS_KEY_KIND_BOOLEAN)
     message = g_strdup_printf (_ ("%s is “%s”. Use true or false."), name, given);
   else if (kind == PS_KEY_KIND_GROUP)
-    message = g_strdup_printf (_ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."),
-                               name, given);
+    message = g_strdup_printf (
+        _ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."), name, given);
   else if (kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
     message = g_strdup_printf (
         _ ("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);

@@ -1,4 +1,4 @@
-/* The main step is explained as a ladder. Each rung is how long the step would take if one more
+/* A main step is explained as a ladder. Each rung is how long the step would take if one more
  * cost were real and the rest were still ideal, in whole cycles, and each cause is the distance
  * between two rungs. So the causes add up whatever the rounding. */
 
@@ -37,13 +37,13 @@ sum_workers (const PsProgram *program, guint32 step, guint64 *vertex_cycles)
   return sum;
 }
 
+/* Adds all of the step but its sync. The inner loop still includes the lower bound. */
 static void
-explain_main_step (const PsTiming *timing, const PsPass *pass, PsBreakdown *breakdown)
+explain_main_step (const PsTiming *timing, guint32 step, PsBreakdown *breakdown)
 {
-  const PsProgram *program = &timing->plan->program;
-  const guint n_used = MAX (timing->passes[pass->id].n_tiles_used, 1);
+  const PsStepTiming *timed = &timing->steps[step];
   guint64 vertex_cycles = 0;
-  const PsWorkerCycles sum = sum_workers (program, pass->lead_step, &vertex_cycles);
+  const PsWorkerCycles sum = sum_workers (&timing->plan->program, step, &vertex_cycles);
   const struct
   {
     PsCause cause;
@@ -53,54 +53,118 @@ explain_main_step (const PsTiming *timing, const PsPass *pass, PsBreakdown *brea
     { PS_CAUSE_LOOP_OVERHEAD, ps_ceil_div (sum.inner + sum.overhead, timing->n_tiles) },
     { PS_CAUSE_INITIALISATION, ps_ceil_div (ps_worker_cycles_total (sum), timing->n_tiles) },
     { PS_CAUSE_WORKER_IMBALANCE, ps_ceil_div (vertex_cycles, timing->n_tiles) },
-    { PS_CAUSE_IDLE_TILES, ps_ceil_div (vertex_cycles, n_used) },
-    { PS_CAUSE_TILE_IMBALANCE, timing->steps[pass->lead_step].cycles },
+    { PS_CAUSE_IDLE_TILES, ps_ceil_div (vertex_cycles, timed->n_busy_tiles) },
+    { PS_CAUSE_TILE_IMBALANCE, timed->cycles - timed->sync_cycles },
   };
-  guint64 below = breakdown->lower_bound;
+  guint64 below = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (rungs); i++)
     {
-      breakdown->parts[rungs[i].cause] = (gint64) (rungs[i].cycles - below);
-      if (pass->method == PS_METHOD_POOLING)
-        breakdown->kinds[rungs[i].cause] = PS_FIGURE_VERTEX;
+      breakdown->parts[rungs[i].cause] += (gint64) (rungs[i].cycles - below);
       below = rungs[i].cycles;
     }
+}
+
+static void
+explain_step (const PsTiming *timing, PsScope scope, guint32 s, PsBreakdown *breakdown)
+{
+  const PsProgram *program = &timing->plan->program;
+  const PsStepTiming *step = &timing->steps[s];
+  const PsTileStep *slowest = &step->tiles[step->slowest_tile];
+  const gboolean is_first = s == program->passes[scope.pass].steps.first;
+  const guint64 start_cycles = is_first ? timing->passes[scope.pass].start_cycles : 0;
+
+  breakdown->total += step->cycles - start_cycles;
+  breakdown->parts[PS_CAUSE_SYNC] += (gint64) (step->sync_cycles - start_cycles);
+
+  if (program->steps[s].vertices.count > 0 && ps_scope_is_main_step (scope, timing->plan, s))
+    {
+      explain_main_step (timing, s, breakdown);
+      return;
+    }
+
+  breakdown->parts[PS_CAUSE_EXCHANGE] += (gint64) slowest->exchange_cycles;
+  breakdown
+      ->parts[program->steps[s].moves.count > 0 ? PS_CAUSE_REARRANGEMENT : PS_CAUSE_OTHER_STEPS] +=
+      (gint64) slowest->work_cycles;
+}
+
+PsBreakdown
+ps_breakdown_of_scope (const PsTiming *timing, PsScope scope)
+{
+  static const PsCause of_main_steps[] = {
+    PS_CAUSE_INNER_LOOP,       PS_CAUSE_LOOP_OVERHEAD,  PS_CAUSE_INITIALISATION,
+    PS_CAUSE_WORKER_IMBALANCE, PS_CAUSE_TILE_IMBALANCE, PS_CAUSE_IDLE_TILES,
+  };
+  const PsProgram *program = &timing->plan->program;
+  const PsRange steps = program->passes[scope.pass].steps;
+  const PsFigureKind main_kind = ps_scope_get_main_figure_kind (scope, timing->plan);
+  PsBreakdown breakdown = { 0 };
+
+  for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
+    breakdown.kinds[cause] = PS_FIGURE_MODELLED;
+  for (gsize i = 0; i < G_N_ELEMENTS (of_main_steps); i++)
+    breakdown.kinds[of_main_steps[i]] = main_kind;
+
+  for (guint32 s = steps.first; s < steps.first + steps.count; s++)
+    if (ps_scope_has_step (scope, program, s))
+      explain_step (timing, scope, s, &breakdown);
+
+  if (ps_scope_is_whole_pass (scope))
+    {
+      breakdown.parts[PS_CAUSE_START] = (gint64) timing->passes[scope.pass].start_cycles;
+      breakdown.total += timing->passes[scope.pass].start_cycles;
+    }
+
+  /* A fused pool skips the taps that the next one never reads, so it can beat its own bound. */
+  breakdown.lower_bound =
+      MIN (ps_program_lower_bound (program, ps_scope_count_taps (scope, timing->plan)),
+           (guint64) breakdown.parts[PS_CAUSE_INNER_LOOP]);
+  breakdown.parts[PS_CAUSE_INNER_LOOP] -= (gint64) breakdown.lower_bound;
+
+  return breakdown;
 }
 
 PsBreakdown
 ps_breakdown (const PsTiming *timing, PsPassId pass)
 {
-  const PsPass *lowered = &timing->plan->passes[pass];
-  PsBreakdown breakdown = {
-    .lower_bound = timing->passes[pass].lower_bound,
-    .total = timing->passes[pass].cycles,
-  };
+  return ps_breakdown_of_scope (timing, ps_scope_of_pass (pass));
+}
 
+PsBreakdown
+ps_breakdown_of_plan (const PsTiming *timing)
+{
+  const PsPass *passes = timing->plan->passes;
+  PsBreakdown sum =
+      ps_breakdown (timing, passes[PS_PASS_FWD].requested ? PS_PASS_FWD : PS_PASS_BWD);
+
+  if (!passes[PS_PASS_FWD].requested || !passes[PS_PASS_BWD].requested)
+    return sum;
+
+  const PsBreakdown backward = ps_breakdown (timing, PS_PASS_BWD);
+
+  sum.lower_bound += backward.lower_bound;
+  sum.total += backward.total;
   for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
-    breakdown.kinds[cause] = PS_FIGURE_MODELLED;
-
-  for (guint32 s = timing->plan->program.passes[pass].steps.first;
-       s < timing->plan->program.passes[pass].steps.first
-               + timing->plan->program.passes[pass].steps.count;
-       s++)
     {
-      const PsStepTiming *step = &timing->steps[s];
-      const PsTileStep *slowest = &step->tiles[step->slowest_tile];
-      const gboolean moves = timing->plan->program.steps[s].moves.count > 0;
-
-      if (s == lowered->lead_step)
-        {
-          explain_main_step (timing, lowered, &breakdown);
-          continue;
-        }
-
-      breakdown.parts[PS_CAUSE_SYNC] += (gint64) step->sync_cycles;
-      breakdown.parts[PS_CAUSE_EXCHANGE] += (gint64) slowest->exchange_cycles;
-      breakdown.parts[moves ? PS_CAUSE_REARRANGEMENT : PS_CAUSE_OTHER_STEPS] +=
-          (gint64) slowest->work_cycles;
+      sum.parts[cause] += backward.parts[cause];
+      if (sum.kinds[cause] != backward.kinds[cause])
+        sum.kinds[cause] = PS_FIGURE_MODELLED;
     }
 
-  return breakdown;
+  return sum;
+}
+
+PsCause
+ps_breakdown_get_main_cause (const PsBreakdown *breakdown)
+{
+  PsCause largest = 0;
+
+  for (PsCause cause = 1; cause < PS_N_CAUSES; cause++)
+    if (breakdown->parts[cause] > breakdown->parts[largest])
+      largest = cause;
+
+  return largest;
 }
 
 const char *
@@ -108,7 +172,7 @@ ps_cause_to_string (PsCause cause)
 {
   static const char *const names[PS_N_CAUSES] = {
     "innerLoop", "loopOverhead",  "initialisation", "workerImbalance", "tileImbalance", "idleTiles",
-    "exchange",  "rearrangement", "sync",           "otherSteps",
+    "exchange",  "rearrangement", "sync",           "otherSteps",      "start",
   };
 
   return names[cause];

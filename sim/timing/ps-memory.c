@@ -1,5 +1,5 @@
-/* Walks a pass's steps, allocating each short-lived variable at its first use and freeing it after
- * its last, and keeps each tile's peak. */
+/* Walks a program's steps, allocating each short-lived variable at its first use and freeing it
+ * after its last, and keeps each tile's peak in each pass. */
 
 #include "sim/timing/ps-memory.h"
 
@@ -10,12 +10,6 @@ static const PsMemoryKind kind_of_variable[] = {
   [PS_VARIABLE_CONSTANT] = PS_MEMORY_CONSTANTS,
 };
 
-static gboolean
-is_short_lived (const PsVariable *variable)
-{
-  return variable->kind == PS_VARIABLE_TEMPORARY || variable->kind == PS_VARIABLE_RECEIVED;
-}
-
 static void
 touch (PsSpan *life, guint32 step)
 {
@@ -24,13 +18,13 @@ touch (PsSpan *life, guint32 step)
   life->end = step + 1;
 }
 
-/* For each variable, the steps of the pass from its first use to its last. */
+/* For each variable, the steps from its first use to its last. */
 static PsSpan *
-find_lives (const PsProgram *program, PsRange steps)
+find_lives (const PsProgram *program)
 {
   PsSpan *lives = g_new0 (PsSpan, program->n_variables);
 
-  for (guint32 s = steps.first; s < steps.first + steps.count; s++)
+  for (guint32 s = 0; s < program->n_steps; s++)
     {
       const PsStep *step = &program->steps[s];
 
@@ -42,17 +36,28 @@ find_lives (const PsProgram *program, PsRange steps)
           touch (&lives[program->buffers[move->dst_buffer].variable], s);
         }
 
-      for (guint32 v = 0; v < step->vertices.count; v++)
+      /* The vertices of a step work on the same variables. */
+      for (guint i = 0; step->vertices.count > 0 && i < PS_N_OPERANDS; i++)
         {
-          const guint32 *operands = program->vertices[step->vertices.first + v].operands;
+          const guint32 buffer = program->vertices[step->vertices.first].operands[i];
 
-          for (guint i = 0; i < PS_N_OPERANDS; i++)
-            if (operands[i] != PS_NONE)
-              touch (&lives[program->buffers[operands[i]].variable], s);
+          if (buffer != PS_NONE)
+            touch (&lives[program->buffers[buffer].variable], s);
         }
     }
 
   return lives;
+}
+
+/* Constants and the host's tensors stay for the whole program. */
+static gboolean
+stays (const PsProgram *program, guint32 variable)
+{
+  for (PsTensorId tensor = 0; tensor < PS_N_TENSORS; tensor++)
+    if (program->tensors[tensor] == variable)
+      return TRUE;
+
+  return program->variables[variable].kind == PS_VARIABLE_CONSTANT;
 }
 
 static void
@@ -72,13 +77,13 @@ account (PsTileMemory *tiles, const PsProgram *program, const PsVariable *variab
     }
 }
 
-PsTileMemory *
-ps_memory_new_long_lived (const PsProgram *program)
+static PsTileMemory *
+new_long_lived (const PsProgram *program)
 {
   PsTileMemory *tiles = g_new0 (PsTileMemory, program->n_tiles);
 
   for (guint32 v = 0; v < program->n_variables; v++)
-    if (!is_short_lived (&program->variables[v]))
+    if (stays (program, v))
       account (tiles, program, &program->variables[v], TRUE);
 
   for (guint32 v = 0; v < program->n_vertices; v++)
@@ -86,7 +91,7 @@ ps_memory_new_long_lived (const PsProgram *program)
       const PsVertex *vertex = &program->vertices[v];
 
       /* A SelectiveScaling vertex reads the state of the pooling vertex before it. */
-      if (vertex->state != NULL && vertex->codelet != PS_CODELET_SELECTIVE_SCALING)
+      if (ps_codelet_walks_worklist (vertex->codelet))
         tiles[vertex->tile].bytes[PS_MEMORY_VERTEX_STATE] +=
             ps_vertex_state_size_bytes (vertex->state);
     }
@@ -102,27 +107,26 @@ keep_peaks (PsTileMemory *peaks, const PsTileMemory *now, guint n_tiles)
       peaks[tile] = now[tile];
 }
 
+/* `now` is what the tiles hold before the steps, and is left as what they hold after them. */
 static PsTileMemory *
-find_peaks (const PsProgram *program, PsRange steps, const PsTileMemory *long_lived)
+find_peaks (const PsProgram *program, PsRange steps, const PsSpan *lives, PsTileMemory *now)
 {
-  PsTileMemory *peaks = g_memdup2 (long_lived, program->n_tiles * sizeof *peaks);
-  g_autofree PsTileMemory *now = g_memdup2 (long_lived, program->n_tiles * sizeof *now);
-  g_autofree PsSpan *lives = find_lives (program, steps);
+  PsTileMemory *peaks = g_memdup2 (now, program->n_tiles * sizeof *peaks);
   gboolean grew = FALSE;
 
   for (guint32 s = steps.first; s < steps.first + steps.count; s++)
     {
       for (guint32 v = 0; v < program->n_variables; v++)
-        if (is_short_lived (&program->variables[v]) && lives[v].begin == s && lives[v].end > s)
+        if (lives[v].begin == s && lives[v].end > s && !stays (program, v))
           {
             account (now, program, &program->variables[v], TRUE);
             grew = TRUE;
           }
 
       for (guint32 v = 0; v < program->n_variables; v++)
-        if (is_short_lived (&program->variables[v]) && lives[v].end == s + 1)
+        if (lives[v].end == s + 1 && !stays (program, v))
           {
-            /* A peak can only come just before something is freed. */
+            /* A peak can only come just before something is freed, or at the end. */
             if (grew)
               keep_peaks (peaks, now, program->n_tiles);
             grew = FALSE;
@@ -130,20 +134,17 @@ find_peaks (const PsProgram *program, PsRange steps, const PsTileMemory *long_li
           }
     }
 
+  if (grew)
+    keep_peaks (peaks, now, program->n_tiles);
+
   return peaks;
 }
 
-void
-ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass, const PsTileMemory *long_lived)
+static void
+summarise (PsMemory *memory, const PsProgram *program)
 {
-  const PsProgram *program = &plan->program;
-  const PsTarget *target = &plan->problem.target;
-
-  *memory = (PsMemory){
-    .capacity_bytes = ps_arch_get_info (target->arch)->tile_bytes,
-    .reserve_bytes = (guint64) target->model.values[PS_CONSTANT_RESERVE_BYTES],
-    .tiles = find_peaks (program, plan->program.passes[pass].steps, long_lived),
-  };
+  memory->capacity_bytes = ps_target_get_tile_bytes (&program->target);
+  memory->reserve_bytes = (guint64) program->target.model.values[PS_CONSTANT_RESERVE_BYTES];
 
   for (guint tile = 0; tile < program->n_tiles; tile++)
     {
@@ -156,6 +157,23 @@ ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass, const PsTil
           memory->fullest_bytes = bytes;
           memory->fullest_tile = tile;
         }
+    }
+}
+
+void
+ps_memory_init_passes (PsMemory *passes, const PsProgram *program)
+{
+  g_autofree PsSpan *lives = find_lives (program);
+  g_autofree PsTileMemory *now = new_long_lived (program);
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    {
+      passes[id] = (PsMemory){ 0 };
+      if (id == PS_PASS_BWD && program->tensors[PS_TENSOR_GRAD_OUTPUT] == PS_NONE)
+        continue;
+
+      passes[id].tiles = find_peaks (program, program->passes[id].steps, lives, now);
+      summarise (&passes[id], program);
     }
 }
 

@@ -1,10 +1,10 @@
-/* What each tile holds when it is fullest during a pass. Tensors, constants and vertex state stay
- * for the whole program. A temporary or a received copy lives from the first step that touches it
- * to the last. */
+/* What each tile holds when it is fullest during a pass. The host's tensors, constants and vertex
+ * state stay for the whole program. Anything else lives from the first step that touches it to the
+ * last, so a forward value that a gradient reads is held until then. */
 
 #pragma once
 
-#include "engine/plan/ps-plan.h"
+#include "engine/program/ps-program.h"
 
 typedef enum
 {
@@ -33,11 +33,8 @@ typedef struct
   PsTileMemory *tiles; /* one for each tile of the target */
 } PsMemory;
 
-/* For each tile, what it holds in every pass. Free with g_free(). */
-PsTileMemory *ps_memory_new_long_lived (const PsProgram *program);
-
-void ps_memory_init (PsMemory *memory, const PsPlan *plan, PsPassId pass,
-                     const PsTileMemory *long_lived);
+/* Fills one for each pass, with zeros for a pass that was not lowered. */
+void ps_memory_init_passes (PsMemory *passes, const PsProgram *program);
 void ps_memory_clear (PsMemory *memory);
 
 guint64 ps_tile_memory_total (const PsTileMemory *tile);

@@ -2,36 +2,26 @@
 
 #pragma once
 
-#include "sim/timing/ps-timing.h"
+#include "sim/timing/ps-scope.h"
 
 typedef enum
 {
   PS_METRIC_CYCLES,  /* exchanging, copying and computing; not syncing or waiting */
-  PS_METRIC_COMPUTE, /* of the main step's vertices */
+  PS_METRIC_COMPUTE, /* of the main steps' vertices */
   PS_METRIC_RECEIVED_BYTES,
   PS_METRIC_SENT_BYTES,
   PS_METRIC_MEMORY,  /* bytes, at the fullest in the pass, whatever the stage */
-  PS_METRIC_OUTPUTS, /* elements that the main step's vertices write */
+  PS_METRIC_OUTPUTS, /* elements that the main steps' vertices write */
   PS_METRIC_BALANCE, /* the mean worker's cycles over the slowest one's, up to 1 */
 } PsMetric;
 #define PS_N_METRICS 7
 
-/* A pass, or the steps of one of its stages. */
 typedef struct
 {
-  PsPassId pass;
-  guint32 stage; /* among the pass's stages, or PS_NONE for the whole pass */
-} PsScope;
-
-typedef struct
-{
-  /* It has no vertex in the main step. It may still hold data and send it. */
+  /* It has no work in any main step. It may still hold data and send it. */
   gboolean idle;
   double values[PS_N_METRICS];
 } PsTileMetrics;
-
-/* The stage's compute step, or the pass's main step. */
-guint32 ps_scope_get_main_step (PsScope scope, const PsPlan *plan);
 
 /* Takes time in the steps of the pass, so a heatmap can ask for every tile. */
 PsTileMetrics ps_tile_metrics (const PsTiming *timing, PsScope scope, guint tile);

@@ -246,7 +246,8 @@ main (int argc, char **argv)
   g_test_add_func ("/problem-json/automatic-group-is-saved-as-such",
                    test_automatic_group_is_saved_as_such);
   g_test_add_func ("/problem-json/release-1-constants", test_constants_of_release_1_count_as_unset);
-  g_test_add_func ("/problem-json/widest-and-overrides", test_widest_groups_and_overrides_are_saved);
+  g_test_add_func ("/problem-json/widest-and-overrides",
+                   test_widest_groups_and_overrides_are_saved);
   g_test_add_func ("/problem-json/files-as-people-save-them", test_files_as_people_save_them);
   g_test_add_func ("/problem-json/slips-are-named", test_slips_are_named);
   g_test_add_func ("/problem-json/every-prefix-is-refused", test_every_prefix_is_refused);

@@ -1,6 +1,7 @@
 /* Problems: their keys, their checks and the shapes that follow from them. */
 
 #include "engine/problem/ps-problem-keys.h"
+#include "engine/ps-error.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 

@@ -18,6 +18,7 @@ four_tile_problem (void)
   problem.n_dims = 1;
   problem.options.introspective_mapping = FALSE;
   problem.pins[PS_ROLE_FWD] = (PsPin){ TRUE, { 16, 1, 1, { 4 } } };
+  constants[PS_CONSTANT_START_CYCLES] = 0;
   constants[PS_CONSTANT_SYNC_CYCLES] = 100;
   constants[PS_CONSTANT_MESSAGE_CYCLES] = 5;
   constants[PS_CONSTANT_COPY_CYCLES_PER_BYTE] = 0.25;
@@ -120,6 +121,27 @@ test_four_tiles_break_down_as_worked_out (void)
 
   for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
     g_assert_cmpint (breakdown.parts[cause], ==, expected[cause]);
+}
+
+static void
+test_a_pass_pays_its_start_once (void)
+{
+  PsProblem problem = four_tile_problem ();
+
+  problem.target.model.values[PS_CONSTANT_START_CYCLES] = 2000;
+
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_FWD);
+  const PsBreakdown pass = ps_breakdown_of_plan (timing);
+  const PsBreakdown step = ps_breakdown_of_scope (timing, ps_scope_of_recipe_step (PS_PASS_FWD, 0));
+
+  g_assert_cmpuint (timing->cycles, ==, 2000 + 1515);
+  g_assert_cmpuint (timing->vertex_cycles, ==, 1357);
+  g_assert_cmpuint (timing->passes[PS_PASS_FWD].recipe_step_cycles[0], ==, 1515);
+  g_assert_cmpint (pass.parts[PS_CAUSE_SYNC], ==, 100);
+  g_assert_cmpint (ps_breakdown_get_main_cause (&pass), ==, PS_CAUSE_START);
+  g_assert_cmpuint (step.total, ==, 1515);
+  g_assert_cmpuint (step.lower_bound, ==, 46);
+  g_assert_cmpint (ps_breakdown_get_main_cause (&step), ==, PS_CAUSE_LOOP_OVERHEAD);
 }
 
 /* As two IPUs, tiles 1 and 2 swap 32 bytes over the link: 32 / 0.5 = 64 cycles instead of 26. */
@@ -305,6 +327,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/timing/four-tiles", test_four_tiles_match_the_worked_example);
   g_test_add_func ("/timing/four-tiles-breakdown", test_four_tiles_break_down_as_worked_out);
+  g_test_add_func ("/timing/start", test_a_pass_pays_its_start_once);
   g_test_add_func ("/timing/link", test_a_link_limits_the_exchange);
   g_test_add_func ("/timing/lone-halves", test_lone_halves_are_merged_one_by_one);
   g_test_add_func ("/timing/one-tile", test_one_tile_needs_no_sync);

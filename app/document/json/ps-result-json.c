@@ -180,6 +180,8 @@ put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboole
   ps_json_put_count (object, "flops", pass->flops);
   ps_json_put_real (object, "perfectCycles", pass->perfect_cycles);
   ps_json_put_count (object, "simulatedCycles", total->cycles);
+  ps_json_put_real (object, "microseconds",
+                    ps_target_to_microseconds (&timing->plan->program.target, total->cycles));
   json_object_set_boolean_member (object, "uncalibrated", total->uncalibrated != 0);
   ps_json_put_count (object, "lowerBound", total->lower_bound);
 
@@ -330,6 +332,9 @@ ps_result_to_json (const PsTiming *timing, const PsRun *run, gboolean with_verti
   ps_json_put_counts (result, "outputFieldShape", plan->output_shape.field,
                       plan->output_shape.n_dims);
   ps_json_put_count (result, "simulatedCycles", timing->cycles);
+  ps_json_put_real (result, "microseconds",
+                    ps_target_to_microseconds (&plan->program.target, timing->cycles));
+  json_object_set_boolean_member (result, "uncalibrated", timing->uncalibrated != 0);
   ps_json_put_figure_kinds (result);
   put_diagnostics (result, timing, run);
 
