@@ -1,6 +1,11 @@
+#include "config.h"
+
 #include "engine/ps-text.h"
 
+#include "engine/ps-error.h"
+
 #include <float.h>
+#include <glib/gi18n-lib.h>
 #include <math.h>
 #include <string.h>
 
@@ -74,7 +79,7 @@ edit_distance (const char *a, const char *b)
 gboolean
 ps_text_resembles (const char *text, const char *candidate)
 {
-  return strcasestr (candidate, text) != NULL || strcasestr (text, candidate) != NULL
+  return (strnlen (text, 3) == 3 && strcasestr (candidate, text) != NULL)
          || 2 * edit_distance (text, candidate) <= MIN (strlen (text), strlen (candidate));
 }
 
@@ -101,6 +106,58 @@ ps_text_nearest (const char *text, const char *const *candidates)
     }
 
   return nearest;
+}
+
+void
+ps_text_refuse_key (const char *key, const char *const *known, GError **error)
+{
+  g_autofree char *excerpt = ps_text_excerpt (key);
+  const char *nearest = ps_text_nearest (key, known);
+
+  if (ps_text_resembles (key, nearest))
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"),
+                 excerpt, nearest);
+  else
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                 _ ("Unknown key “%s”. Remove it; the manual’s “File formats” lists the keys."),
+                 excerpt);
+}
+
+char *
+ps_text_from_typed (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *plain = g_string_new (NULL);
+
+  for (const char *at = valid; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      const gunichar c = g_utf8_get_char (at);
+      const GUnicodeType type = g_unichar_type (c);
+
+      if (c == '\r' && at[1] != '\n')
+        g_string_append_c (plain, '\n');
+      else if (type == G_UNICODE_SPACE_SEPARATOR)
+        g_string_append_c (plain, ' ');
+      else if (type == G_UNICODE_DASH_PUNCTUATION || c == U'−')
+        g_string_append_c (plain, '-');
+      else if (c == U'×')
+        g_string_append_c (plain, 'x');
+      else if (c != '\r' && type != G_UNICODE_FORMAT)
+        g_string_append_unichar (plain, c);
+    }
+
+  return g_string_free (plain, FALSE);
+}
+
+/* Decimal only: strtod() would also take "inf", "nan" and hexadecimal. */
+gboolean
+ps_text_to_number (const char *text, double *value)
+{
+  char *end = NULL;
+
+  *value = g_ascii_strtod (text, &end);
+
+  return end != text && *end == '\0' && text[strspn (text, "0123456789+-.eE")] == '\0';
 }
 
 char *

@@ -19,6 +19,16 @@ gboolean ps_text_resembles (const char *text, const char *candidate);
 /* The candidate that `text` is most likely a slip for. The list ends with NULL and is not empty. */
 const char *ps_text_nearest (const char *text, const char *const *candidates);
 
+/* The error for a key that is none of `known`. It offers one only if that is near. */
+void ps_text_refuse_key (const char *key, const char *const *known, GError **error);
+
+/* Undoes what editors and word processors do to numbers and keywords: spaces, dashes, "×" and line
+ * ends become ASCII's, and invisible characters such as a byte-order mark go. */
+char *ps_text_from_typed (const char *text);
+
+/* Whether all of `text` is a decimal number, in any locale. */
+gboolean ps_text_to_number (const char *text, double *value);
+
 /* A number in any locale, with as many digits as it needs and no exponent if it is whole. */
 char *ps_text_from_number (double value);
 

@@ -80,6 +80,23 @@ take_dim (PsSourceArgs *args, const char *value, GError **error)
   return TRUE;
 }
 
+/* What names no file is the recipe itself, unless it can only be a file's name. */
+static gboolean
+take_recipe (PsSourceArgs *args, const char *value, GError **error)
+{
+  const gboolean is_file = g_file_test (value, G_FILE_TEST_EXISTS) || g_str_equal (value, "-")
+                           || (strpbrk (value, "./") != NULL && strpbrk (value, " =[{\n") == NULL);
+  gsize length = 0;
+
+  g_free (args->flags.recipe);
+  args->flags.recipe =
+      is_file ? ps_source_read_text (value, &length, NULL, error) : g_strdup (value);
+  if (args->flags.recipe == NULL)
+    g_prefix_error (error, "--recipe: ");
+
+  return args->flags.recipe != NULL;
+}
+
 gboolean
 ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used, GError **error)
 {
@@ -95,8 +112,9 @@ ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used
 
   gboolean is_preset = ps_flags_word_is (words[0], "preset");
   gboolean is_dim = ps_flags_word_is (words[0], "dim");
+  gboolean is_recipe = ps_flags_word_is (words[0], "recipe");
 
-  if (!is_preset && !is_dim && !ps_flags_word_is (words[0], "layer"))
+  if (!is_preset && !is_dim && !is_recipe && !ps_flags_word_is (words[0], "layer"))
     return ps_flags_take (&args->flags, words, n_used, error);
 
   const char *value = ps_flags_take_value (words, n_used, error);
@@ -105,6 +123,8 @@ ps_source_args_take (PsSourceArgs *args, const char *const *words, guint *n_used
     return FALSE;
   if (is_preset)
     return ps_source_args_set_name (args, value, TRUE, error);
+  if (is_recipe)
+    return take_recipe (args, value, error);
   if (is_dim)
     return take_dim (args, value, error);
 

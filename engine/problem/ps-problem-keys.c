@@ -83,7 +83,12 @@ PsKeyInfo
 ps_key_get_info (PsKey key)
 {
   if (key < PS_KEY_MODEL)
-    return keys[key].info;
+    {
+      PsKeyInfo info = keys[key].info;
+
+      info.key = key;
+      return info;
+    }
 
   const PsConstantInfo *constant = ps_constant_get_info (key - PS_KEY_MODEL);
 
@@ -93,6 +98,7 @@ ps_key_get_info (PsKey key)
     .kind = constant->whole ? PS_KEY_KIND_WHOLE : PS_KEY_KIND_REAL,
     .min = constant->min,
     .max = constant->max,
+    .key = key,
   };
 }
 
@@ -110,31 +116,36 @@ ps_key_get_choice (PsKey key, guint index)
 }
 
 char *
+ps_key_info_name_dim (const PsKeyInfo *info, int dim)
+{
+  if (info->kind != PS_KEY_KIND_SHAPE || dim == PS_ALL_DIMS)
+    return g_strdup (info->name);
+
+  return g_strdup_printf ("%s[%d]", info->name, dim);
+}
+
+char *
 ps_field_to_string (PsField field)
 {
-  PsKeyInfo info = ps_key_get_info (field.key);
+  const PsKeyInfo info = ps_key_get_info (field.key);
 
-  if (info.kind != PS_KEY_KIND_SHAPE || field.dim == PS_ALL_DIMS)
-    return g_strdup (info.name);
-
-  return g_strdup_printf ("%s[%d]", info.name, field.dim);
+  return ps_key_info_name_dim (&info, field.dim);
 }
 
 gboolean
-ps_field_check_number (PsField field, double value, GError **error)
+ps_key_info_check_number (const PsKeyInfo *info, int dim, double value, GError **error)
 {
-  PsKeyInfo info = ps_key_get_info (field.key);
-  gboolean whole = info.kind != PS_KEY_KIND_REAL;
+  gboolean whole = info->kind != PS_KEY_KIND_REAL;
 
-  if (info.kind == PS_KEY_KIND_GROUP && (value == 0 || value == (gint64) PS_GROUP_WIDEST))
+  if (info->kind == PS_KEY_KIND_GROUP && (value == 0 || value == (gint64) PS_GROUP_WIDEST))
     return TRUE;
-  if (value >= info.min && value <= info.max && (!whole || value == trunc (value)))
+  if (value >= info->min && value <= info->max && (!whole || value == trunc (value)))
     return TRUE;
 
-  g_autofree char *name = ps_field_to_string (field);
+  g_autofree char *name = ps_key_info_name_dim (info, dim);
   g_autofree char *given = ps_text_from_number (value);
-  g_autofree char *min = ps_text_from_number (info.min);
-  g_autofree char *max = ps_text_from_number (info.max);
+  g_autofree char *min = ps_text_from_number (info->min);
+  g_autofree char *max = ps_text_from_number (info->max);
 
   g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
                whole ? _ ("%s is %s. Use a whole number from %s to %s.")
@@ -142,6 +153,45 @@ ps_field_check_number (PsField field, double value, GError **error)
                name, given, min, max);
 
   return FALSE;
+}
+
+gboolean
+ps_field_check_number (PsField field, double value, GError **error)
+{
+  const PsKeyInfo info = ps_key_get_info (field.key);
+
+  return ps_key_info_check_number (&info, field.dim, value, error);
+}
+
+gboolean
+ps_key_info_check_length (const PsKeyInfo *info, guint n_dims, GError **error)
+{
+  if (n_dims > 0 && n_dims <= PS_MAX_DIMS)
+    return TRUE;
+
+  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
+               _ ("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch "
+                  "and channels."),
+               info->name, n_dims, PS_MAX_DIMS);
+
+  return FALSE;
+}
+
+gboolean
+ps_partition_check_count (const PsPartition *partition, guint n_dims, GError **error)
+{
+  guint64 n_tiles = partition->batch * partition->chan_groups;
+
+  for (guint d = 0; d < n_dims; d++)
+    if (!g_uint64_checked_mul (&n_tiles, n_tiles, partition->field[d]))
+      {
+        g_set_error_literal (
+            error, PS_ERROR, PS_ERROR_LIMIT,
+            _ ("The splits multiply to more tiles than can be counted. Use smaller ones."));
+        return FALSE;
+      }
+
+  return TRUE;
 }
 
 static gsize
@@ -244,14 +294,8 @@ ps_problem_set_list (PsProblem *problem, PsKey key, const double *values, guint 
 {
   const char *name = keys[key].info.name;
 
-  if (n_values == 0 || n_values > PS_MAX_DIMS)
-    {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch "
-                      "and channels."),
-                   name, n_values, PS_MAX_DIMS);
-      return FALSE;
-    }
+  if (!ps_key_info_check_length (&keys[key].info, n_values, error))
+    return FALSE;
 
   if (key != PS_KEY_FIELD && n_values != problem->n_dims)
     {

@@ -57,6 +57,7 @@ typedef struct
   double min; /* of a number; a choice is numbered from 0 to max */
   double max;
   const char *flag; /* of pooling_layer, without its dashes; or NULL */
+  PsKey key;        /* whose choices it has; set by ps_key_get_info() */
 } PsKeyInfo;
 
 #define PS_ALL_DIMS (-1)
@@ -81,6 +82,18 @@ char *ps_field_to_string (PsField field); /* "stride" or "stride[0]" */
 
 /* Whether the field can take the value, whatever the rest of the problem is. */
 gboolean ps_field_check_number (PsField field, double value, GError **error);
+
+/* The same, and what follows, for any key that a PsKeyInfo describes, such as a step's. */
+gboolean ps_key_info_check_number (const PsKeyInfo *info, int dim, double value, GError **error);
+gboolean ps_key_info_check_length (const PsKeyInfo *info, guint n_dims, GError **error);
+char *ps_key_info_name_dim (const PsKeyInfo *info, int dim);
+
+/* The numbers that `text` stands for, as doubles, unchecked. `is_list` may be NULL. */
+GArray *ps_key_info_parse (const PsKeyInfo *info, int dim, const char *text, gboolean *is_list,
+                           GError **error);
+
+/* Whether the splits of a pin can be multiplied. */
+gboolean ps_partition_check_count (const PsPartition *partition, guint n_dims, GError **error);
 
 /* As ps_problem_validate(), and tells which field the error is about. */
 gboolean ps_problem_check (const PsProblem *problem, PsField *culprit, GError **error);

@@ -72,13 +72,8 @@ find_key (const char *name, PsKey *found, GError **error)
       names[key] = info.name;
     }
 
-  if (!ps_key_check_not_fixed (name, error))
-    return FALSE;
-
-  g_autofree char *excerpt = ps_text_excerpt (name);
-
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"), excerpt,
-               ps_text_nearest (name, names));
+  if (ps_key_check_not_fixed (name, error))
+    ps_text_refuse_key (name, names, error);
 
   return FALSE;
 }
@@ -120,17 +115,6 @@ ps_field_parse (const char *text, PsField *field, GError **error)
   return TRUE;
 }
 
-/* Decimal only: strtod() would also take "inf", "nan" and hexadecimal. */
-static gboolean
-parse_number (const char *text, double *value)
-{
-  char *end = NULL;
-
-  *value = g_ascii_strtod (text, &end);
-
-  return end != text && *end == '\0' && text[strspn (text, "0123456789+-.eE")] == '\0';
-}
-
 static gboolean
 parse_boolean (const char *text, double *value)
 {
@@ -167,20 +151,20 @@ parse_choice (PsKey key, const char *text, double *value)
 }
 
 static gboolean
-parse_scalar (PsKey key, const char *text, double *value)
+parse_scalar (const PsKeyInfo *info, const char *text, double *value)
 {
-  switch (ps_key_get_info (key).kind)
+  switch (info->kind)
     {
     case PS_KEY_KIND_CHOICE:
-      return parse_choice (key, text, value);
+      return parse_choice (info->key, text, value);
     case PS_KEY_KIND_BOOLEAN:
       return parse_boolean (text, value);
     case PS_KEY_KIND_GROUP:
       *value = same_word (text, WIDEST) ? (gint64) PS_GROUP_WIDEST : 0;
       return same_word (text, AUTOMATIC) || same_word (text, WIDEST)
-             || (parse_number (text, value) && *value > 0);
+             || (ps_text_to_number (text, value) && *value > 0);
     default:
-      return parse_number (text, value);
+      return ps_text_to_number (text, value);
     }
 }
 
@@ -195,13 +179,13 @@ list_choices (PsKey key)
   return g_string_free (choices, FALSE);
 }
 
-static gboolean
-refuse_text (PsField field, const char *text, GError **error)
+static void
+refuse_text (const PsKeyInfo *info, int dim, const char *text, GError **error)
 {
-  PsKeyKind kind = ps_key_get_info (field.key).kind;
-  g_autofree char *name = ps_field_to_string (field);
+  PsKeyKind kind = info->kind;
+  g_autofree char *name = ps_key_info_name_dim (info, dim);
   g_autofree char *given = ps_text_excerpt (text);
-  g_autofree char *choices = kind == PS_KEY_KIND_CHOICE ? list_choices (field.key) : NULL;
+  g_autofree char *choices = kind == PS_KEY_KIND_CHOICE ? list_choices (info->key) : NULL;
   g_autofree char *message = NULL;
 
   if (kind == PS_KEY_KIND_CHOICE)
@@ -211,7 +195,7 @@ refuse_text (PsField field, const char *text, GError **error)
   else if (kind == PS_KEY_KIND_GROUP)
     message = g_strdup_printf (
         _ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."), name, given);
-  else if (kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
+  else if (kind == PS_KEY_KIND_SHAPE && dim == PS_ALL_DIMS)
     message = g_strdup_printf (
         _ ("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);
   else if (kind == PS_KEY_KIND_REAL)
@@ -220,19 +204,14 @@ refuse_text (PsField field, const char *text, GError **error)
     message = g_strdup_printf (_ ("%s is “%s”. Use a whole number."), name, given);
 
   g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, message);
-
-  return FALSE;
 }
 
 /* The items of "{9,14}", "[9, 14]", "(9,14)", "9,14" or "9x14"; NULL for a bare number. */
 static GStrv
 split_shape (const char *text)
 {
-  g_autoptr (GString) list = g_string_new (text);
-
-  g_string_replace (list, "×", "x", 0);
-
-  char *items = g_strstrip (list->str);
+  g_autofree char *list = ps_text_from_typed (text);
+  char *items = g_strstrip (list);
   gsize length = strlen (items);
   char ends[] = { items[0], items[MAX (length, 1) - 1], '\0' };
 
@@ -257,17 +236,35 @@ ps_shape_text_count_dims (const char *text)
   return items != NULL ? g_strv_length (items) : 0;
 }
 
-static gboolean
-set_shape (PsProblem *problem, PsField field, const char *text, GStrv items, GError **error)
+GArray *
+ps_key_info_parse (const PsKeyInfo *info, int dim, const char *text, gboolean *is_list,
+                   GError **error)
 {
-  guint n_values = g_strv_length (items);
-  g_autofree double *values = g_new (double, n_values);
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (double));
+  g_auto (GStrv) items =
+      info->kind == PS_KEY_KIND_SHAPE && dim == PS_ALL_DIMS ? split_shape (text) : NULL;
 
-  for (guint d = 0; d < n_values; d++)
-    if (!parse_number (g_strstrip (items[d]), &values[d]))
-      return refuse_text (field, text, error);
+  if (is_list != NULL)
+    *is_list = items != NULL;
+  if (items == NULL)
+    {
+      items = g_new0 (char *, 2);
+      items[0] = ps_text_from_typed (text);
+    }
 
-  return ps_problem_set_list (problem, field.key, values, n_values, error);
+  for (char **item = items; *item != NULL; item++)
+    {
+      double value = 0;
+
+      if (!parse_scalar (info, g_strstrip (*item), &value))
+        {
+          refuse_text (info, dim, text, error);
+          return NULL;
+        }
+      g_array_append_val (values, value);
+    }
+
+  return g_steal_pointer (&values);
 }
 
 gboolean
@@ -279,21 +276,16 @@ ps_problem_set_text (PsProblem *problem, PsField field, const char *text, GError
       return TRUE;
     }
 
-  if (ps_key_get_info (field.key).kind == PS_KEY_KIND_SHAPE && field.dim == PS_ALL_DIMS)
-    {
-      g_auto (GStrv) items = split_shape (text);
+  const PsKeyInfo info = ps_key_get_info (field.key);
+  gboolean is_list = FALSE;
+  g_autoptr (GArray) values = ps_key_info_parse (&info, field.dim, text, &is_list, error);
 
-      if (items != NULL)
-        return set_shape (problem, field, text, items, error);
-    }
+  if (values == NULL)
+    return FALSE;
 
-  g_autofree char *word = g_strstrip (g_strdup (text));
-  double value = 0;
-
-  if (!parse_scalar (field.key, word, &value))
-    return refuse_text (field, text, error);
-
-  return ps_problem_set_number (problem, field, value, error);
+  return is_list
+             ? ps_problem_set_list (problem, field.key, (gpointer) values->data, values->len, error)
+             : ps_problem_set_number (problem, field, g_array_index (values, double, 0), error);
 }
 
 char *

@@ -9,6 +9,7 @@ engine_tests = [
   'onnx-shapes',
   'problem',
   'problem-json',
+  'recipe-formats',
   'search',
   'source',
 ]

@@ -174,7 +174,7 @@ test_slips_are_named (void)
     { "{" GOOD ",\"stride\":[]}", "stride" },
     { "{" GOOD ",\"stride\":[[1],1]}", "stride" },
     { "{" GOOD ",\"format\":\"other\"}", "not a problem file" },
-    { "{" GOOD ",\"version\":2,\"newKey\":1}", "version is 2" },
+    { "{" GOOD ",\"version\":3,\"newKey\":1}", "version is 3" },
     { "{" GOOD ",\"pin\":{\"fwb\":{}}}", "“fwd”" },
     { "{" GOOD ",\"pin\":{\"bwd\":{}}}", "pin.bwd: chansPerGroup is missing" },
     { "{" GOOD ",\"pin\":{\"fwd\":{\"chansPerGroup\":4,\"field\":[1]}}}", "1 split" },

@@ -70,8 +70,8 @@ test_report_keeps_its_phase_and_version (void)
 
   g_assert_cmpint (saved->phase, ==, PS_PHASE_BWD);
   g_assert_cmpint (overridden->phase, ==, PS_PHASE_FWD);
-  g_assert_null (load ("{\"version\":2,\"problem\":" GOOD "}", NULL, &error));
-  ps_assert_refused (&error, "version is 2");
+  g_assert_null (load ("{\"version\":3,\"problem\":" GOOD "}", NULL, &error));
+  ps_assert_refused (&error, "version is 3");
 }
 
 static void

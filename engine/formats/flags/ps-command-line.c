@@ -5,6 +5,7 @@
 #include "engine/formats/flags/ps-flags.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
+#include "engine/recipe/ps-recipe-text.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -179,6 +180,13 @@ append_flags (GString *command, const PsProblem *problem)
 
   if (problem->target.arch == PS_ARCH_IPU1)
     g_string_append (command, " --device-type=IpuModel1");
+
+  if (problem->recipe.n_steps > 0)
+    {
+      g_autofree char *steps = ps_recipe_to_text (&problem->recipe, "; ");
+
+      g_string_append_printf (command, " --recipe='%s'", steps);
+    }
 }
 
 static char *

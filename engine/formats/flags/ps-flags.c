@@ -5,6 +5,8 @@
 
 #include "engine/formats/flags/ps-flags.h"
 
+#include "engine/formats/json/ps-json-reader.h"
+#include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -78,6 +80,25 @@ take_phase (PsFlags *flags, const char *value, GError **error)
   return FALSE;
 }
 
+/* NULL leaves the text as it is. */
+static void
+replace_text (char **text, const char *later)
+{
+  if (later != NULL)
+    {
+      g_free (*text);
+      *text = g_strdup (later);
+    }
+}
+
+static gboolean
+take_recipe (PsFlags *flags, const char *value, GError **error)
+{
+  replace_text (&flags->recipe, value);
+
+  return TRUE;
+}
+
 static gboolean
 take_assignment (PsFlags *flags, const char *value, GError **error)
 {
@@ -92,6 +113,15 @@ take_assignment (PsFlags *flags, const char *value, GError **error)
       return FALSE;
     }
 
+  if (g_ascii_strcasecmp (g_strstrip (parts[0]), "recipe") == 0)
+    return take_recipe (flags, parts[1], error);
+
+  if (g_ascii_strcasecmp (parts[0], "pin") == 0)
+    {
+      replace_text (&flags->pin, g_strstrip (parts[1]));
+      return TRUE;
+    }
+
   if (!ps_field_parse (parts[0], &field, error))
     return FALSE;
 
@@ -104,6 +134,7 @@ static const OtherFlag other_flags[] = {
   { "device-type", TRUE, take_device_type },
   { "single-phase", TRUE, take_phase },
   { "set", TRUE, take_assignment },
+  { "recipe", TRUE, take_recipe },
   { "tolerance", TRUE },
   { "profile-dir", TRUE },
   { "ignore-data" },
@@ -287,7 +318,7 @@ ps_flags_change_problem (const PsFlags *flags)
     if (ps_flags_has (flags, key))
       return TRUE;
 
-  return FALSE;
+  return flags->recipe != NULL || flags->pin != NULL;
 }
 
 void
@@ -297,6 +328,9 @@ ps_flags_merge (PsFlags *flags, const PsFlags *later)
     for (int dim = PS_ALL_DIMS; dim < PS_MAX_DIMS; dim++)
       if (later->values[key][dim + 1] != NULL)
         set_value (flags, (PsField){ key, dim }, later->values[key][dim + 1]);
+
+  replace_text (&flags->recipe, later->recipe);
+  replace_text (&flags->pin, later->pin);
 
   if (later->has_phase)
     {
@@ -316,6 +350,26 @@ count_dims (const PsFlags *flags)
       n_dims = ps_shape_text_count_dims (flags->values[key][0]);
 
   return CLAMP (n_dims, 1, PS_MAX_DIMS);
+}
+
+static gboolean
+apply_pin (const char *text, PsProblem *problem, GError **error)
+{
+  memset (problem->pins, 0, sizeof problem->pins);
+  if (*text == '\0')
+    return TRUE;
+
+  g_autoptr (JsonObject) pins = ps_json_parse (text, strlen (text), error);
+
+  if (pins == NULL)
+    {
+      g_prefix_error (error, "--set pin: ");
+      return FALSE;
+    }
+
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), pins);
+
+  return ps_pins_from_node (node, problem->n_dims, problem->pins, error);
 }
 
 gboolean
@@ -344,7 +398,14 @@ ps_flags_apply (const PsFlags *flags, PsProblem *problem, GError **error)
         return FALSE;
       }
 
-  return TRUE;
+  if (flags->recipe != NULL
+      && !ps_recipe_from_string (flags->recipe, problem->n_dims, &problem->recipe, error))
+    {
+      g_prefix_error (error, "--recipe: ");
+      return FALSE;
+    }
+
+  return flags->pin == NULL || apply_pin (flags->pin, problem, error);
 }
 
 void
@@ -353,5 +414,7 @@ ps_flags_clear (PsFlags *flags)
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     set_value (flags, (PsField){ key, PS_ALL_DIMS }, NULL);
 
+  g_clear_pointer (&flags->recipe, g_free);
+  g_clear_pointer (&flags->pin, g_free);
   flags->has_phase = FALSE;
 }

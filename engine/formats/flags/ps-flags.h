@@ -9,6 +9,8 @@ typedef struct
 {
   /* By key, then the text for all dimensions followed by that for each one. NULL if not given. */
   char *values[PS_N_KEYS][1 + PS_MAX_DIMS];
+  char *recipe; /* as ps_recipe_from_string() takes it */
+  char *pin;    /* the JSON of the key `pin`, or "" for none */
   gboolean has_phase;
   PsPhase phase;
 } PsFlags;

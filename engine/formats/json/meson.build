@@ -6,4 +6,5 @@ engine_sources += files(
   'ps-json-scan.c',
   'ps-partition-json.c',
   'ps-problem-json.c',
+  'ps-recipe-json.c',
 )

@@ -5,6 +5,20 @@
 static void
 append_readable (GString *text, JsonNode *node, int indent)
 {
+  JsonArray *list = JSON_NODE_HOLDS_ARRAY (node) ? json_node_get_array (node) : NULL;
+
+  if (list != NULL && json_array_get_length (list) > 0
+      && JSON_NODE_HOLDS_OBJECT (json_array_get_element (list, 0)))
+    {
+      for (guint i = 0; i < json_array_get_length (list); i++)
+        {
+          g_string_append_printf (text, "%s\n%*s", i > 0 ? "," : "[", indent + 2, "");
+          append_readable (text, json_array_get_element (list, i), indent + 2);
+        }
+      g_string_append_printf (text, "\n%*s]", indent, "");
+      return;
+    }
+
   if (!JSON_NODE_HOLDS_OBJECT (node))
     {
       g_autofree char *value = json_node_get_value_type (node) == G_TYPE_DOUBLE

@@ -120,6 +120,14 @@ ps_json_is_valid (const char *text, gsize length)
   return scan (text, length, 1, &(PsJsonPick){ NULL }, NULL);
 }
 
+JsonNode *
+ps_json_get_member (JsonObject *object, const char *name)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
+
+  return node != NULL && !JSON_NODE_HOLDS_NULL (node) ? node : NULL;
+}
+
 gboolean
 ps_json_check_keys (JsonObject *object, const char *const *known, GError **error)
 {
@@ -128,10 +136,7 @@ ps_json_check_keys (JsonObject *object, const char *const *known, GError **error
   for (const GList *member = members; member != NULL; member = member->next)
     if (!g_strv_contains (known, member->data))
       {
-        g_autofree char *excerpt = ps_text_excerpt (member->data);
-
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"),
-                     excerpt, ps_text_nearest (member->data, known));
+        ps_text_refuse_key (member->data, known, error);
         return FALSE;
       }
 
@@ -247,4 +252,19 @@ ps_json_read_ints (JsonNode *node, const char *key, gint64 min, gint64 max, gint
     }
 
   return TRUE;
+}
+
+JsonObject *
+ps_json_ensure_object (JsonObject *parent, const char *path)
+{
+  g_auto (GStrv) names = g_strsplit (path, ".", -1);
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      if (!json_object_has_member (parent, *name))
+        json_object_set_object_member (parent, *name, json_object_new ());
+      parent = json_object_get_object_member (parent, *name);
+    }
+
+  return parent;
 }

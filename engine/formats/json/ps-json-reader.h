@@ -43,7 +43,10 @@ void ps_json_outline_clear (PsJsonOutline *outline);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PsJsonOutline, ps_json_outline_clear)
 
-/* `known` ends with NULL. The error offers the nearest known key. */
+/* NULL if there is no object, no such member, or a null. */
+JsonNode *ps_json_get_member (JsonObject *object, const char *name);
+
+/* `known` ends with NULL. The error offers a known key that is near. */
 gboolean ps_json_check_keys (JsonObject *object, const char *const *known, GError **error);
 
 /* These name `key` and the value in their errors. A whole number may be written as 3.0. */
@@ -57,3 +60,6 @@ JsonObject *ps_json_read_object (JsonNode *node, const char *key, GError **error
 /* A list of 1 to `max_length` whole numbers. */
 gboolean ps_json_read_ints (JsonNode *node, const char *key, gint64 min, gint64 max, gint64 *values,
                             guint max_length, guint *length, GError **error);
+
+/* The object at a path such as "target.model", made if need be. "" is `parent` itself. */
+JsonObject *ps_json_ensure_object (JsonObject *parent, const char *path);

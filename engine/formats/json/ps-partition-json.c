@@ -64,28 +64,16 @@ read_splits (JsonObject *object, const char *key, guint n_dims, guint64 *splits,
 static gboolean
 check_splits (const PsPartition *partition, const guint64 *kernel, guint n_dims, GError **error)
 {
-  guint64 n_tiles = partition->batch * partition->chan_groups;
-
   for (guint d = 0; d < n_dims; d++)
-    {
-      if (kernel[d] != 1)
-        {
-          g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _ ("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."),
-                       d, (unsigned long long) kernel[d]);
-          return FALSE;
-        }
+    if (kernel[d] != 1)
+      {
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _ ("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."), d,
+                     (unsigned long long) kernel[d]);
+        return FALSE;
+      }
 
-      if (!g_uint64_checked_mul (&n_tiles, n_tiles, partition->field[d]))
-        {
-          g_set_error_literal (
-              error, PS_ERROR, PS_ERROR_LIMIT,
-              _ ("The splits multiply to more tiles than can be counted. Use smaller ones."));
-          return FALSE;
-        }
-    }
-
-  return TRUE;
+  return ps_partition_check_count (partition, n_dims, error);
 }
 
 gboolean
@@ -161,4 +149,53 @@ ps_pin_to_json (const PsPartition *partition, guint n_dims)
                                   partition->use_grouped_width);
 
   return node;
+}
+
+gboolean
+ps_pins_from_node (JsonNode *node, guint n_dims, PsPin pins[PS_N_ROLES], GError **error)
+{
+  JsonObject *by_role = ps_json_read_object (node, "pin", error);
+  const char *roles[PS_N_ROLES + 1] = { NULL };
+
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    roles[role] = ps_role_to_string (role);
+
+  if (by_role == NULL)
+    return FALSE;
+
+  if (!ps_json_check_keys (by_role, roles, error))
+    {
+      g_prefix_error (error, "pin: ");
+      return FALSE;
+    }
+
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    {
+      JsonNode *member = ps_json_get_member (by_role, roles[role]);
+      PsPin *pin = &pins[role];
+
+      if (member == NULL)
+        continue;
+
+      JsonObject *object = ps_json_read_object (member, roles[role], error);
+
+      pin->is_set =
+          object != NULL && ps_partition_from_object (object, n_dims, &pin->partition, error);
+      if (!pin->is_set)
+        {
+          g_prefix_error (error, "pin.%s: ", roles[role]);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
+void
+ps_pins_write_json (const PsPin pins[PS_N_ROLES], guint n_dims, JsonObject *parent)
+{
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    if (pins[role].is_set)
+      json_object_set_member (ps_json_ensure_object (parent, "pin"), ps_role_to_string (role),
+                              ps_pin_to_json (&pins[role].partition, n_dims));
 }

@@ -13,18 +13,18 @@
 #include <glib/gi18n-lib.h>
 
 #define FORMAT "poolscope-problem"
-#define VERSION 1
+#define NEWEST_VERSION 2
 
 typedef struct
 {
   const char *path; /* as in PsKeyInfo */
   const char *name;
   guint parent;
-  const char *others[7]; /* its members that are not in the table of keys */
+  const char *others[8]; /* its members that are not in the table of keys */
 } Section;
 
 static const Section sections[] = {
-  { "", "", 0, { "format", "version", "options", "layout", "target", "pin" } },
+  { "", "", 0, { "format", "version", "options", "layout", "target", "pin", "recipe" } },
   { "options", "options", 0 },
   { "layout", "layout", 0 },
   { "target", "target", 0, { "model" } },
@@ -44,19 +44,10 @@ section_of (PsKey key)
   return section;
 }
 
-/* A null is as good as no value. */
-static JsonNode *
-get_member (JsonObject *object, const char *name)
-{
-  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
-
-  return node != NULL && !JSON_NODE_HOLDS_NULL (node) ? node : NULL;
-}
-
 static gboolean
 check_format (JsonObject *root, GError **error)
 {
-  JsonNode *format_node = get_member (root, "format");
+  JsonNode *format_node = ps_json_get_member (root, "format");
   const char *format =
       format_node != NULL ? ps_json_read_string (format_node, "format", error) : FORMAT;
 
@@ -79,19 +70,19 @@ check_format (JsonObject *root, GError **error)
 gboolean
 ps_problem_json_check_version (JsonObject *root, GError **error)
 {
-  JsonNode *version_node = get_member (root, "version");
-  gint64 version = VERSION;
+  JsonNode *version_node = ps_json_get_member (root, "version");
+  gint64 version = 1;
 
   if (version_node != NULL
       && !ps_json_read_int (version_node, "version", 1, G_MAXINT32, &version, error))
     return FALSE;
 
-  if (version > VERSION)
+  if (version > NEWEST_VERSION)
     {
       g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
                    _ ("version is %d, but this Poolscope reads only up to version %d. Open it with "
                       "a newer one."),
-                   (int) version, VERSION);
+                   (int) version, NEWEST_VERSION);
       return FALSE;
     }
 
@@ -143,7 +134,7 @@ find_sections (JsonObject **objects, GError **error)
 {
   for (guint s = 1; s < N_SECTIONS; s++)
     {
-      JsonNode *node = get_member (objects[sections[s].parent], sections[s].name);
+      JsonNode *node = ps_json_get_member (objects[sections[s].parent], sections[s].name);
 
       objects[s] = node != NULL ? ps_json_read_object (node, sections[s].path, error) : NULL;
       if (node != NULL && objects[s] == NULL)
@@ -157,52 +148,66 @@ find_sections (JsonObject **objects, GError **error)
   return TRUE;
 }
 
-static gboolean
-read_list (JsonArray *list, PsKey key, PsProblem *problem, GError **error)
+GArray *
+ps_key_info_read_json (const PsKeyInfo *info, JsonNode *node, gboolean *is_list, GError **error)
 {
-  guint length = json_array_get_length (list);
-  g_autofree double *values = g_new (double, length);
+  const gboolean is_string = json_node_get_value_type (node) == G_TYPE_STRING;
 
-  for (guint d = 0; d < length; d++)
-    if (!ps_json_read_number (json_array_get_element (list, d), ps_key_get_info (key).name,
-                              &values[d], error))
-      return FALSE;
+  *is_list = info->kind == PS_KEY_KIND_SHAPE && JSON_NODE_HOLDS_ARRAY (node);
+  if (info->kind == PS_KEY_KIND_CHOICE
+      || (is_string && (info->kind == PS_KEY_KIND_GROUP || info->kind == PS_KEY_KIND_SHAPE)))
+    {
+      const char *text = ps_json_read_string (node, info->name, error);
 
-  return ps_problem_set_list (problem, key, values, length, error);
+      return text != NULL ? ps_key_info_parse (info, PS_ALL_DIMS, text, is_list, error) : NULL;
+    }
+
+  JsonArray *list = *is_list ? json_node_get_array (node) : NULL;
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint i = 0; i < (list != NULL ? json_array_get_length (list) : 1); i++)
+    {
+      JsonNode *item = list != NULL ? json_array_get_element (list, i) : node;
+      gboolean on = FALSE;
+      double number = 0;
+
+      if (info->kind == PS_KEY_KIND_BOOLEAN
+              ? !ps_json_read_boolean (item, info->name, &on, error)
+              : !ps_json_read_number (item, info->name, &number, error))
+        return NULL;
+
+      /* As numbers, 0 and -1 would mean "auto" and "widest"; as text they are refused. */
+      if (info->kind == PS_KEY_KIND_GROUP && (number == 0 || number == -1))
+        return ps_key_info_parse (info, PS_ALL_DIMS, number == 0 ? "0" : "-1", is_list, error);
+
+      number += on;
+      g_array_append_val (values, number);
+    }
+
+  return g_steal_pointer (&values);
 }
 
 static gboolean
 read_key (JsonNode *node, PsKey key, PsProblem *problem, GError **error)
 {
-  PsKeyInfo info = ps_key_get_info (key);
-  PsField field = { key, PS_ALL_DIMS };
-  gboolean is_string = json_node_get_value_type (node) == G_TYPE_STRING;
-  gboolean on = FALSE;
-  double number = 0;
+  const PsKeyInfo info = ps_key_get_info (key);
+  const PsField field = { key, PS_ALL_DIMS };
+  gboolean is_list = FALSE;
 
-  if (info.kind == PS_KEY_KIND_TEXT || info.kind == PS_KEY_KIND_CHOICE
-      || (info.kind == PS_KEY_KIND_GROUP && is_string))
+  if (info.kind == PS_KEY_KIND_TEXT)
     {
       const char *text = ps_json_read_string (node, info.name, error);
 
       return text != NULL && ps_problem_set_text (problem, field, text, error);
     }
 
-  if (info.kind == PS_KEY_KIND_BOOLEAN)
-    return ps_json_read_boolean (node, info.name, &on, error)
-           && ps_problem_set_number (problem, field, on, error);
+  g_autoptr (GArray) values = ps_key_info_read_json (&info, node, &is_list, error);
 
-  if (info.kind == PS_KEY_KIND_SHAPE && JSON_NODE_HOLDS_ARRAY (node))
-    return read_list (json_node_get_array (node), key, problem, error);
-
-  if (!ps_json_read_number (node, info.name, &number, error))
+  if (values == NULL)
     return FALSE;
 
-  /* As numbers, 0 and -1 would mean "auto" and "widest"; as text they are refused. */
-  if (info.kind == PS_KEY_KIND_GROUP && (number == 0 || number == -1))
-    return ps_problem_set_text (problem, field, number == 0 ? "0" : "-1", error);
-
-  return ps_problem_set_number (problem, field, number, error);
+  return is_list ? ps_problem_set_list (problem, key, (gpointer) values->data, values->len, error)
+                 : ps_problem_set_number (problem, field, g_array_index (values, double, 0), error);
 }
 
 /* The first list gives the number of dimensions, even if the field is a single number. */
@@ -212,53 +217,16 @@ count_dims (JsonObject *root)
   for (PsKey key = 0; key < PS_KEY_MODEL; key++)
     {
       PsKeyInfo info = ps_key_get_info (key);
-      JsonNode *node = info.kind == PS_KEY_KIND_SHAPE ? get_member (root, info.name) : NULL;
+      JsonNode *node = info.kind == PS_KEY_KIND_SHAPE ? ps_json_get_member (root, info.name) : NULL;
 
       if (node != NULL && JSON_NODE_HOLDS_ARRAY (node))
         return CLAMP (json_array_get_length (json_node_get_array (node)), 1, PS_MAX_DIMS);
+      if (node != NULL && json_node_get_value_type (node) == G_TYPE_STRING
+          && ps_shape_text_count_dims (json_node_get_string (node)) > 0)
+        return MIN (ps_shape_text_count_dims (json_node_get_string (node)), PS_MAX_DIMS);
     }
 
   return 1;
-}
-
-static gboolean
-read_pins (JsonNode *node, PsProblem *problem, GError **error)
-{
-  JsonObject *pins = ps_json_read_object (node, "pin", error);
-  const char *roles[PS_N_ROLES + 1] = { NULL };
-
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    roles[role] = ps_role_to_string (role);
-
-  if (pins == NULL)
-    return FALSE;
-
-  if (!ps_json_check_keys (pins, roles, error))
-    {
-      g_prefix_error (error, "pin: ");
-      return FALSE;
-    }
-
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    {
-      JsonNode *member = get_member (pins, roles[role]);
-      PsPin *pin = &problem->pins[role];
-
-      if (member == NULL)
-        continue;
-
-      JsonObject *object = ps_json_read_object (member, roles[role], error);
-
-      pin->is_set = object != NULL
-                    && ps_partition_from_object (object, problem->n_dims, &pin->partition, error);
-      if (!pin->is_set)
-        {
-          g_prefix_error (error, "pin.%s: ", roles[role]);
-          return FALSE;
-        }
-    }
-
-  return TRUE;
 }
 
 /* Whether `listed` has release 1's constants and no others, each at that release's default. */
@@ -268,7 +236,7 @@ lists_release_1_defaults (JsonObject *listed, const PsConstants *model)
   for (PsConstant constant = 0; constant < PS_N_CONSTANTS; constant++)
     {
       const PsConstantInfo *info = ps_constant_get_info (constant);
-      const gboolean is_listed = get_member (listed, info->key) != NULL;
+      const gboolean is_listed = ps_json_get_member (listed, info->key) != NULL;
 
       if (is_listed != (info->release_1_value != 0)
           || (is_listed && model->values[constant] != info->release_1_value))
@@ -289,13 +257,13 @@ ps_problem_from_json (const char *text, gsize length, gsize first_line, PsProble
     return FALSE;
 
   *problem = ps_problem_default ();
-  if (get_member (root, ps_key_get_info (PS_KEY_FIELD).name) == NULL)
+  if (ps_json_get_member (root, ps_key_get_info (PS_KEY_FIELD).name) == NULL)
     return ps_problem_validate (problem, error);
 
   ps_problem_set_n_dims (problem, count_dims (root));
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     {
-      JsonNode *node = get_member (objects[section_of (key)], ps_key_get_info (key).name);
+      JsonNode *node = ps_json_get_member (objects[section_of (key)], ps_key_get_info (key).name);
 
       if (node != NULL && !read_key (node, key, problem, error))
         return FALSE;
@@ -304,7 +272,27 @@ ps_problem_from_json (const char *text, gsize length, gsize first_line, PsProble
   if (lists_release_1_defaults (objects[section_of (PS_KEY_MODEL)], &problem->target.model))
     problem->target.model = ps_constants_default ();
 
-  return get_member (root, "pin") == NULL || read_pins (get_member (root, "pin"), problem, error);
+  JsonNode *pin = ps_json_get_member (root, "pin");
+  JsonNode *recipe = ps_json_get_member (root, "recipe");
+
+  return (pin == NULL || ps_pins_from_node (pin, problem->n_dims, problem->pins, error))
+         && (recipe == NULL
+             || ps_recipe_from_node (recipe, problem->n_dims, &problem->recipe, error));
+}
+
+guint
+ps_problem_get_version (const PsProblem *problem)
+{
+  gboolean is_new = problem->recipe.n_steps > 0 || problem->target.tile_bytes != 0
+                    || problem->target.clock_hz != 0;
+
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    is_new |= problem->chans_per_group[pass] == PS_GROUP_WIDEST;
+  for (PsConstant constant = 0; constant < PS_N_CONSTANTS; constant++)
+    is_new |= ps_constant_get_info (constant)->release_1_value == 0
+              && !ps_problem_is_default (problem, PS_KEY_MODEL + constant);
+
+  return is_new ? 2 : 1;
 }
 
 static gboolean
@@ -322,64 +310,58 @@ is_written (const PsProblem *problem, PsKey key, PsProblemJsonForm form)
   return key != PS_KEY_WANTS_INDICES || problem->wants_indices;
 }
 
-static void
-write_key (JsonObject *object, const PsProblem *problem, PsKey key, PsProblemJsonForm form)
+void
+ps_key_info_write_json (const PsKeyInfo *info, const double *values, guint n_dims, JsonObject *root)
 {
-  PsKeyInfo info = ps_key_get_info (key);
-  PsField field = { key, PS_ALL_DIMS };
-  double value = key != PS_KEY_NAME ? ps_problem_get_number (problem, field) : 0;
+  JsonObject *object = ps_json_ensure_object (root, info->section);
   JsonArray *list = NULL;
 
-  switch (info.kind)
+  switch (info->kind)
     {
-    case PS_KEY_KIND_TEXT:
-      json_object_set_string_member (object, info.name, problem->name);
-      break;
     case PS_KEY_KIND_CHOICE:
-      json_object_set_string_member (object, info.name, ps_key_get_choice (key, (guint) value));
+      json_object_set_string_member (object, info->name,
+                                     ps_key_get_choice (info->key, (guint) values[0]));
       break;
     case PS_KEY_KIND_BOOLEAN:
-      json_object_set_boolean_member (object, info.name, value != 0);
-      break;
-    case PS_KEY_KIND_WHOLE:
-      json_object_set_int_member (object, info.name, (gint64) value);
-      break;
-    case PS_KEY_KIND_GROUP:
-      if (form == PS_PROBLEM_JSON_SAVED && value == (gint64) PS_GROUP_WIDEST)
-        json_object_set_string_member (object, info.name, "widest");
-      else
-        json_object_set_int_member (
-            object, info.name,
-            (gint64) ps_problem_chans_per_group (problem, key - PS_KEY_FWD_CHANS_PER_GROUP));
+      json_object_set_boolean_member (object, info->name, values[0] != 0);
       break;
     case PS_KEY_KIND_SHAPE:
       list = json_array_new ();
-      for (field.dim = 0; field.dim < (int) problem->n_dims; field.dim++)
-        json_array_add_int_element (list, (gint64) ps_problem_get_number (problem, field));
-      json_object_set_array_member (object, info.name, list);
+      for (guint d = 0; d < n_dims; d++)
+        json_array_add_int_element (list, (gint64) values[d]);
+      json_object_set_array_member (object, info->name, list);
       break;
     case PS_KEY_KIND_REAL:
-      json_object_set_double_member (object, info.name, value);
+      json_object_set_double_member (object, info->name, values[0]);
       break;
+    default:
+      json_object_set_int_member (object, info->name, (gint64) values[0]);
     }
 }
 
-static JsonObject *
-ensure_object (JsonObject *parent, const char *name)
+static void
+write_key (JsonObject *root, const PsProblem *problem, PsKey key, PsProblemJsonForm form)
 {
-  if (!json_object_has_member (parent, name))
-    json_object_set_object_member (parent, name, json_object_new ());
+  const PsKeyInfo info = ps_key_get_info (key);
+  double values[PS_MAX_DIMS];
 
-  return json_object_get_object_member (parent, name);
-}
+  /* A saved group is a number unless it is "widest". */
+  if (info.kind == PS_KEY_KIND_TEXT
+      || (info.kind == PS_KEY_KIND_GROUP && form == PS_PROBLEM_JSON_SAVED
+          && problem->chans_per_group[key - PS_KEY_FWD_CHANS_PER_GROUP] == PS_GROUP_WIDEST))
+    {
+      g_autofree char *text = ps_problem_get_text (problem, (PsField){ key });
 
-static JsonObject *
-ensure_section (JsonObject *root, guint section)
-{
-  if (section == 0)
-    return root;
+      json_object_set_string_member (ps_json_ensure_object (root, info.section), info.name, text);
+      return;
+    }
 
-  return ensure_object (ensure_section (root, sections[section].parent), sections[section].name);
+  for (int d = 0; d < PS_MAX_DIMS; d++)
+    values[d] = ps_problem_get_number (problem, (PsField){ key, d });
+  if (info.kind == PS_KEY_KIND_GROUP)
+    values[0] = (double) ps_problem_chans_per_group (problem, key - PS_KEY_FWD_CHANS_PER_GROUP);
+
+  ps_key_info_write_json (&info, values, problem->n_dims, root);
 }
 
 JsonNode *
@@ -390,17 +372,16 @@ ps_problem_to_json (const PsProblem *problem, PsProblemJsonForm form)
   if (form == PS_PROBLEM_JSON_SAVED)
     {
       json_object_set_string_member (root, "format", FORMAT);
-      json_object_set_int_member (root, "version", VERSION);
+      json_object_set_int_member (root, "version", ps_problem_get_version (problem));
     }
 
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     if (is_written (problem, key, form))
-      write_key (ensure_section (root, section_of (key)), problem, key, form);
+      write_key (root, problem, key, form);
 
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    if (problem->pins[role].is_set)
-      json_object_set_member (ensure_object (root, "pin"), ps_role_to_string (role),
-                              ps_pin_to_json (&problem->pins[role].partition, problem->n_dims));
+  ps_pins_write_json (problem->pins, problem->n_dims, root);
+  if (problem->recipe.n_steps > 0)
+    json_object_set_member (root, "recipe", ps_recipe_to_json (&problem->recipe));
 
   return json_node_init_object (json_node_alloc (), root);
 }

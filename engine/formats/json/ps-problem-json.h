@@ -1,8 +1,8 @@
-/* Problems and partitions, to and from JSON with PopLibs' own keys. */
+/* Problems, partitions and recipes, to and from JSON with PopLibs' own keys. */
 
 #pragma once
 
-#include "engine/problem/ps-problem.h"
+#include "engine/problem/ps-problem-keys.h"
 
 #include <json-glib/json-glib.h>
 
@@ -19,6 +19,10 @@ gboolean ps_problem_from_json (const char *text, gsize length, gsize first_line,
 
 /* Refuses a file whose `version` is newer than this program's. Results have the same one. */
 gboolean ps_problem_json_check_version (JsonObject *root, GError **error);
+
+/* The `version` of a file, result or report that holds the problem: 2 only if it uses a key or a
+ * value that release 1 lacks. */
+guint ps_problem_get_version (const PsProblem *problem);
 
 JsonNode *ps_problem_to_json (const PsProblem *problem, PsProblemJsonForm form);
 
@@ -38,3 +42,23 @@ JsonNode *ps_partition_to_json (const PsPartition *partition, guint n_dims);
 
 /* With it: what `pin` holds for a role. */
 JsonNode *ps_pin_to_json (const PsPartition *partition, guint n_dims);
+
+/* The `pin` member of a problem or a step. Roles that it leaves out are unchanged, and with no pins
+ * there is no member. */
+gboolean ps_pins_from_node (JsonNode *node, guint n_dims, PsPin pins[PS_N_ROLES], GError **error);
+void ps_pins_write_json (const PsPin pins[PS_N_ROLES], guint n_dims, JsonObject *parent);
+
+/* A list of steps, or a string in the text form, for a field of `n_dims` dimensions. */
+gboolean ps_recipe_from_node (JsonNode *node, guint n_dims, PsRecipe *recipe, GError **error);
+
+/* The text form, a JSON list of steps, or the JSON of a problem that has a recipe. */
+gboolean ps_recipe_from_string (const char *text, guint n_dims, PsRecipe *recipe, GError **error);
+
+JsonNode *ps_recipe_to_json (const PsRecipe *recipe);
+
+/* A key of a problem or of a step as numbers, like ps_key_info_parse(), and back into its section
+ * of `root`. */
+GArray *ps_key_info_read_json (const PsKeyInfo *info, JsonNode *node, gboolean *is_list,
+                               GError **error);
+void ps_key_info_write_json (const PsKeyInfo *info, const double *values, guint n_dims,
+                             JsonObject *root);
