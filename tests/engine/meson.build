@@ -9,6 +9,7 @@ engine_tests = [
   'onnx-shapes',
   'problem',
   'problem-json',
+  'proof',
   'recipe-formats',
   'search',
   'source',

@@ -2,6 +2,7 @@ support_sources = files(
   'ps-test-locale.c',
   'ps-test-onnx.c',
   'ps-test-problems.c',
+  'ps-test-recipes.c',
   'ps-test-runs.c',
 )
 
