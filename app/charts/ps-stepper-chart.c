@@ -65,6 +65,13 @@ choose_offsets (const PsPlan *plan, const PsVertex *vertex, const PsStepper *ste
                               size / width };
     }
 
+  if (operand == PS_OPERAND_IN && vertex->n_skipped + vertex->n_dropped > 0)
+    {
+      const PsReducedTerms terms = ps_vertex_get_reduced_terms (vertex, focus);
+
+      return (PsProgression){ terms.first, vertex->n_inner, terms.count };
+    }
+
   if (vertex->n_middle <= 1 || n_values != vertex->n_outer * vertex->n_middle * vertex->n_inner)
     return (PsProgression){ 0, 1, n_values };
 

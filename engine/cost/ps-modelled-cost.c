@@ -1,9 +1,13 @@
 #include "engine/cost/ps-modelled-cost.h"
 
 #define START_CYCLES 12       /* a worker reads its state and finds its share */
-#define COLUMN_CYCLES 8       /* starting and finishing one reduced or broadcast vector */
+#define COLUMN_CYCLES 8       /* starting and finishing one broadcast vector */
 #define SCALE_RUN_CYCLES 10   /* fetching a divisor and the positions that it is for */
 #define SCALE_VECTOR_CYCLES 2 /* a load and a store */
+
+/* As in PopLibs' estimate for its strided reduction vertex. */
+#define REDUCE_START_CYCLES 16
+#define REDUCE_COLUMN_CYCLES 13 /* clearing, emptying and storing one vector of results */
 
 #define CONV_START_CYCLES 43
 #define CONV_PARTIAL_CYCLES 4 /* clearing a vector's float partials, and storing the result */
@@ -18,10 +22,45 @@ worker_share (guint64 total, guint worker)
   return ps_span_length (ps_span_share (total, PS_N_WORKERS, worker));
 }
 
+/* A worker runs down whole columns, one vector wide. Where that would leave workers idle for long,
+ * all share the rows, and a second pass combines their six results. */
+static PsWorkerCycles
+reduce_worker_cycles (const PsDenseLoad *load, guint worker)
+{
+  const guint64 width = ps_ceil_div (load->n_inner, load->grain);
+  const guint64 n_columns = load->n_outer * width;
+  const guint64 n_elements = load->n_outer * load->n_middle * load->n_inner - load->n_absent;
+  const guint64 n_vectors = load->n_inner > load->grain
+                                ? width * ps_ceil_div (n_elements, load->n_inner)
+                                : ps_ceil_div (n_elements, load->grain);
+  const guint64 depth = ps_ceil_div (n_vectors, n_columns);
+  PsWorkerCycles ways[2][2]; /* by columns and by rows; for this worker and for the slowest */
+
+  for (guint i = 0; i < 2; i++)
+    {
+      const guint whose = i == 0 ? worker : PS_N_WORKERS - 1;
+      const guint64 n_own = worker_share (n_columns, whose);
+
+      ways[0][i] =
+          (PsWorkerCycles){ REDUCE_START_CYCLES, REDUCE_COLUMN_CYCLES * n_own, depth * n_own };
+      ways[1][i] = (PsWorkerCycles){
+        (guint64) 2 * REDUCE_START_CYCLES,
+        REDUCE_COLUMN_CYCLES * (n_columns + n_own) + PS_N_WORKERS * n_own,
+        worker_share (n_vectors, whose),
+      };
+    }
+
+  return ways[ps_worker_cycles_total (ways[1][1]) < ps_worker_cycles_total (ways[0][1])][0];
+}
+
 PsWorkerCycles
 ps_dense_worker_cycles (const PsDenseLoad *load, guint worker)
 {
   const PsCodeletInfo *info = ps_codelet_get_info (load->codelet);
+
+  if (info->form == PS_FORM_REDUCE)
+    return reduce_worker_cycles (load, worker);
+
   const guint64 n_vectors =
       load->n_outer * ps_ceil_div (load->n_middle * load->n_inner, load->grain);
   PsWorkerCycles cycles = {
@@ -29,12 +68,20 @@ ps_dense_worker_cycles (const PsDenseLoad *load, guint worker)
     .inner = info->cost.next_vector * worker_share (n_vectors, worker),
   };
 
-  if (info->form != PS_FORM_ELEMENTS)
+  if (info->form == PS_FORM_BROADCAST)
     cycles.overhead =
         COLUMN_CYCLES
         * worker_share (load->n_outer * ps_ceil_div (load->n_inner, load->grain), worker);
 
   return cycles;
+}
+
+guint64
+ps_dense_load_cycles (const PsDenseLoad *load)
+{
+  /* Even shares leave the last worker one of the largest. */
+  return ps_vertex_cycles_from_slowest (
+      ps_worker_cycles_total (ps_dense_worker_cycles (load, PS_N_WORKERS - 1)));
 }
 
 PsWorkerCycles

@@ -13,9 +13,12 @@ typedef struct
   guint64 n_outer;
   guint64 n_middle;
   guint64 n_inner;
+  guint64 n_absent; /* elements that a reduction does not hold */
 } PsDenseLoad;
 
 PsWorkerCycles ps_dense_worker_cycles (const PsDenseLoad *load, guint worker);
+/* Those of the whole vertex. */
+guint64 ps_dense_load_cycles (const PsDenseLoad *load);
 
 PsWorkerCycles ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker,
                                              const PsWorkerLoad *load);

@@ -203,6 +203,25 @@ ps_program_find_writer (const PsProgram *program, guint32 step, const PsElement 
   return NULL;
 }
 
+PsReducedTerms
+ps_vertex_get_reduced_terms (const PsVertex *vertex, guint64 out)
+{
+  const guint64 width = vertex->n_inner;
+  const guint64 lane = out % width;
+  const guint64 first_row = out / width * vertex->n_middle;
+  const guint64 begin = vertex->n_skipped;
+  const guint64 end = vertex->n_outer * vertex->n_middle * width - vertex->n_dropped;
+  const guint64 from = MAX (first_row, begin / width + (lane < begin % width));
+  const guint64 to = MIN (first_row + vertex->n_middle, end / width + (lane < end % width));
+  const guint64 next_lane =
+      MIN (lane < begin % width ? begin % width : width, lane < end % width ? end % width : width);
+
+  if (from >= to)
+    return (PsReducedTerms){ 0, 0, next_lane - lane };
+
+  return (PsReducedTerms){ from * width + lane - begin, to - from, next_lane - lane };
+}
+
 static PsDenseLoad
 dense_load (const PsProgram *program, const PsVertex *vertex)
 {
@@ -220,6 +239,7 @@ dense_load (const PsProgram *program, const PsVertex *vertex)
     .n_outer = vertex->n_outer,
     .n_middle = vertex->n_middle,
     .n_inner = result->n_live < result->n_elements ? result->n_live : vertex->n_inner,
+    .n_absent = vertex->n_skipped + vertex->n_dropped,
   };
 }
 
@@ -228,9 +248,7 @@ ps_dense_vertex_cycles (const PsProgram *program, const PsVertex *vertex)
 {
   const PsDenseLoad load = dense_load (program, vertex);
 
-  /* Even shares leave the last worker one of the largest. */
-  return ps_vertex_cycles_from_slowest (
-      ps_worker_cycles_total (ps_dense_worker_cycles (&load, PS_N_WORKERS - 1)));
+  return ps_dense_load_cycles (&load);
 }
 
 PsWorkerCycles

@@ -67,6 +67,10 @@ typedef struct
   guint64 n_outer;                 /* these three are for codelets without one */
   guint64 n_middle;
   guint64 n_inner;
+  /* A reduction of what a tile already holds has only a stretch of [n_outer][n_middle][n_inner]:
+   * its `in` lacks this many elements at the start, and this many at the end. */
+  guint64 n_skipped;
+  guint64 n_dropped;
   guint64 cycles; /* of the kind that ps_codelet_figure_kind() gives */
 } PsVertex;
 
@@ -167,6 +171,17 @@ guint32 ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor
  * NULL if none does, as for an output whose window is all padding. */
 const PsVertex *ps_program_find_writer (const PsProgram *program, guint32 step,
                                         const PsElement *element, guint64 *offset);
+
+/* What one output of a PS_FORM_REDUCE vertex combines: `count` elements of `in`, which may be none,
+ * from `first` on and `n_inner` apart. */
+typedef struct
+{
+  guint64 first;
+  guint64 count;
+  guint64 n_alike; /* outputs from this one on whose terms lie side by side with its own */
+} PsReducedTerms;
+
+PsReducedTerms ps_vertex_get_reduced_terms (const PsVertex *vertex, guint64 out);
 
 /* A vertex's `cycles` are ps_vertex_cycles_from_slowest() of the largest of these. */
 PsWorkerCycles ps_vertex_worker_cycles (const PsProgram *program, const PsVertex *vertex,

@@ -206,9 +206,11 @@ dense_extents (const PsVertex *vertex, PsCodeletForm form)
   const double inner = vertex->n_inner;
   const double reduced = inner * vertex->n_outer;
   const double whole = reduced * vertex->n_middle;
+  const double held = whole - (double) vertex->n_skipped - (double) vertex->n_dropped;
 
   if (form == PS_FORM_REDUCE)
-    return (Extents){ { [PS_REACH_IN] = whole, [PS_REACH_OUT] = reduced } };
+    return (
+        Extents){ { [PS_REACH_IN] = held >= 0 ? held : G_MAXDOUBLE, [PS_REACH_OUT] = reduced } };
   if (form == PS_FORM_BROADCAST)
     return (Extents){ { [PS_REACH_IN] = reduced, [PS_REACH_OUT] = whole } };
 

@@ -179,8 +179,10 @@ element_action (const PsVertex *vertex, guint64 out)
     action.reads.first = row / vertex->n_middle * vertex->n_inner + inner;
   else if (form == PS_FORM_REDUCE)
     {
-      action.reads.first = row * vertex->n_middle * vertex->n_inner + inner;
-      action.reads.count = vertex->n_middle;
+      const PsReducedTerms terms = ps_vertex_get_reduced_terms (vertex, out);
+
+      action.reads.first = terms.first;
+      action.reads.count = terms.count;
       action.reads.stride = vertex->n_inner;
     }
 

@@ -209,6 +209,24 @@ add_on_both (const char *name, GTestDataFunc test)
     }
 }
 
+/* The stretch from element 5 to 16 of [2][3][4]. */
+static void
+test_a_reduction_reads_only_its_stretch (void)
+{
+  const PsVertex vertex = {
+    .n_outer = 2, .n_middle = 3, .n_inner = 4, .n_skipped = 5, .n_dropped = 7
+  };
+  const PsReducedTerms expected[] = { { 3, 1, 1 }, { 0, 2, 3 }, { 1, 2, 2 }, { 2, 2, 1 },
+                                      { 7, 2, 1 }, { 8, 1, 3 }, { 9, 1, 2 }, { 10, 1, 1 } };
+
+  for (guint64 out = 0; out < G_N_ELEMENTS (expected); out++)
+    {
+      const PsReducedTerms terms = ps_vertex_get_reduced_terms (&vertex, out);
+
+      g_assert_cmpmem (&terms, sizeof terms, &expected[out], sizeof expected[out]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -224,6 +242,8 @@ main (int argc, char **argv)
   add_on_both ("ties-share-or-split-the-gradient", test_ties_share_or_split_the_gradient);
   add_on_both ("tie-count-stalls-in-half", test_tie_count_stalls_in_half);
   add_on_both ("window-of-padding-is-zero", test_window_of_padding_is_zero);
+
+  g_test_add_func ("/kernels/reduced-stretch", test_a_reduction_reads_only_its_stretch);
 
   return g_test_run ();
 }

@@ -27,6 +27,7 @@ typedef struct
   guint64 out;
   guint64 in;
   float factor;
+  guint64 n_terms; /* of a reduction */
 
   /* Of a kernel with a worklist. */
   PsSpan bundles;
@@ -132,15 +133,12 @@ ps_for_each_item (const PsCall *call, PsSpan items, float factor, PsSiteFunc fun
 PS_INLINE void
 ps_for_each_reduced (const PsCall *call, PsSpan outputs, PsSiteFunc func)
 {
-  guint64 n_inner = call->vertex->n_inner;
-
   for (guint64 out = outputs.begin, length; out < outputs.end; out += length)
     {
-      guint64 inner = out % n_inner;
-      PsSite site = { .call = *call, .out = out };
+      const PsReducedTerms terms = ps_vertex_get_reduced_terms (call->vertex, out);
+      PsSite site = { .call = *call, .out = out, .in = terms.first, .n_terms = terms.count };
 
-      site.in = (out - inner) * call->vertex->n_middle + inner;
-      length = MIN (n_inner - inner, outputs.end - out);
+      length = MIN (terms.n_alike, outputs.end - out);
       ps_for_each_element (site, length, func);
     }
 }

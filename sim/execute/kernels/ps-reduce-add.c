@@ -8,7 +8,7 @@ add_terms (const PsSite *site)
   const PsVertex *vertex = site->call.vertex;
   PsLanes sum = ps_lanes_splat (0);
 
-  for (guint64 m = 0; m < vertex->n_middle; m++)
+  for (guint64 m = 0; m < site->n_terms; m++)
     sum += ps_site_load (site, PS_OPERAND_IN, site->in + m * vertex->n_inner);
 
   ps_site_store_converted (site, sum * vertex->scale);

@@ -10,7 +10,7 @@ keep_largest (const PsSite *site)
   PsDType dtype = site->dtype;
   PsMaximum maximum = ps_maximum_start (ps_bits_lowest (dtype));
 
-  for (guint64 m = 0; m < vertex->n_middle; m++)
+  for (guint64 m = 0; m < site->n_terms; m++)
     maximum = ps_maximum_add (
         maximum, ps_bits_load (in, site->in + m * vertex->n_inner, site->n, dtype), dtype);
 
