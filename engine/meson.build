@@ -1,4 +1,4 @@
-engine_sources = files('ps-alloc.c', 'ps-error.c', 'ps-text.c', 'ps-untranslated.c')
+engine_sources = files('ps-alloc.c', 'ps-error.c', 'ps-message.c', 'ps-text.c', 'ps-untranslated.c')
 
 subdir('shape')
 subdir('problem')

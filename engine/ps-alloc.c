@@ -17,10 +17,10 @@ refuse (double size_bytes, GError **error)
   g_autofree char *size =
       g_format_size_full ((guint64) MIN (size_bytes, 0x1p63), G_FORMAT_SIZE_IEC_UNITS);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("There is not enough memory for this layer: the system refused a further %s. "
-                  "Free some memory, or use a smaller batch, field or channel count."),
-               size);
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("There is not enough memory for this layer: the system refused a further %s. "
+                    "Free some memory, or use a smaller batch, field or channel count."),
+                size);
   return FALSE;
 }
 

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "engine/ps-message.h"
 
 #define PS_ERROR (ps_error_quark ())
 
@@ -17,3 +17,11 @@ typedef enum
 } PsError;
 
 GQuark ps_error_quark (void);
+
+/* As g_set_error() and g_prefix_error(), but written as for ps_message_new(), so that whoever keeps
+ * the error can word it again. */
+void ps_set_error (GError **error, PsError code, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ps_prefix_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* What to keep of an error. One that was made or prefixed in another way keeps its language. */
+PsMessage *ps_message_from_error (const GError *error);

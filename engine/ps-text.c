@@ -115,12 +115,12 @@ ps_text_refuse_key (const char *key, const char *const *known, GError **error)
   const char *nearest = ps_text_nearest (key, known);
 
   if (ps_text_resembles (key, nearest))
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown key “%s”. Did you mean “%s”?"),
-                 excerpt, nearest);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("Unknown key “%s”. Did you mean “%s”?"), excerpt,
+                  nearest);
   else
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _ ("Unknown key “%s”. Remove it; the manual’s “File formats” lists the keys."),
-                 excerpt);
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("Unknown key “%s”. Remove it; the manual’s “File formats” lists the keys."),
+                  excerpt);
 }
 
 char *

@@ -243,7 +243,11 @@ ps_describe_why_not (const PsWhyNot *why_not)
     case PS_WHY_NOT_CHOSEN:
       return g_strdup_printf (_ ("This is the planner's pick, at an estimated %s."), own.str);
     case PS_WHY_NOT_ILLEGAL:
-      return ps_violation_describe (&why_not->violation);
+      {
+        g_autoptr (PsMessage) reason = ps_violation_describe (&why_not->violation);
+
+        return g_strdup (ps_message_get_text (reason));
+      }
     case PS_WHY_NOT_COSTLIER:
       return describe_loss (why_not);
     case PS_WHY_NOT_TIED:

@@ -14,17 +14,17 @@ check_ranges (const PsProblem *problem, PsField *culprit, GError **error)
   *culprit = (PsField){ PS_KEY_FIELD, PS_ALL_DIMS };
   if (problem->n_dims == 0 || problem->n_dims > PS_MAX_DIMS)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("inputFieldShape is missing. Give it, or --field, with 1 to %d sizes."),
-                   PS_MAX_DIMS);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("inputFieldShape is missing. Give it, or --field, with 1 to %d sizes."),
+                    PS_MAX_DIMS);
       return FALSE;
     }
 
   *culprit = (PsField){ PS_KEY_CHANNELS, PS_ALL_DIMS };
   if (problem->channels == 0)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _ ("numChannels is missing. Give it, or --channels, as 1 or more."));
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("numChannels is missing. Give it, or --channels, as 1 or more."));
       return FALSE;
     }
 
@@ -56,12 +56,12 @@ check_axis (const PsProblem *problem, guint dim, PsField *culprit, GError **erro
       gboolean lower = axis->pad_lower <= axis->pad_upper;
 
       *culprit = (PsField){ lower ? PS_KEY_PAD_LOWER : PS_KEY_PAD_UPPER, (int) dim };
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _ ("%s[%u] is %lld, so %lld elements in all are truncated from an input of "
-                      "%llu. Truncate less or enlarge the field."),
-                   ps_key_get_info (culprit->key).name, dim,
-                   (long long) (lower ? axis->pad_lower : axis->pad_upper), (long long) truncated,
-                   (unsigned long long) axis->size);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    N_ ("%s[%u] is %lld, so %lld elements in all are truncated from an input of "
+                        "%llu. Truncate less or enlarge the field."),
+                    ps_key_get_info (culprit->key).name, dim,
+                    (long long) (lower ? axis->pad_lower : axis->pad_upper), (long long) truncated,
+                    (unsigned long long) axis->size);
       return FALSE;
     }
 
@@ -70,10 +70,11 @@ check_axis (const PsProblem *problem, guint dim, PsField *culprit, GError **erro
       gboolean lower = axis->pad_lower >= axis->pad_upper;
 
       *culprit = (PsField){ lower ? PS_KEY_PAD_LOWER : PS_KEY_PAD_UPPER, (int) dim };
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("inputFieldShape[%u] is %lld with its padding, past the limit of %d. Shrink "
-                      "the field or the padding."),
-                   dim, (long long) padded, PS_MAX_SIZE);
+      ps_set_error (
+          error, PS_ERROR_LIMIT,
+          N_ ("inputFieldShape[%u] is %lld with its padding, past the limit of %d. Shrink "
+              "the field or the padding."),
+          dim, (long long) padded, PS_MAX_SIZE);
       return FALSE;
     }
 
@@ -82,16 +83,17 @@ check_axis (const PsProblem *problem, guint dim, PsField *culprit, GError **erro
 
   *culprit = (PsField){ PS_KEY_KERNEL, (int) dim };
   if (extent == axis->kernel)
-    g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                 _ ("kernelShape[%u] is %llu, larger than the padded input of %lld. Shrink the "
-                    "kernel or add padding."),
-                 dim, (unsigned long long) axis->kernel, (long long) MAX (padded, 0));
+    ps_set_error (error, PS_ERROR_SHAPE,
+                  N_ ("kernelShape[%u] is %llu, larger than the padded input of %lld. Shrink the "
+                      "kernel or add padding."),
+                  dim, (unsigned long long) axis->kernel, (long long) MAX (padded, 0));
   else
-    g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                 _ ("kernelShape[%u] is %llu and spans %llu with its kernelDilation, more than the "
-                    "padded input of %lld. Shrink the kernel or the dilation, or add padding."),
-                 dim, (unsigned long long) axis->kernel, (unsigned long long) extent,
-                 (long long) MAX (padded, 0));
+    ps_set_error (
+        error, PS_ERROR_SHAPE,
+        N_ ("kernelShape[%u] is %llu and spans %llu with its kernelDilation, more than the "
+            "padded input of %lld. Shrink the kernel or the dilation, or add padding."),
+        dim, (unsigned long long) axis->kernel, (unsigned long long) extent,
+        (long long) MAX (padded, 0));
 
   return FALSE;
 }
@@ -123,11 +125,11 @@ check_sizes (const PsProblem *problem, PsField *culprit, GError **error)
           ps_problem_get_text (problem, (PsField){ PS_KEY_FIELD, PS_ALL_DIMS });
 
       *culprit = (PsField){ PS_KEY_FIELD, PS_ALL_DIMS };
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("inputFieldShape %s with numChannels %llu and batchSize %llu is past the "
-                      "limit of %llu elements. Shrink one of them."),
-                   field, (unsigned long long) problem->channels,
-                   (unsigned long long) problem->batch, limit);
+      ps_set_error (error, PS_ERROR_LIMIT,
+                    N_ ("inputFieldShape %s with numChannels %llu and batchSize %llu is past the "
+                        "limit of %llu elements. Shrink one of them."),
+                    field, (unsigned long long) problem->channels,
+                    (unsigned long long) problem->batch, limit);
       return FALSE;
     }
 
@@ -135,10 +137,11 @@ check_sizes (const PsProblem *problem, PsField *culprit, GError **error)
   if (!fits (ps_problem_output_shape (problem)) || !fits (kernel))
     {
       *culprit = (PsField){ PS_KEY_PAD_UPPER, PS_ALL_DIMS };
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("With this much padding, the output or the kernel is past the limit of %llu "
-                      "elements. Use less padding."),
-                   limit);
+      ps_set_error (
+          error, PS_ERROR_LIMIT,
+          N_ ("With this much padding, the output or the kernel is past the limit of %llu "
+              "elements. Use less padding."),
+          limit);
       return FALSE;
     }
 
@@ -155,12 +158,13 @@ check_layout (const PsProblem *problem, PsField *culprit, GError **error)
       if (problem->channels % group != 0)
         {
           *culprit = (PsField){ PS_KEY_FWD_CHANS_PER_GROUP + pass, PS_ALL_DIMS };
-          g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                       _ ("%s is %llu, which does not divide numChannels %llu. Use a divisor such "
-                          "as %llu, or “auto”."),
-                       ps_key_get_info (culprit->key).name, (unsigned long long) group,
-                       (unsigned long long) problem->channels,
-                       (unsigned long long) ps_gcd (group, problem->channels));
+          ps_set_error (
+              error, PS_ERROR_SHAPE,
+              N_ ("%s is %llu, which does not divide numChannels %llu. Use a divisor such "
+                  "as %llu, or “auto”."),
+              ps_key_get_info (culprit->key).name, (unsigned long long) group,
+              (unsigned long long) problem->channels,
+              (unsigned long long) ps_gcd (group, problem->channels));
           return FALSE;
         }
     }
@@ -175,9 +179,9 @@ check_target (const PsTarget *target, PsField *culprit, GError **error)
     return TRUE;
 
   *culprit = (PsField){ PS_KEY_N_IPUS, PS_ALL_DIMS };
-  g_set_error (
-      error, PS_ERROR, PS_ERROR_LIMIT,
-      _ ("numIPUs %u with tilesPerIPU %u is past the limit of %d tiles. Use fewer IPUs or tiles."),
+  ps_set_error (
+      error, PS_ERROR_LIMIT,
+      N_ ("numIPUs %u with tilesPerIPU %u is past the limit of %d tiles. Use fewer IPUs or tiles."),
       target->n_ipus, target->tiles_per_ipu, PS_MAX_TILES);
 
   return FALSE;

@@ -147,10 +147,10 @@ ps_key_info_check_number (const PsKeyInfo *info, int dim, double value, GError *
   g_autofree char *min = ps_text_from_number (info->min);
   g_autofree char *max = ps_text_from_number (info->max);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               whole ? _ ("%s is %s. Use a whole number from %s to %s.")
-                     : _ ("%s is %s. Use a number from %s to %s."),
-               name, given, min, max);
+  ps_set_error (error, PS_ERROR_VALUE,
+                whole ? N_ ("%s is %s. Use a whole number from %s to %s.")
+                      : N_ ("%s is %s. Use a number from %s to %s."),
+                name, given, min, max);
 
   return FALSE;
 }
@@ -169,10 +169,10 @@ ps_key_info_check_length (const PsKeyInfo *info, guint n_dims, GError **error)
   if (n_dims > 0 && n_dims <= PS_MAX_DIMS)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch "
-                  "and channels."),
-               info->name, n_dims, PS_MAX_DIMS);
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("%s has %u dimensions. Poolscope plans fields of 1 to %d; leave out batch "
+                    "and channels."),
+                info->name, n_dims, PS_MAX_DIMS);
 
   return FALSE;
 }
@@ -185,9 +185,9 @@ ps_partition_check_count (const PsPartition *partition, guint n_dims, GError **e
   for (guint d = 0; d < n_dims; d++)
     if (!g_uint64_checked_mul (&n_tiles, n_tiles, partition->field[d]))
       {
-        g_set_error_literal (
-            error, PS_ERROR, PS_ERROR_LIMIT,
-            _ ("The splits multiply to more tiles than can be counted. Use smaller ones."));
+        ps_set_error (
+            error, PS_ERROR_LIMIT,
+            N_ ("The splits multiply to more tiles than can be counted. Use smaller ones."));
         return FALSE;
       }
 
@@ -260,11 +260,10 @@ ps_problem_set_number (PsProblem *problem, PsField field, double value, GError *
         {
           g_autofree char *name = ps_field_to_string (field);
 
-          g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                       ngettext ("There is no %s: the field has %u dimension, counted from 0.",
-                                 "There is no %s: the field has %u dimensions, counted from 0.",
-                                 problem->n_dims),
-                       name, problem->n_dims);
+          ps_set_error (error, PS_ERROR_SHAPE,
+                        NN_ ("There is no %s: the field has %u dimension, counted from 0.",
+                             "There is no %s: the field has %u dimensions, counted from 0."),
+                        name, problem->n_dims);
           return FALSE;
         }
 
@@ -299,13 +298,12 @@ ps_problem_set_list (PsProblem *problem, PsKey key, const double *values, guint 
 
   if (key != PS_KEY_FIELD && n_values != problem->n_dims)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   ngettext ("%s lists %u value but inputFieldShape lists %u. Give one for each "
-                             "dimension, or a single number for all.",
-                             "%s lists %u values but inputFieldShape lists %u. Give one for each "
-                             "dimension, or a single number for all.",
-                             n_values),
-                   name, n_values, problem->n_dims);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    NN_ ("%s lists %u value but inputFieldShape lists %u. Give one for each "
+                         "dimension, or a single number for all.",
+                         "%s lists %u values but inputFieldShape lists %u. Give one for each "
+                         "dimension, or a single number for all."),
+                    name, n_values, problem->n_dims);
       return FALSE;
     }
 

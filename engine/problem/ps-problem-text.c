@@ -42,11 +42,12 @@ ps_key_check_not_fixed (const char *name, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (fixed); i++)
     if (same_word (dot != NULL ? dot + 1 : name, fixed[i]))
       {
-        g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                     _ ("%s is fixed: PopLibs' codelets are written for 6 workers, 64-bit vectors "
-                        "and 4 exchange bytes a cycle. You can set tilesPerIPU, bytesPerTile and "
-                        "clockHz."),
-                     fixed[i]);
+        ps_set_error (
+            error, PS_ERROR_UNSUPPORTED,
+            N_ ("%s is fixed: PopLibs' codelets are written for 6 workers, 64-bit vectors "
+                "and 4 exchange bytes a cycle. You can set tilesPerIPU, bytesPerTile and "
+                "clockHz."),
+            fixed[i]);
         return FALSE;
       }
 
@@ -96,8 +97,8 @@ ps_field_parse (const char *text, PsField *field, GError **error)
 
   if (info.kind != PS_KEY_KIND_SHAPE)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("%s has no dimensions. Leave out the brackets."), info.name);
+      ps_set_error (error, PS_ERROR_VALUE, N_ ("%s has no dimensions. Leave out the brackets."),
+                    info.name);
       return FALSE;
     }
 
@@ -106,9 +107,9 @@ ps_field_parse (const char *text, PsField *field, GError **error)
     {
       g_autofree char *excerpt = ps_text_excerpt (text);
 
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("“%s” is not a dimension. Write it as %s[0], counting from 0 to %d."),
-                   excerpt, info.name, PS_MAX_DIMS - 1);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("“%s” is not a dimension. Write it as %s[0], counting from 0 to %d."),
+                    excerpt, info.name, PS_MAX_DIMS - 1);
       return FALSE;
     }
 
@@ -186,24 +187,23 @@ refuse_text (const PsKeyInfo *info, int dim, const char *text, GError **error)
   g_autofree char *name = ps_key_info_name_dim (info, dim);
   g_autofree char *given = ps_text_excerpt (text);
   g_autofree char *choices = kind == PS_KEY_KIND_CHOICE ? list_choices (info->key) : NULL;
-  g_autofree char *message = NULL;
 
   if (kind == PS_KEY_KIND_CHOICE)
-    message = g_strdup_printf (_ ("%s is “%s”. Use one of: %s."), name, given, choices);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is “%s”. Use one of: %s."), name, given, choices);
   else if (kind == PS_KEY_KIND_BOOLEAN)
-    message = g_strdup_printf (_ ("%s is “%s”. Use true or false."), name, given);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is “%s”. Use true or false."), name, given);
   else if (kind == PS_KEY_KIND_GROUP)
-    message = g_strdup_printf (
-        _ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."), name, given);
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("%s is “%s”. Use a number that divides the channels, “auto” or “widest”."),
+                  name, given);
   else if (kind == PS_KEY_KIND_SHAPE && dim == PS_ALL_DIMS)
-    message = g_strdup_printf (
-        _ ("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."), name, given);
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("%s is “%s”. Use a whole number, or one for each dimension such as 9,14."),
+                  name, given);
   else if (kind == PS_KEY_KIND_REAL)
-    message = g_strdup_printf (_ ("%s is “%s”. Use a number such as 0.5."), name, given);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is “%s”. Use a number such as 0.5."), name, given);
   else
-    message = g_strdup_printf (_ ("%s is “%s”. Use a whole number."), name, given);
-
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, message);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is “%s”. Use a whole number."), name, given);
 }
 
 /* The items of "{9,14}", "[9, 14]", "(9,14)", "9,14" or "9x14"; NULL for a bare number. */

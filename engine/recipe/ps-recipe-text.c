@@ -70,7 +70,7 @@ take_value (Parser *parser, const char *label, GError **error)
   if (*parser->words != NULL)
     return *parser->words++;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_PARSE, _ ("%s needs a value."), label);
+  ps_set_error (error, PS_ERROR_PARSE, N_ ("%s needs a value."), label);
 
   return NULL;
 }
@@ -105,7 +105,7 @@ note_given (gboolean *is_given, const char *label, GError **error)
 {
   if (*is_given)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_PARSE, _ ("“%s” is given twice. Remove one."), label);
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("“%s” is given twice. Remove one."), label);
       return FALSE;
     }
 
@@ -184,9 +184,9 @@ read_pin (Parser *parser, GError **error)
 
   if (!ps_step_pin_get_partition (&pin, &partition))
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                           _ ("A pin needs a role (fwd, maxScale or bwd) and a group, as in “pin "
-                              "fwd group 16 field 4x4”."));
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("A pin needs a role (fwd, maxScale or bwd) and a group, as in “pin "
+                        "fwd group 16 field 4x4”."));
       return FALSE;
     }
 
@@ -306,9 +306,9 @@ ps_recipe_parse (const char *text, guint n_dims, PsRecipe *recipe, PsRecipeLines
   *found = (PsRecipeLines){ .of_error = 1 };
   if (strnlen (text, PS_MAX_RECIPE_TEXT_BYTES + 1) > PS_MAX_RECIPE_TEXT_BYTES)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("This text is past the limit of %d KiB, and far too long for a recipe."),
-                   PS_MAX_RECIPE_TEXT_BYTES >> 10);
+      ps_set_error (error, PS_ERROR_LIMIT,
+                    N_ ("This text is past the limit of %d KiB, and far too long for a recipe."),
+                    PS_MAX_RECIPE_TEXT_BYTES >> 10);
       return FALSE;
     }
 
@@ -322,7 +322,7 @@ ps_recipe_parse (const char *text, guint n_dims, PsRecipe *recipe, PsRecipeLines
       if (*words != NULL && !read_step ((const char *const *) words, n_dims, &parsed, error))
         {
           if (lines == NULL && strchr (g_strchomp (clean), '\n') != NULL)
-            g_prefix_error (error, _ ("line %zu: "), (gsize) found->of_error);
+            ps_prefix_error (error, N_ ("line %zu: "), (gsize) found->of_error);
           return FALSE;
         }
 

@@ -68,9 +68,9 @@ shape_reshape (const PsProblem *problem, const PsRecipeStep *step, PsValue *valu
   g_autofree char *from = format_field (&value->shape);
   g_autofree char *to = format_field (&shape);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               _ ("A field of %s cannot become %s. Use sizes whose product is %llu."), from, to,
-               (unsigned long long) ps_shape_count_positions (&value->shape));
+  ps_set_error (error, PS_ERROR_SHAPE,
+                N_ ("A field of %s cannot become %s. Use sizes whose product is %llu."), from, to,
+                (unsigned long long) ps_shape_count_positions (&value->shape));
   return FALSE;
 }
 
@@ -86,9 +86,9 @@ shape_transpose (const PsProblem *problem, const PsRecipeStep *step, PsValue *va
 
       if (axis >= operand.n_dims || is_taken[axis])
         {
-          g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _ ("The order must name each of the axes 0 to %u once."),
-                       operand.n_dims - 1);
+          ps_set_error (error, PS_ERROR_VALUE,
+                        N_ ("The order must name each of the axes 0 to %u once."),
+                        operand.n_dims - 1);
           return FALSE;
         }
 
@@ -110,9 +110,9 @@ shape_pad (const PsProblem *problem, const PsRecipeStep *step, PsValue *value, G
 
       if (size + MIN (lower, 0) + MIN (upper, 0) < 0 || size + lower + upper < 1)
         {
-          g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                       _ ("Axis %u has %lld elements, too few to truncate %lld. Truncate less."), d,
-                       (long long) size, (long long) (-MIN (lower, 0) - MIN (upper, 0)));
+          ps_set_error (error, PS_ERROR_SHAPE,
+                        N_ ("Axis %u has %lld elements, too few to truncate %lld. Truncate less."),
+                        d, (long long) size, (long long) (-MIN (lower, 0) - MIN (upper, 0)));
           return FALSE;
         }
 
@@ -128,8 +128,8 @@ shape_scale (const PsProblem *problem, const PsRecipeStep *step, PsValue *value,
   if (fabs (step->factor) <= FLT_MAX)
     return TRUE;
 
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                       _ ("The factor is beyond the range of a float. Use a smaller one."));
+  ps_set_error (error, PS_ERROR_VALUE,
+                N_ ("The factor is beyond the range of a float. Use a smaller one."));
   return FALSE;
 }
 
@@ -148,10 +148,10 @@ shape_regroup (const PsProblem *problem, const PsRecipeStep *step, PsValue *valu
   if (step->chans_per_group > 0 && channels % step->chans_per_group == 0)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               _ ("Groups of %u do not divide %llu channels. Use a divisor such as %llu."),
-               step->chans_per_group, (unsigned long long) channels,
-               (unsigned long long) ps_gcd (step->chans_per_group, channels));
+  ps_set_error (error, PS_ERROR_SHAPE,
+                N_ ("Groups of %u do not divide %llu channels. Use a divisor such as %llu."),
+                step->chans_per_group, (unsigned long long) channels,
+                (unsigned long long) ps_gcd (step->chans_per_group, channels));
   return FALSE;
 }
 
@@ -180,9 +180,9 @@ check_limits (const PsShape *shape, GError **error)
     fits &= shape->field[d] <= PS_MAX_SIZE;
 
   if (!fits)
-    g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                 _ ("Its result is past the limit of %llu elements, or of %d along an axis."),
-                 (unsigned long long) PS_MAX_ELEMENTS, PS_MAX_SIZE);
+    ps_set_error (error, PS_ERROR_LIMIT,
+                  N_ ("Its result is past the limit of %llu elements, or of %d along an axis."),
+                  (unsigned long long) PS_MAX_ELEMENTS, PS_MAX_SIZE);
 
   return fits;
 }
@@ -195,13 +195,12 @@ ps_recipe_step_shape (const PsProblem *problem, const PsRecipeStep *step, const 
     {
       g_autofree char *field = format_field (&operand->shape);
 
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   ngettext ("It lists %u value, but its operand has the shape %s. Give one for "
-                             "each dimension.",
-                             "It lists %u values, but its operand has the shape %s. Give one for "
-                             "each dimension.",
-                             step->n_dims),
-                   step->n_dims, field);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    NN_ ("It lists %u value, but its operand has the shape %s. Give one for "
+                         "each dimension.",
+                         "It lists %u values, but its operand has the shape %s. Give one for "
+                         "each dimension."),
+                    step->n_dims, field);
       return FALSE;
     }
 
@@ -218,9 +217,9 @@ check_local (const PsShapedRecipe *shaped, guint index, GError **error)
   if (step->op != PS_OP_POOL || !step->pool.local || (index > 0 && step[-1].op == PS_OP_POOL))
     return TRUE;
 
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                       _ ("A local pool runs on the tiles of the pool directly before it, and "
-                          "there is none. Remove “local”, or the steps in between."));
+  ps_set_error (error, PS_ERROR_VALUE,
+                N_ ("A local pool runs on the tiles of the pool directly before it, and "
+                    "there is none. Remove “local”, or the steps in between."));
   return FALSE;
 }
 
@@ -234,17 +233,17 @@ check_end (const PsProblem *problem, const PsValue *last, GError **error)
       g_autofree char *got = format_field (&last->shape);
       g_autofree char *wanted = format_field (&output);
 
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _ ("The recipe ends in the shape %s, but the layer’s output is %s."), got,
-                   wanted);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    N_ ("The recipe ends in the shape %s, but the layer’s output is %s."), got,
+                    wanted);
       return FALSE;
     }
 
   if (last->dtype != problem->dtype)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _ ("The recipe ends in the type %s, but the layer’s is %s. Add a cast."),
-                   ps_dtype_to_string (last->dtype), ps_dtype_to_string (problem->dtype));
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    N_ ("The recipe ends in the type %s, but the layer’s is %s. Add a cast."),
+                    ps_dtype_to_string (last->dtype), ps_dtype_to_string (problem->dtype));
       return FALSE;
     }
 
@@ -255,7 +254,7 @@ void
 ps_recipe_prefix_error (GError **error, guint index, PsOp op)
 {
   /* Translators: this goes in front of a message. %s is a keyword such as "pool". */
-  g_prefix_error (error, _ ("Step %u (%s): "), index + 1, ops[op].name);
+  ps_prefix_error (error, N_ ("Step %u (%s): "), index + 1, ops[op].name);
 }
 
 gboolean

@@ -233,13 +233,12 @@ ps_step_check_length (const PsRecipeStep *step, const char *label, guint n_value
   if (n_values == step->n_dims)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               ngettext ("%s lists %u value, but the shape before this step lists %u. Give one for "
-                         "each dimension, or a single number for all.",
-                         "%s lists %u values, but the shape before this step lists %u. Give one "
-                         "for each dimension, or a single number for all.",
-                         n_values),
-               label, n_values, step->n_dims);
+  ps_set_error (error, PS_ERROR_SHAPE,
+                NN_ ("%s lists %u value, but the shape before this step lists %u. Give one for "
+                     "each dimension, or a single number for all.",
+                     "%s lists %u values, but the shape before this step lists %u. Give one "
+                     "for each dimension, or a single number for all."),
+                label, n_values, step->n_dims);
 
   return FALSE;
 }
@@ -251,9 +250,9 @@ ps_recipe_add_step (PsRecipe *recipe, const char *op, guint n_dims, GError **err
 
   if (recipe->n_steps == PS_MAX_RECIPE_STEPS)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("Step %u is past the limit of %d steps in a recipe."), recipe->n_steps + 1,
-                   PS_MAX_RECIPE_STEPS);
+      ps_set_error (error, PS_ERROR_LIMIT,
+                    N_ ("Step %u is past the limit of %d steps in a recipe."), recipe->n_steps + 1,
+                    PS_MAX_RECIPE_STEPS);
       return NULL;
     }
 
@@ -274,8 +273,8 @@ ps_recipe_add_step (PsRecipe *recipe, const char *op, guint n_dims, GError **err
   g_autofree char *excerpt = ps_text_excerpt (op);
   g_autofree char *choices = g_strjoinv (", ", (GStrv) names);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Step %u is “%s”. Use one of: %s."),
-               recipe->n_steps + 1, excerpt, choices);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("Step %u is “%s”. Use one of: %s."), recipe->n_steps + 1,
+                excerpt, choices);
 
   return NULL;
 }

@@ -57,25 +57,25 @@ ps_search_evaluate (const PsSearchSpace *space, const PsPartition *partition,
   return violation;
 }
 
-static char *
+static PsMessage *
 describe_split_size (PsSplit split, unsigned long long parts, unsigned long long size)
 {
   if (split == PS_SPLIT_GROUPS)
-    return g_strdup_printf (
-        _ ("chanGroups is %llu. Use from 1 to the number of channel groups, which is %llu."), parts,
-        size);
+    return ps_message_new (
+        N_ ("chanGroups is %llu. Use from 1 to the number of channel groups, which is %llu."),
+        parts, size);
 
   if (split == PS_SPLIT_BATCH)
-    return g_strdup_printf (_ ("batch is %llu. Use from 1 to the batch size after gathering and "
+    return ps_message_new (N_ ("batch is %llu. Use from 1 to the batch size after gathering and "
                                "flattening, which is %llu."),
-                            parts, size);
+                           parts, size);
 
-  return g_strdup_printf (_ ("field[%u] is %llu. Use from 1 to the size of that output dimension "
+  return ps_message_new (N_ ("field[%u] is %llu. Use from 1 to the size of that output dimension "
                              "after gathering and flattening, which is %llu."),
-                          (guint) split - PS_SPLIT_FIELD, parts, size);
+                         (guint) split - PS_SPLIT_FIELD, parts, size);
 }
 
-char *
+PsMessage *
 ps_violation_describe (const PsViolation *violation)
 {
   const unsigned long long a = violation->a;
@@ -84,22 +84,23 @@ ps_violation_describe (const PsViolation *violation)
   switch (violation->constraint)
     {
     case PS_CONSTRAINT_WHOLE_GRAINS:
-      return g_strdup_printf (_ ("chansPerGroup is %llu, which does not fill whole 64-bit vectors. "
+      return ps_message_new (N_ ("chansPerGroup is %llu, which does not fill whole 64-bit vectors. "
                                  "Use a multiple of %llu."),
-                              a, b);
+                             a, b);
     case PS_CONSTRAINT_SPLIT_SIZE:
       return describe_split_size (violation->split, a, b);
     case PS_CONSTRAINT_TILES:
-      return g_strdup_printf (
-          _ ("The splits multiply to %llu tiles, and the target has %llu. Use fewer parts."), a, b);
+      return ps_message_new (
+          N_ ("The splits multiply to %llu tiles, and the target has %llu. Use fewer parts."), a,
+          b);
     case PS_CONSTRAINT_ROWS:
-      return g_strdup_printf (_ ("A tile would have %llu rows, and a vertex holds at most %llu. "
+      return ps_message_new (N_ ("A tile would have %llu rows, and a vertex holds at most %llu. "
                                  "Split the batch or an outer dimension further."),
-                              a, b);
+                             a, b);
     case PS_CONSTRAINT_COUNTABLE:
-      return g_strdup_printf (
-          _ ("With groups of %llu channels, the cycles are too many to count in "
-             "64 bits. Use a smaller kernel, tensor or group."),
+      return ps_message_new (
+          N_ ("With groups of %llu channels, the cycles are too many to count in "
+              "64 bits. Use a smaller kernel, tensor or group."),
           a);
     case PS_CONSTRAINT_NONE:
     default:

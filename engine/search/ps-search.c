@@ -96,10 +96,10 @@ search_view (const PsSearchSpace *space, gboolean wide, PsSearchResult *result,
 
       if (!ps_planner_cost_is_countable (&cost))
         {
-          g_autofree char *reason =
+          g_autoptr (PsMessage) reason =
               ps_violation_describe (&(PsViolation){ PS_CONSTRAINT_COUNTABLE, .a = group });
 
-          g_set_error_literal (error, PS_ERROR, PS_ERROR_LIMIT, reason);
+          ps_set_error (error, PS_ERROR_LIMIT, "%p", reason);
           return FALSE;
         }
 
@@ -120,11 +120,11 @@ apply_pin (const PsSearchSpace *space, const PsPartition *pin, PsChoice *choice,
   if (violation.constraint == PS_CONSTRAINT_NONE)
     return TRUE;
 
-  g_autofree char *reason = ps_violation_describe (&violation);
+  g_autoptr (PsMessage) reason = ps_violation_describe (&violation);
 
-  /* Translators: %s is a sentence or two that give the reason. */
-  g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN,
-               _ ("The pin is not a legal partition. %s Change the pin, or remove it."), reason);
+  /* Translators: %p is a sentence or two that give the reason. */
+  ps_set_error (error, PS_ERROR_NO_PLAN,
+                N_ ("The pin is not a legal partition. %p Change the pin, or remove it."), reason);
   return FALSE;
 }
 
@@ -160,10 +160,11 @@ ps_search_choose (const PsSearchSpace *space, const PsPartition *pin, PsChoice *
 
   if (choice->narrow.n_optimal == 0)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_NO_PLAN,
-                   _ ("No partition is legal: each leaves a tile with more than the %u rows that a "
-                      "vertex holds. Use more tiles, or a smaller batch or field."),
-                   (guint) PS_MAX_VERTEX_ROWS);
+      ps_set_error (
+          error, PS_ERROR_NO_PLAN,
+          N_ ("No partition is legal: each leaves a tile with more than the %u rows that a "
+              "vertex holds. Use more tiles, or a smaller batch or field."),
+          (guint) PS_MAX_VERTEX_ROWS);
       return FALSE;
     }
 

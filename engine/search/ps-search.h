@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/cost/ps-codelet.h"
+#include "engine/ps-message.h"
 #include "engine/shape/ps-conv-params.h"
 
 #include <gio/gio.h>
@@ -95,8 +96,8 @@ typedef struct
 /* Costs any partition, searched or not. `candidate` has no cycles if a constraint is broken. */
 PsViolation ps_search_evaluate (const PsSearchSpace *space, const PsPartition *partition,
                                 PsCandidate *candidate);
-/* A translated sentence or two: the cause and a way out. */
-char *ps_violation_describe (const PsViolation *violation);
+/* A sentence or two: the cause and a way out. */
+PsMessage *ps_violation_describe (const PsViolation *violation);
 
 guint64 ps_partition_get_split (const PsPartition *partition, PsSplit split);
 

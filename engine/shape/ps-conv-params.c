@@ -61,8 +61,7 @@ validate_step (guint64 step, const char *key, guint d, GError **error)
   if (step > 0)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s is 0 in dimension %u. Use 1 or more."), key,
-               d);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is 0 in dimension %u. Use 1 or more."), key, d);
   return FALSE;
 }
 
@@ -72,9 +71,9 @@ validate_truncation (guint64 truncation, guint64 size, const char *key, guint d,
   if (truncation <= size)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-               _ ("%s truncates %llu of %llu in dimension %u. Truncate less."), key,
-               (Number) truncation, (Number) size, d);
+  ps_set_error (error, PS_ERROR_SHAPE,
+                N_ ("%s truncates %llu of %llu in dimension %u. Truncate less."), key,
+                (Number) truncation, (Number) size, d);
   return FALSE;
 }
 
@@ -83,9 +82,9 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
 {
   if (!dim_is_within_limits (dim))
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("Dimension %u spans more than %llu positions. Use smaller sizes."), d,
-                   (Number) MAX_EXTENT);
+      ps_set_error (error, PS_ERROR_LIMIT,
+                    N_ ("Dimension %u spans more than %llu positions. Use smaller sizes."), d,
+                    (Number) MAX_EXTENT);
       return FALSE;
     }
 
@@ -103,19 +102,19 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
 
   if (kernel == 0)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _ ("Nothing is left of kernelShape in dimension %u. Enlarge the kernel or "
-                      "truncate less."),
-                   d);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    N_ ("Nothing is left of kernelShape in dimension %u. Enlarge the kernel or "
+                        "truncate less."),
+                    d);
       return FALSE;
     }
 
   if (kernel > input)
     {
-      g_set_error (
-          error, PS_ERROR, PS_ERROR_SHAPE,
-          _ ("In dimension %u the transformed kernel (%llu) is larger than the transformed "
-             "input (%llu). Shrink kernelShape or pad the input."),
+      ps_set_error (
+          error, PS_ERROR_SHAPE,
+          N_ ("In dimension %u the transformed kernel (%llu) is larger than the transformed "
+              "input (%llu). Shrink kernelShape or pad the input."),
           d, (Number) kernel, (Number) input);
       return FALSE;
     }
@@ -127,10 +126,11 @@ validate_dim (const PsConvDim *dim, guint d, GError **error)
   if (dim->input.size > MAX_SMALLEST_SIZE && dim->kernel.size > MAX_SMALLEST_SIZE
       && ps_conv_dim_count_real_outputs (dim) > MAX_SMALLEST_SIZE)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("Input, kernel and output are all longer than %u in dimension %u. Shrink one "
-                      "of them."),
-                   MAX_SMALLEST_SIZE, d);
+      ps_set_error (
+          error, PS_ERROR_LIMIT,
+          N_ ("Input, kernel and output are all longer than %u in dimension %u. Shrink one "
+              "of them."),
+          MAX_SMALLEST_SIZE, d);
       return FALSE;
     }
 

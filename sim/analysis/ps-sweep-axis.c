@@ -19,10 +19,10 @@ check_room (const GPtrArray *values, double n_more, const char *key, GError **er
   if (values->len + n_more <= PS_MAX_SWEEP_POINTS)
     return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("%s has more than %u values, the most that a sweep takes. Use a larger step or "
-                  "a shorter range."),
-               key, PS_MAX_SWEEP_POINTS);
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("%s has more than %u values, the most that a sweep takes. Use a larger step or "
+                    "a shorter range."),
+                key, PS_MAX_SWEEP_POINTS);
   return FALSE;
 }
 
@@ -47,19 +47,19 @@ add_range (GPtrArray *values, const char *key, const char *range, GError **error
   if (!parse_number (parts[0], &first) || !parse_number (parts[1], &last)
       || (parts[2] != NULL && !parse_number (parts[2], &step)))
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("“%s” is not a range for %s. Write FIRST:LAST or FIRST:LAST:STEP, such as "
-                      "8:256:8."),
-                   range, key);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("“%s” is not a range for %s. Write FIRST:LAST or FIRST:LAST:STEP, such as "
+                        "8:256:8."),
+                    range, key);
       return FALSE;
     }
 
   if (step == 0 || (last - first) / step < 0)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("The range “%s” for %s never reaches its end. Use a positive step to count "
-                      "up, or a negative one to count down."),
-                   range, key);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("The range “%s” for %s never reaches its end. Use a positive step to count "
+                        "up, or a negative one to count down."),
+                    range, key);
       return FALSE;
     }
 
@@ -130,10 +130,10 @@ ps_sweep_axis_new (const char *key, const char *values, GError **error)
 
   if (items->len == 0)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("There are no values for %s. Give a list such as 1,2,4 or a range such as "
-                      "8:256:8."),
-                   key);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("There are no values for %s. Give a list such as 1,2,4 or a range such as "
+                        "8:256:8."),
+                    key);
       return NULL;
     }
 

@@ -132,18 +132,19 @@ count_points (PsSweepAxis *const *axes, guint n_axes, guint *n_points, GError **
       for (guint j = 0; j < i; j++)
         if (axes[i]->field.key == axes[j]->field.key && axes[i]->field.dim == axes[j]->field.dim)
           {
-            g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _ ("%s is varied twice. Give all its values in one list."), axes[i]->key);
+            ps_set_error (error, PS_ERROR_VALUE,
+                          N_ ("%s is varied twice. Give all its values in one list."),
+                          axes[i]->key);
             return FALSE;
           }
 
       count *= axes[i]->n_values;
       if (count > PS_MAX_SWEEP_POINTS)
         {
-          g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                       _ ("The sweep has more than %u points, the most that it takes. Use larger "
-                          "steps or vary fewer keys."),
-                       PS_MAX_SWEEP_POINTS);
+          ps_set_error (error, PS_ERROR_LIMIT,
+                        N_ ("The sweep has more than %u points, the most that it takes. Use larger "
+                            "steps or vary fewer keys."),
+                        PS_MAX_SWEEP_POINTS);
           return FALSE;
         }
     }

@@ -234,6 +234,27 @@ test_ceil_mode_counts_windows_as_onnx (void)
     }
 }
 
+static void
+test_an_error_is_kept_as_a_message (void)
+{
+  g_autoptr (PsMessage) inner =
+      ps_message_new (NN_ ("%s: %zu tile", "%s: %zu tiles"), "%s", (gsize) 1);
+  g_autoptr (GError) error = NULL;
+
+  ps_set_error (&error, PS_ERROR_VALUE, "%2$p, %1$d%%, %3$lld", -5, inner, (long long) G_MININT64);
+  ps_prefix_error (&error, NN_ ("%u step. ", "%u steps. "), 2U);
+
+  g_autoptr (GError) copy = g_error_copy (error);
+
+  g_clear_error (&error);
+
+  g_autoptr (PsMessage) kept = ps_message_from_error (copy);
+
+  g_assert_error (copy, PS_ERROR, PS_ERROR_VALUE);
+  g_assert_cmpstr (copy->message, ==, "2 steps. %s: 1 tile, -5%, -9223372036854775808");
+  g_assert_cmpstr (ps_message_get_text (kept), ==, copy->message);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -252,6 +273,7 @@ main (int argc, char **argv)
   g_test_add_func ("/problem/widest", test_widest_groups_follow_the_channels);
   g_test_add_func ("/problem/memory-and-clock", test_memory_and_clock_follow_the_target_until_set);
   g_test_add_func ("/problem/fixed", test_workers_are_fixed);
+  g_test_add_func ("/problem/an-error-is-kept-as-a-message", test_an_error_is_kept_as_a_message);
 
   return g_test_run ();
 }

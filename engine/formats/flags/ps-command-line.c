@@ -31,8 +31,7 @@ split_words (const char *text, GError **error)
   if (g_shell_parse_argv (clean->str + is_prompt, NULL, &words, NULL))
     return words;
 
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                       _ ("This is not a whole command line. Close every quote."));
+  ps_set_error (error, PS_ERROR_PARSE, N_ ("This is not a whole command line. Close every quote."));
 
   return NULL;
 }

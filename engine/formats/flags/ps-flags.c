@@ -53,10 +53,10 @@ take_device_type (PsFlags *flags, const char *value, GError **error)
         return TRUE;
       }
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _ ("--device-type is “%s”, which is not an IPU. Use IpuModel1, IpuModel2, Sim1, "
-                  "Sim2, Hw or bow."),
-               excerpt);
+  ps_set_error (error, PS_ERROR_VALUE,
+                N_ ("--device-type is “%s”, which is not an IPU. Use IpuModel1, IpuModel2, Sim1, "
+                    "Sim2, Hw or bow."),
+                excerpt);
 
   return FALSE;
 }
@@ -74,8 +74,8 @@ take_phase (PsFlags *flags, const char *value, GError **error)
         return TRUE;
       }
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("--single-phase is “%s”. Use all, fwd or bwd."),
-               excerpt);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("--single-phase is “%s”. Use all, fwd or bwd."),
+                excerpt);
 
   return FALSE;
 }
@@ -108,8 +108,8 @@ take_assignment (PsFlags *flags, const char *value, GError **error)
 
   if (g_strv_length (parts) != 2)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("--set is “%s”. Write KEY=VALUE, such as ceilMode=true."), excerpt);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("--set is “%s”. Write KEY=VALUE, such as ceilMode=true."), excerpt);
       return FALSE;
     }
 
@@ -176,7 +176,7 @@ ps_flags_take_value (const char *const *words, guint *n_used, GError **error)
   if (words[1] != NULL && !g_str_has_prefix (words[1], "--"))
     return words[1];
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s needs a value."), words[0]);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("%s needs a value."), words[0]);
 
   return NULL;
 }
@@ -274,8 +274,8 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
 
   if (word[0] != '-')
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _ ("“%s” is neither a flag nor the value of one. Remove it."), excerpt);
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("“%s” is neither a flag nor the value of one. Remove it."), excerpt);
       return;
     }
 
@@ -294,11 +294,11 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
   const char *nearest = ps_text_nearest (name, (const char *const *) names->pdata);
 
   if (ps_text_resembles (name, nearest))
-    g_set_error (error, PS_ERROR, PS_ERROR_PARSE, _ ("Unknown option “%s”. Did you mean “--%s”?"),
-                 excerpt, nearest);
+    ps_set_error (error, PS_ERROR_PARSE, N_ ("Unknown option “%s”. Did you mean “--%s”?"), excerpt,
+                  nearest);
   else
-    g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                 _ ("Unknown option “%s”. Remove it; --help lists the options."), excerpt);
+    ps_set_error (error, PS_ERROR_PARSE,
+                  N_ ("Unknown option “%s”. Remove it; --help lists the options."), excerpt);
 }
 
 gboolean
@@ -363,7 +363,7 @@ apply_pin (const char *text, PsProblem *problem, GError **error)
 
   if (pins == NULL)
     {
-      g_prefix_error (error, "--set pin: ");
+      ps_prefix_error (error, "--set pin: ");
       return FALSE;
     }
 
@@ -393,7 +393,7 @@ ps_flags_apply (const PsFlags *flags, PsProblem *problem, GError **error)
           continue;
 
         if (flag != NULL && dim == PS_ALL_DIMS)
-          g_prefix_error (error, "--%s: ", flag);
+          ps_prefix_error (error, "--%s: ", flag);
 
         return FALSE;
       }
@@ -401,7 +401,7 @@ ps_flags_apply (const PsFlags *flags, PsProblem *problem, GError **error)
   if (flags->recipe != NULL
       && !ps_recipe_from_string (flags->recipe, problem->n_dims, &problem->recipe, error))
     {
-      g_prefix_error (error, "--recipe: ");
+      ps_prefix_error (error, "--recipe: ");
       return FALSE;
     }
 

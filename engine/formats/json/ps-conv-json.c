@@ -49,8 +49,8 @@ require (JsonObject *object, const char *key, GError **error)
   JsonNode *node = json_object_get_member (object, key);
 
   if (node == NULL)
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _ ("%s is missing. Convolution parameters need it; add it."), key);
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("%s is missing. Convolution parameters need it; add it."), key);
 
   return node;
 }
@@ -69,8 +69,7 @@ read_dtype (JsonObject *object, const char *own_key, PsDType *dtype, GError **er
     if (g_ascii_strcasecmp (name, ps_dtype_to_string (*dtype)) == 0)
       return TRUE;
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s is “%s”. Use half, float or quarter."), key,
-               name);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is “%s”. Use half, float or quarter."), key, name);
   return FALSE;
 }
 
@@ -88,9 +87,9 @@ read_list (JsonNode *node, const char *key, gsize offset, PsConvParams *params, 
   if (!JSON_NODE_HOLDS_ARRAY (node)
       || json_array_get_length (json_node_get_array (node)) != params->n_dims)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_SHAPE,
-                   _ ("%s must be a list of length %u, like inputFieldShape."), key,
-                   params->n_dims);
+      ps_set_error (error, PS_ERROR_SHAPE,
+                    N_ ("%s must be a list of length %u, like inputFieldShape."), key,
+                    params->n_dims);
       return FALSE;
     }
 

@@ -65,9 +65,9 @@ check_count (const char *text, gsize length, GError **error)
   for (Line line = { text, text + length }; next_line (&line);)
     if (++n_lines > PS_MAX_LAYERS)
       {
-        g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                     _ ("There are more than %d lines, which is the limit. Split the file."),
-                     PS_MAX_LAYERS);
+        ps_set_error (error, PS_ERROR_LIMIT,
+                      N_ ("There are more than %d lines, which is the limit. Split the file."),
+                      PS_MAX_LAYERS);
         return FALSE;
       }
 
@@ -91,7 +91,7 @@ add_layer (PsLayers *layers, PsJsonExtent json, gsize line, GCancellable *cancel
   if (is_read)
     ps_layer_set_problem (layer, &problem);
   else
-    ps_layer_set_unsupported (layer, "%s", fault->message);
+    ps_layer_refuse (layer, fault);
 
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -17,15 +17,15 @@ scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError
   text = ps_text_skip_bom (text, &length);
   if (ps_text_count_space (text, length) == length)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, _ ("It is empty, so it is not JSON."));
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("It is empty, so it is not JSON."));
       return FALSE;
     }
 
   if (!g_utf8_validate_len (text, length, &invalid))
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _ ("Line %zu is not UTF-8 text. Save the file as UTF-8."),
-                   ps_json_line_of (text, invalid, first_line));
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("Line %zu is not UTF-8 text. Save the file as UTF-8."),
+                    ps_json_line_of (text, invalid, first_line));
       return FALSE;
     }
 
@@ -37,10 +37,10 @@ ps_json_check_size (gsize length, GError **error)
 {
   if (length > PS_MAX_JSON_READ_BYTES)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("This JSON object is past the limit of %zu KiB, and far too long for a "
-                      "pooling layer."),
-                   PS_MAX_JSON_READ_BYTES >> 10);
+      ps_set_error (error, PS_ERROR_LIMIT,
+                    N_ ("This JSON object is past the limit of %zu KiB, and far too long for a "
+                        "pooling layer."),
+                    PS_MAX_JSON_READ_BYTES >> 10);
       return FALSE;
     }
 
@@ -60,9 +60,9 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
 
   if (part.text[ps_text_count_space (part.text, part.length)] != '{')
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                           _ ("It is JSON, but not an object in braces. For several problems, put "
-                              "one object on each line."));
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("It is JSON, but not an object in braces. For several problems, put "
+                        "one object on each line."));
       return NULL;
     }
 
@@ -149,16 +149,18 @@ holds (JsonNode *node, GType type)
   return JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == type;
 }
 
+/* Takes `advice`. */
 static gboolean
-refuse (JsonNode *node, const char *key, const char *way_out, GError **error)
+refuse (JsonNode *node, const char *key, PsMessage *advice, GError **error)
 {
+  g_autoptr (PsMessage) way_out = advice;
   g_autofree char *text = holds (node, G_TYPE_DOUBLE)
                               ? ps_text_from_number (json_node_get_double (node))
                               : json_to_string (node, FALSE);
   g_autofree char *excerpt = ps_text_excerpt (text);
 
   /* Translators: a key, its value, and a sentence that says what to use instead. */
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s is %s. %s"), key, excerpt, way_out);
+  ps_set_error (error, PS_ERROR_VALUE, N_ ("%s is %s. %p"), key, excerpt, way_out);
 
   return FALSE;
 }
@@ -167,7 +169,7 @@ gboolean
 ps_json_read_number (JsonNode *node, const char *key, double *value, GError **error)
 {
   if (!holds (node, G_TYPE_INT64) && !holds (node, G_TYPE_DOUBLE))
-    return refuse (node, key, _ ("Use a number, without quotes."), error);
+    return refuse (node, key, ps_message_new (N_ ("Use a number, without quotes.")), error);
 
   *value = json_node_get_double (node);
 
@@ -190,8 +192,8 @@ ps_json_read_int (JsonNode *node, const char *key, gint64 min, gint64 max, gint6
         return TRUE;
     }
 
-  g_autofree char *way_out = g_strdup_printf (_ ("Use a whole number from %lld to %lld."),
-                                              (long long) min, (long long) max);
+  PsMessage *way_out = ps_message_new (N_ ("Use a whole number from %lld to %lld."),
+                                       (long long) min, (long long) max);
 
   return refuse (node, key, way_out, error);
 }
@@ -200,7 +202,7 @@ gboolean
 ps_json_read_boolean (JsonNode *node, const char *key, gboolean *value, GError **error)
 {
   if (!holds (node, G_TYPE_BOOLEAN))
-    return refuse (node, key, _ ("Use true or false, without quotes."), error);
+    return refuse (node, key, ps_message_new (N_ ("Use true or false, without quotes.")), error);
 
   *value = json_node_get_boolean (node);
 
@@ -213,7 +215,7 @@ ps_json_read_string (JsonNode *node, const char *key, GError **error)
   if (holds (node, G_TYPE_STRING))
     return json_node_get_string (node);
 
-  refuse (node, key, _ ("Use text in double quotes."), error);
+  refuse (node, key, ps_message_new (N_ ("Use text in double quotes.")), error);
 
   return NULL;
 }
@@ -224,7 +226,7 @@ ps_json_read_object (JsonNode *node, const char *key, GError **error)
   if (JSON_NODE_HOLDS_OBJECT (node))
     return json_node_get_object (node);
 
-  refuse (node, key, _ ("Use an object in braces."), error);
+  refuse (node, key, ps_message_new (N_ ("Use an object in braces.")), error);
 
   return NULL;
 }
@@ -236,8 +238,7 @@ ps_json_read_ints (JsonNode *node, const char *key, gint64 min, gint64 max, gint
   *length = JSON_NODE_HOLDS_ARRAY (node) ? json_array_get_length (json_node_get_array (node)) : 0;
   if (*length == 0 || *length > max_length)
     {
-      g_autofree char *way_out =
-          g_strdup_printf (_ ("Use a list of 1 to %u whole numbers."), max_length);
+      PsMessage *way_out = ps_message_new (N_ ("Use a list of 1 to %u whole numbers."), max_length);
 
       return refuse (node, key, way_out, error);
     }

@@ -43,8 +43,8 @@ ps_json_line_of (const char *text, const char *at, gsize first_line)
 static gboolean
 fail_with (Scanner *scanner, PsError code, const char *slip)
 {
-  g_set_error (scanner->error, PS_ERROR, code, _ ("Not valid JSON at line %zu: %s"),
-               ps_json_line_of (scanner->text, scanner->at, scanner->first_line), slip);
+  ps_set_error (scanner->error, code, N_ ("Not valid JSON at line %zu: %s"),
+                ps_json_line_of (scanner->text, scanner->at, scanner->first_line), slip);
 
   return FALSE;
 }
@@ -231,9 +231,9 @@ scan_number (Scanner *scanner)
   g_autofree char *key = quote (scanner->key.text, scanner->key.length);
   g_autofree char *number = quote (start, length);
 
-  g_set_error (scanner->error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("%s is %s at line %zu, which has too many digits. Use a smaller number."), key,
-               number, ps_json_line_of (scanner->text, start, scanner->first_line));
+  ps_set_error (scanner->error, PS_ERROR_LIMIT,
+                N_ ("%s is %s at line %zu, which has too many digits. Use a smaller number."), key,
+                number, ps_json_line_of (scanner->text, start, scanner->first_line));
 
   return FALSE;
 }

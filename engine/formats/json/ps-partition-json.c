@@ -46,11 +46,10 @@ read_splits (JsonObject *object, const char *key, guint n_dims, guint64 *splits,
 
   if (length != n_dims)
     {
-      g_set_error (
-          error, PS_ERROR, PS_ERROR_SHAPE,
-          ngettext ("%s lists %u split but inputFieldShape lists %u. Give one for each dimension.",
-                    "%s lists %u splits but inputFieldShape lists %u. Give one for each dimension.",
-                    length),
+      ps_set_error (
+          error, PS_ERROR_SHAPE,
+          NN_ ("%s lists %u split but inputFieldShape lists %u. Give one for each dimension.",
+               "%s lists %u splits but inputFieldShape lists %u. Give one for each dimension."),
           key, length, n_dims);
       return FALSE;
     }
@@ -67,9 +66,9 @@ check_splits (const PsPartition *partition, const guint64 *kernel, guint n_dims,
   for (guint d = 0; d < n_dims; d++)
     if (kernel[d] != 1)
       {
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _ ("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."), d,
-                     (unsigned long long) kernel[d]);
+        ps_set_error (error, PS_ERROR_VALUE,
+                      N_ ("kernel[%u] is %llu, but PopLibs never splits a pooling kernel. Use 1."),
+                      d, (unsigned long long) kernel[d]);
         return FALSE;
       }
 
@@ -91,9 +90,8 @@ ps_partition_from_object (JsonObject *object, guint n_dims, PsPartition *partiti
 
   if (!json_object_has_member (object, "chansPerGroup"))
     {
-      g_set_error_literal (
-          error, PS_ERROR, PS_ERROR_VALUE,
-          _ ("chansPerGroup is missing. Give the channels in a group, such as 16."));
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("chansPerGroup is missing. Give the channels in a group, such as 16."));
       return FALSE;
     }
 
@@ -165,7 +163,7 @@ ps_pins_from_node (JsonNode *node, guint n_dims, PsPin pins[PS_N_ROLES], GError 
 
   if (!ps_json_check_keys (by_role, roles, error))
     {
-      g_prefix_error (error, "pin: ");
+      ps_prefix_error (error, "pin: ");
       return FALSE;
     }
 
@@ -183,7 +181,7 @@ ps_pins_from_node (JsonNode *node, guint n_dims, PsPin pins[PS_N_ROLES], GError 
           object != NULL && ps_partition_from_object (object, n_dims, &pin->partition, error);
       if (!pin->is_set)
         {
-          g_prefix_error (error, "pin.%s: ", roles[role]);
+          ps_prefix_error (error, "pin.%s: ", roles[role]);
           return FALSE;
         }
     }

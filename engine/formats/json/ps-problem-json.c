@@ -58,9 +58,9 @@ check_format (JsonObject *root, GError **error)
     {
       g_autofree char *excerpt = ps_text_excerpt (format);
 
-      g_set_error (error, PS_ERROR, PS_ERROR_PARSE,
-                   _ ("format is “%s”, so this is not a problem file. One of those has “%s”."),
-                   excerpt, FORMAT);
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("format is “%s”, so this is not a problem file. One of those has “%s”."),
+                    excerpt, FORMAT);
       return FALSE;
     }
 
@@ -79,10 +79,11 @@ ps_problem_json_check_version (JsonObject *root, GError **error)
 
   if (version > NEWEST_VERSION)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                   _ ("version is %d, but this Poolscope reads only up to version %d. Open it with "
-                      "a newer one."),
-                   (int) version, NEWEST_VERSION);
+      ps_set_error (
+          error, PS_ERROR_UNSUPPORTED,
+          N_ ("version is %d, but this Poolscope reads only up to version %d. Open it with "
+              "a newer one."),
+          (int) version, NEWEST_VERSION);
       return FALSE;
     }
 
@@ -107,12 +108,12 @@ check_section_keys (JsonObject *object, guint section, GError **error)
       else if (json_object_has_member (object, info.name))
         {
           if (*info.section == '\0')
-            g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _ ("The key “%s” is misplaced. Move it to the top level."), info.name);
+            ps_set_error (error, PS_ERROR_VALUE,
+                          N_ ("The key “%s” is misplaced. Move it to the top level."), info.name);
           else
-            g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                         _ ("The key “%s” is misplaced. Move it into “%s”."), info.name,
-                         info.section);
+            ps_set_error (error, PS_ERROR_VALUE,
+                          N_ ("The key “%s” is misplaced. Move it into “%s”."), info.name,
+                          info.section);
           return FALSE;
         }
     }

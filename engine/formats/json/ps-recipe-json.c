@@ -46,7 +46,7 @@ read_section (JsonObject *object, const char *section, PsRecipeStep *step, GErro
       gboolean is_list = FALSE;
 
       if (node == NULL && row.required)
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("%s needs a value."), row.info.name);
+        ps_set_error (error, PS_ERROR_VALUE, N_ ("%s needs a value."), row.info.name);
       else if (node == NULL)
         continue;
 
@@ -91,9 +91,8 @@ read_step (JsonNode *node, guint n_dims, PsRecipe *recipe, GError **error)
 
   if (op == NULL || json_node_get_value_type (op) != G_TYPE_STRING)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("Step %u names no operation. Write a step as %s."), recipe->n_steps + 1,
-                   "{\"op\": \"pool\", \"kernelShape\": [1, 3]}");
+      ps_set_error (error, PS_ERROR_VALUE, N_ ("Step %u names no operation. Write a step as %s."),
+                    recipe->n_steps + 1, "{\"op\": \"pool\", \"kernelShape\": [1, 3]}");
       return FALSE;
     }
 
@@ -117,9 +116,9 @@ ps_recipe_from_node (JsonNode *node, guint n_dims, PsRecipe *recipe, GError **er
 
   if (!JSON_NODE_HOLDS_ARRAY (node))
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
-                           _ ("A recipe is a list of steps in square brackets, or text such as "
-                              "“pool 1x3; pool 3x1”."));
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("A recipe is a list of steps in square brackets, or text such as "
+                        "“pool 1x3; pool 3x1”."));
       return FALSE;
     }
 

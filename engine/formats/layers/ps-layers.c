@@ -91,7 +91,7 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
 
   if (n_layers == 0)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE, _ ("There are no pooling layers."));
+      ps_set_error (error, PS_ERROR_VALUE, N_ ("There are no pooling layers."));
       return FALSE;
     }
 
@@ -117,12 +117,13 @@ ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
   g_autofree char *excerpt = ps_text_excerpt (name_or_index);
 
   if (is_number || n_names == 0)
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _ ("There is no layer “%s”. Give an index from 0 to %u."), excerpt, n_layers - 1);
+    ps_set_error (error, PS_ERROR_VALUE, N_ ("There is no layer “%s”. Give an index from 0 to %u."),
+                  excerpt, n_layers - 1);
   else
-    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                 _ ("There is no layer “%s”. Give a name such as “%s”, or an index from 0 to %u."),
-                 excerpt, ps_text_nearest (name_or_index, names), n_layers - 1);
+    ps_set_error (
+        error, PS_ERROR_VALUE,
+        N_ ("There is no layer “%s”. Give a name such as “%s”, or an index from 0 to %u."), excerpt,
+        ps_text_nearest (name_or_index, names), n_layers - 1);
 
   return FALSE;
 }
@@ -156,9 +157,9 @@ gboolean
 ps_layers_check_count (guint n_layers, GError **error)
 {
   if (n_layers > PS_MAX_LAYERS)
-    g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                 _ ("There are more than %d layers, which is the limit. Split the file."),
-                 PS_MAX_LAYERS);
+    ps_set_error (error, PS_ERROR_LIMIT,
+                  N_ ("There are more than %d layers, which is the limit. Split the file."),
+                  PS_MAX_LAYERS);
 
   return n_layers <= PS_MAX_LAYERS;
 }
@@ -206,9 +207,21 @@ G_GNUC_PRINTF (1, 0)
 static char *
 format_sentence (const char *format, va_list args)
 {
-  g_autofree char *sentence = g_strdup_vprintf (format, args);
+  g_autoptr (PsMessage) message = ps_message_new_valist (format, args);
 
-  return ps_text_make_valid (sentence);
+  return g_strdup (ps_message_get_text (message));
+}
+
+void
+ps_layers_skip (PsLayers *layers, const char *node, const char *op, const char *format, ...)
+{
+  va_list args;
+
+  va_start (args, format);
+  g_autofree char *reason = format_sentence (format, args);
+  va_end (args);
+
+  ps_layers_add_skipped (layers, node, op, reason);
 }
 
 void
@@ -244,6 +257,14 @@ ps_layer_set_unsupported (PsLayer *layer, const char *format, ...)
   layer->unsupported = reason;
 }
 
+void
+ps_layer_refuse (PsLayer *layer, const GError *error)
+{
+  g_autoptr (PsMessage) reason = ps_message_from_error (error);
+
+  ps_layer_set_unsupported (layer, "%p", reason);
+}
+
 static void
 set_shape (GArray *sizes, PsShape shape)
 {
@@ -271,7 +292,7 @@ ps_layer_set_problem (PsLayer *layer, const PsProblem *problem)
   if (ps_problem_validate (problem, &error))
     set_shape (layer->output_shape, ps_problem_output_shape (problem));
   else
-    ps_layer_set_unsupported (layer, "%s", error->message);
+    ps_layer_refuse (layer, error);
 }
 
 void
@@ -279,8 +300,8 @@ ps_layer_set_foreign_dtype (PsLayer *layer, const char *type_name)
 {
   layer->needs_dtype = TRUE;
   ps_layer_set_unsupported (layer,
-                            _ ("Its elements are %s, and PopLibs pools only half and float. Plan "
-                               "it as one of those with --data-type half or --data-type float."),
+                            N_ ("Its elements are %s, and PopLibs pools only half and float. Plan "
+                                "it as one of those with --data-type half or --data-type float."),
                             type_name);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/problem/ps-problem.h"
+#include "engine/ps-message.h"
 
 #define PS_MAX_LAYERS 50000
 
@@ -124,12 +125,14 @@ gboolean ps_layer_is_removed (const PsLayer *layer, const PsProblem *problem);
 /* The layer's problem, with each logged plan as the pin of its stage. */
 PsProblem ps_layer_pin_logged (const PsLayer *layer);
 
-/* For readers. Strings are copied and made valid UTF-8. */
+/* For readers. Strings are copied and made valid UTF-8. A format is as for ps_message_new(). */
 
 /* Both fail past PS_MAX_LAYERS. */
 gboolean ps_layers_check_count (guint n_layers, GError **error);
 PsLayer *ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **error);
 void ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason);
+void ps_layers_skip (PsLayers *layers, const char *node, const char *op, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
 void ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean assumed);
 void ps_layers_add_note (PsLayers *layers, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
@@ -137,6 +140,7 @@ void ps_layers_add_note (PsLayers *layers, const char *format, ...) G_GNUC_PRINT
  * with the reason. A problem with no name takes the node's. */
 void ps_layer_set_problem (PsLayer *layer, const PsProblem *problem);
 void ps_layer_set_unsupported (PsLayer *layer, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void ps_layer_refuse (PsLayer *layer, const GError *error); /* unsupported, for that reason */
 
 /* After ps_layer_set_problem(): unsupported, with an offer of --data-type, until that is given. */
 void ps_layer_set_foreign_dtype (PsLayer *layer, const char *type_name);

@@ -330,9 +330,9 @@ adopt (PsLayer *layer, const Guess *guess, const PsFlags *given)
   g_autoptr (GString) assumed = g_string_new (NULL);
 
   if (layer->problem.options.scaled_gradient && !ps_flags_has (given, PS_KEY_SCALED_GRADIENT))
-    ps_layer_add_note (layer, _ ("The backward pass has two plans, so useScaledGradient was on."));
+    ps_layer_add_note (layer, N_ ("The backward pass has two plans, so useScaledGradient was on."));
   if (layer->problem.options.optimize_for_speed && !ps_flags_has (given, PS_KEY_OPTIMIZE_FOR_SPEED))
-    ps_layer_add_note (layer, _ ("PopLibs weighed a convolution, so optimizeForSpeed was on."));
+    ps_layer_add_note (layer, N_ ("PopLibs weighed a convolution, so optimizeForSpeed was on."));
 
   for (PsKey key = PS_KEY_INTROSPECTIVE_MAPPING; key <= PS_KEY_TILES_PER_IPU; key++)
     if (ps_problem_get_number (&problem, (PsField){ key })
@@ -342,13 +342,13 @@ adopt (PsLayer *layer, const Guess *guess, const PsFlags *given)
   if (assumed->len > 0)
     ps_layer_add_note (layer,
                        guess->n_agreeing > 0
-                           ? _ ("Assumed, because the logged plans then agree with ours: %s.")
-                           : _ ("Assumed, to fit the plans in this log: %s."),
+                           ? N_ ("Assumed, because the logged plans then agree with ours: %s.")
+                           : N_ ("Assumed, to fit the plans in this log: %s."),
                        assumed->str);
   if (guess->n_agreeing < layer->n_logged)
-    ps_layer_add_note (layer,
-                       _ ("No target, layout or options that were tried explain every logged plan. "
-                          "In a real graph, the layer before decides the layout."));
+    ps_layer_add_note (
+        layer, N_ ("No target, layout or options that were tried explain every logged plan. "
+                   "In a real graph, the layer before decides the layout."));
 
   ps_problem_set_name (&problem, layer->problem.name);
   ps_layer_set_problem (layer, &problem);
@@ -418,8 +418,8 @@ ps_log_infer (PsLayers *layers, const PsFlags *given, GCancellable *cancellable,
 
   if (layers->layers->len > 0)
     ps_layers_add_note (layers,
-                        _ ("A log records no target, layout or options. The defaults are assumed, "
-                           "except where a flag or a note on a layer says otherwise."));
+                        N_ ("A log records no target, layout or options. The defaults are assumed, "
+                            "except where a flag or a note on a layer says otherwise."));
 
   return TRUE;
 }

@@ -165,7 +165,7 @@ fill_layer (PsLayer *layer, const Thread *thread)
 
   if (error != NULL)
     {
-      ps_layer_set_unsupported (layer, "%s", error->message);
+      ps_layer_refuse (layer, error);
       return;
     }
 
@@ -487,23 +487,19 @@ ps_log_reader_finish (PsLogReader *reader, GError **error)
     return NULL;
 
   if (layers->layers->len == 0)
-    ps_layers_add_note (
-        layers,
-        _ ("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and their plans with DEBUG."));
+    ps_layers_add_note (layers, N_ ("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and "
+                                    "their plans with DEBUG."));
   if (reader->n_incomplete > 0)
     ps_layers_add_note (
         layers,
-        ngettext ("%zu pass is left out, because the log has only part of its parameters.",
-                  "%zu passes are left out, because the log has only part of their parameters.",
-                  reader->n_incomplete),
+        NN_ ("%zu pass is left out, because the log has only part of its parameters.",
+             "%zu passes are left out, because the log has only part of their parameters."),
         reader->n_incomplete);
   if (reader->n_repeats > 0)
     ps_layers_add_note (
         layers,
-        ngettext (
-            "%zu more layer repeats the name and parameters of a listed one, and is left out.",
-            "%zu more layers repeat the name and parameters of a listed one, and are left out.",
-            reader->n_repeats),
+        NN_ ("%zu more layer repeats the name and parameters of a listed one, and is left out.",
+             "%zu more layers repeat the name and parameters of a listed one, and are left out."),
         reader->n_repeats);
 
   return ps_layers_ref (layers);

@@ -120,10 +120,11 @@ ps_source_input_read_rest (PsSourceInput *input, gsize max_bytes, GError **error
         return FALSE;
     }
 
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("It is past the limit of %zu MiB. Split JSON Lines into parts, and give a model "
-                  "as a file rather than through a pipe."),
-               max_bytes >> 20);
+  ps_set_error (
+      error, PS_ERROR_LIMIT,
+      N_ ("It is past the limit of %zu MiB. Split JSON Lines into parts, and give a model "
+          "as a file rather than through a pipe."),
+      max_bytes >> 20);
 
   return FALSE;
 }

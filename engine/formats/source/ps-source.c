@@ -91,7 +91,7 @@ override_layers (PsLayers *layers, const PsFlags *flags, GError **error)
         }
       else if (fault->code == PS_ERROR_SHAPE)
         {
-          ps_layer_set_unsupported (layer, "%s", fault->message);
+          ps_layer_refuse (layer, fault);
         }
       else
         {
@@ -122,8 +122,8 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
 
       if (dim->assumed && dim->value > 0)
         ps_layers_add_note (layers,
-                            _ ("The model leaves “%s” open, so it is assumed to be %llu. Set it "
-                               "with --dim, or in the Layers view."),
+                            N_ ("The model leaves “%s” open, so it is assumed to be %llu. Set it "
+                                "with --dim, or in the Layers view."),
                             dim->name, (unsigned long long) dim->value);
     }
 }
@@ -350,9 +350,9 @@ finish (PsLayers *loaded, const PsSourceOptions *options, GError **error)
   if (layers->kind != PS_SOURCE_ONNX && options != NULL && options->dims != NULL
       && g_hash_table_size (options->dims) > 0)
     {
-      g_set_error_literal (
-          error, PS_ERROR, PS_ERROR_VALUE,
-          _ ("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
+      ps_set_error (
+          error, PS_ERROR_VALUE,
+          N_ ("Only an ONNX model has dimensions for --dim to set. Use --batch-size or --field."));
       return NULL;
     }
 
@@ -390,7 +390,7 @@ ps_source_load_path (const char *path, const PsSourceOptions *options, GCancella
     layers = load (&input, options, error);
 
   if (layers == NULL)
-    g_prefix_error (error, "%s: ", input.name);
+    ps_prefix_error (error, "%s: ", input.name);
   else
     layers->name = g_strdup (input.name);
 
@@ -423,7 +423,7 @@ ps_source_read_text (const char *path, gsize *length, GCancellable *cancellable,
   if (!ps_source_input_open (&input, path, error)
       || !ps_source_input_read_rest (&input, PS_MAX_TEXT_BYTES, error))
     {
-      g_prefix_error (error, "%s: ", input.name);
+      ps_prefix_error (error, "%s: ", input.name);
       return NULL;
     }
 
