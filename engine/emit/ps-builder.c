@@ -25,8 +25,10 @@ reserve (gpointer array, gsize *capacity, gsize length, gsize item_size)
    (builder)->program->name + (builder)->program->n_##name - (n_more))
 
 void
-ps_builder_init (PsBuilder *builder, PsProgram *program, guint n_tiles, GCancellable *cancellable)
+ps_builder_init (PsBuilder *builder, PsProgram *program, const PsTarget *target,
+                 const PsValue *values, guint n_values, GCancellable *cancellable)
 {
+  const guint n_tiles = ps_target_count_tiles (target);
   PsProgramLayout *layout = g_new0 (PsProgramLayout, 1);
 
   layout->maps = g_array_new (FALSE, FALSE, sizeof (PsVariableMap));
@@ -34,9 +36,12 @@ ps_builder_init (PsBuilder *builder, PsProgram *program, guint n_tiles, GCancell
   layout->states = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   layout->zeros[PS_DTYPE_HALF] = layout->zeros[PS_DTYPE_FLOAT] = PS_NONE;
 
-  *program = (PsProgram){ .n_tiles = n_tiles, .layout = layout };
-  for (guint tensor = 0; tensor < PS_N_TENSORS; tensor++)
-    program->tensors[tensor] = PS_NONE;
+  *program = (PsProgram){ *target, n_tiles, .n_tensors = PS_N_PASSES * n_values, .layout = layout };
+  for (PsTensorId tensor = 0; tensor < program->n_tensors; tensor++)
+    {
+      program->values[tensor] = values[ps_program_get_tensor_value (program, tensor)];
+      program->tensors[tensor] = PS_NONE;
+    }
 
   *builder = (PsBuilder){ program, cancellable, PS_PASS_FWD, PS_NONE };
   builder->capacity.buffers = (gsize) USUAL_BUFFERS * n_tiles;
@@ -92,14 +97,6 @@ ps_builder_add_variable (PsBuilder *builder, PsVariableKind kind, PsTensorId ten
 }
 
 guint32
-ps_builder_add_clone (PsBuilder *builder, guint32 variable, PsDType dtype)
-{
-  return ps_builder_add_variable (builder, PS_VARIABLE_TEMPORARY,
-                                  builder->program->variables[variable].tensor, dtype,
-                                  ps_builder_get_layout (builder, variable));
-}
-
-guint32
 ps_builder_add_weights (PsBuilder *builder, guint32 variable, guint64 n_elements, float value)
 {
   const PsLayout *layout = ps_builder_get_layout (builder, variable);
@@ -114,21 +111,13 @@ ps_builder_add_weights (PsBuilder *builder, guint32 variable, guint64 n_elements
 }
 
 guint32
-ps_builder_add_reciprocals (PsBuilder *builder, guint32 variable, const PsDivisors *divisors)
+ps_builder_add_reciprocals (PsBuilder *builder, const PsPlaced *value, const PsDivisors *divisors)
 {
-  const PsVariable like = builder->program->variables[variable];
+  const PsVariable variable = { PS_VARIABLE_CONSTANT, value->tensor,
+                                ps_builder_get_dtype (builder, value) };
 
-  builder->program->layout->divisors = *divisors;
-  return ps_builder_add_variable (builder, PS_VARIABLE_CONSTANT, like.tensor, like.dtype,
-                                  ps_builder_get_layout (builder, variable));
-}
-
-void
-ps_builder_publish (PsBuilder *builder, guint32 variable, PsTensorId tensor)
-{
-  builder->program->variables[variable].kind = PS_VARIABLE_TENSOR;
-  builder->program->variables[variable].tensor = tensor;
-  builder->program->tensors[tensor] = variable;
+  return add_pieces (builder, variable, (PsVariableMap){ value->layout, .divisors = *divisors },
+                     value->layout->pieces, value->layout->n_pieces);
 }
 
 guint32
@@ -139,6 +128,7 @@ ps_builder_add_step (PsBuilder *builder, PsStepKind kind)
   *GROW (builder, steps, 1) = (PsStep){
     .kind = kind,
     .pass = builder->pass,
+    .recipe_step = builder->recipe_step,
     .stage = builder->stage,
     .moves.first = program->n_moves,
     .transfers.first = program->n_transfers,
@@ -154,29 +144,26 @@ get_step (const PsBuilder *builder)
   return &builder->program->steps[builder->program->n_steps - 1];
 }
 
-static void
-ensure_zeros (PsBuilder *builder, PsVariable like)
+/* One element on tile 0. Returns its buffer. */
+static guint32
+add_constant (PsBuilder *builder, PsVariable like, float value)
 {
-  guint32 *zeros = &builder->program->layout->zeros[like.dtype];
-
-  if (*zeros != PS_NONE)
-    return;
-
   like.kind = PS_VARIABLE_CONSTANT;
-  *zeros = builder->program->n_buffers;
-  add_pieces (builder, like, (PsVariableMap){ 0 }, &(PsPiece){ 0, 1, 1 }, 1);
+  add_pieces (builder, like, (PsVariableMap){ .value = value }, &(PsPiece){ 0, 1, 1 }, 1);
+
+  return builder->program->n_buffers - 1;
 }
 
 guint32
-ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
+ps_builder_add_moves (PsBuilder *builder, const PsPlaced *src, const PsTraffic *traffic)
 {
   PsProgram *program = builder->program;
   PsStep *step = get_step (builder);
   const PsLayout *layout = traffic->fetch.dst;
-  const PsVariable like = program->variables[src];
+  const PsVariable like = program->variables[src->variable];
   const guint32 dst = ps_builder_add_variable (
       builder, step->kind == PS_STEP_EXCHANGE ? PS_VARIABLE_RECEIVED : PS_VARIABLE_TEMPORARY,
-      like.tensor, like.dtype, layout);
+      src->tensor, like.dtype, layout);
   const guint32 first_buffer = program->variables[dst].buffers.first;
   const guint32 first_transfer = program->n_transfers;
   PsTransfer *transfers = GROW (builder, transfers, traffic->n_transfers);
@@ -187,8 +174,9 @@ ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
       const PsRange range = traffic->moves[piece];
       const guint32 tile = layout->pieces[piece].tile;
 
-      moves[piece] =
-          (PsMove){ src, first_buffer + piece, { first_transfer + range.first, range.count } };
+      moves[piece] = (PsMove){ src->variable,
+                               first_buffer + piece,
+                               { first_transfer + range.first, range.count } };
       for (guint32 i = range.first; i < range.first + range.count; i++)
         {
           transfers[i] = traffic->transfers[i];
@@ -200,27 +188,26 @@ ps_builder_add_moves (PsBuilder *builder, guint32 src, const PsTraffic *traffic)
   step->transfers.count += traffic->n_transfers;
   ps_program_get_map (builder->program, dst)->fetch =
       g_memdup2 (&traffic->fetch, sizeof traffic->fetch);
-  if (traffic->fetch.fills_padding && ps_layout_has_padding (layout))
-    ensure_zeros (builder, like);
+  if (traffic->takes_zeros && program->layout->zeros[like.dtype] == PS_NONE)
+    program->layout->zeros[like.dtype] = add_constant (builder, like, 0);
+  if (traffic->takes_fill)
+    {
+      const guint32 fill = add_constant (builder, like, src->fill);
+
+      ps_program_get_map (program, dst)->fill = fill;
+    }
 
   return dst;
 }
 
 guint32
-ps_builder_fetch (PsBuilder *builder, guint32 src, const PsLayout *layout, GError **error)
+ps_builder_fetch (PsBuilder *builder, const PsPlaced *src, const PsLayout *layout, GError **error)
 {
-  g_autoptr (PsTraffic) traffic = ps_traffic_new (
-      ps_builder_get_layout (builder, src), layout, get_step (builder)->kind == PS_STEP_EXCHANGE,
-      builder->program->n_tiles, builder->cancellable, error);
+  g_autoptr (PsTraffic) traffic =
+      ps_traffic_new (src->layout, layout, get_step (builder)->kind == PS_STEP_EXCHANGE,
+                      builder->program->n_tiles, builder->cancellable, error);
 
   return traffic != NULL ? ps_builder_add_moves (builder, src, traffic) : PS_NONE;
-}
-
-guint32
-ps_builder_copy (PsBuilder *builder, guint32 src, const PsLayout *layout, GError **error)
-{
-  ps_builder_add_step (builder, PS_STEP_COPY);
-  return ps_builder_fetch (builder, src, layout, error);
 }
 
 PsOperands
@@ -294,9 +281,7 @@ ps_builder_add_elementwise (PsBuilder *builder, PsCodelet codelet, const PsOpera
     if (layout->pieces[piece].n_live > 0)
       pieces[n_pieces++] = piece;
 
-  ps_builder_add_step (builder, codelet == PS_CODELET_CAST   ? PS_STEP_CAST
-                                : codelet == PS_CODELET_ZERO ? PS_STEP_ZERO
-                                                             : PS_STEP_COMPUTE);
+  ps_builder_add_step (builder, ps_step_kind_of_codelet (codelet));
 
   PsVertex *vertices = ps_builder_add_vertices (builder, codelet, operands, pieces, n_pieces);
 
@@ -307,17 +292,4 @@ ps_builder_add_elementwise (PsBuilder *builder, PsCodelet codelet, const PsOpera
       vertex->n_inner = builder->program->buffers[vertex->operands[PS_OPERAND_OUT]].n_elements;
       vertex->cycles = ps_dense_vertex_cycles (builder->program, vertex);
     }
-}
-
-guint32
-ps_builder_cast (PsBuilder *builder, guint32 variable, PsDType dtype)
-{
-  if (builder->program->variables[variable].dtype == dtype)
-    return variable;
-
-  const PsOperands operands =
-      ps_operands_new (variable, ps_builder_add_clone (builder, variable, dtype));
-
-  ps_builder_add_elementwise (builder, PS_CODELET_CAST, &operands, 1);
-  return operands.variables[PS_OPERAND_OUT];
 }

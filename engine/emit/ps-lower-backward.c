@@ -1,27 +1,15 @@
-/* The backward pass. A gradient is a sum pool with the gradient parameters, which put the stride's
- * holes into the input; a maximum's also compares the activations with what was pooled. */
+/* The backward pass of a pool. A gradient is a sum pool with the gradient parameters, which put the
+ * stride's holes into the input; a maximum's also compares the activations with what was pooled. */
 
 #include "engine/emit/ps-lowering.h"
 
-static guint32
-multiply (PsBuilder *builder, guint32 variable, guint32 factors)
-{
-  const guint32 product =
-      ps_builder_add_clone (builder, variable, builder->program->variables[variable].dtype);
-  PsOperands operands = ps_operands_new (variable, product);
-
-  operands.variables[PS_OPERAND_LIKE_IN] = factors;
-  ps_builder_add_elementwise (builder, PS_CODELET_MULTIPLY, &operands, 1);
-  return product;
-}
-
 /* Divides each gradient by its own window's divisor. */
-static guint32
-scale_average (PsLowering *lowering, guint32 gradient)
+static void
+scale_average (PsBuilder *builder, const PsPool *pool, PsPlaced *gradient)
 {
-  const PsDivisors divisors = ps_average_divisors (lowering->problem, &lowering->params);
-  const PsShape *shape = &lowering->plan->output_shape;
-  PsBuilder *builder = &lowering->builder;
+  const PsDivisors divisors = ps_average_divisors (&pool->problem, &pool->params);
+  const PsShape *shape = &pool->output_shape;
+  const PsDType dtype = pool->problem.dtype;
   guint64 divisor = 1;
 
   for (guint d = 0; d < shape->n_dims; d++)
@@ -30,99 +18,89 @@ scale_average (PsLowering *lowering, guint32 gradient)
           ps_divisor_axis_first_run (&divisors.axes[d], (PsSpan){ 0, shape->field[d] });
 
       if (run.positions.end < shape->field[d] || run.divisor == 0)
-        return multiply (builder, gradient,
-                         ps_builder_add_reciprocals (builder, gradient, &divisors));
+        {
+          ps_builder_map (builder, gradient, PS_CODELET_MULTIPLY, dtype,
+                          ps_builder_add_reciprocals (builder, gradient, &divisors), 1);
+          return;
+        }
       divisor *= run.divisor;
     }
 
-  const guint32 scaled = ps_builder_add_clone (builder, gradient, lowering->problem->dtype);
-  const PsOperands operands = ps_operands_new (gradient, scaled);
-
-  ps_builder_add_elementwise (builder, PS_CODELET_SCALE, &operands, 1.0F / (float) divisor);
-  return scaled;
-}
-
-static guint32
-lower_sum_gradient (PsLowering *lowering, guint32 gradient, GError **error)
-{
-  const PsProblem *problem = lowering->problem;
-  PsBuilder *builder = &lowering->builder;
-  const PsDType dtype = ps_decide_float_partials (lowering) ? PS_DTYPE_FLOAT : problem->dtype;
-  const PsStageRequest request = {
-    .role = PS_ROLE_BWD,
-    .codelet = PS_CODELET_SUM_POOLING,
-    .params = ps_conv_params_gradient (&lowering->params),
-    .in = ps_builder_cast (builder, gradient, dtype),
-    .like_in = PS_NONE,
-    .like_out = PS_NONE,
-    .result = PS_TENSOR_GRAD_INPUT,
-  };
-  const guint32 result = ps_lower_stage (lowering, &request, error);
-
-  return result == PS_NONE ? PS_NONE : ps_builder_cast (builder, result, problem->dtype);
+  ps_builder_map (builder, gradient, PS_CODELET_SCALE, dtype, PS_NONE, 1.0F / (float) divisor);
 }
 
 /* Divides each gradient by the number of activations that tie for its maximum. */
-static guint32
-share_among_ties (PsLowering *lowering, guint32 gradient, GError **error)
+static gboolean
+share_among_ties (PsLowering *lowering, const PsPool *pool, PsPlaced *gradient, GError **error)
 {
   PsBuilder *builder = &lowering->builder;
-  const PsStageRequest request = {
-    .role = PS_ROLE_MAX_SCALE,
-    .codelet = PS_CODELET_MAX_POOLING_GRADIENT_SCALE,
-    .params = lowering->params,
-    .in = builder->program->tensors[PS_TENSOR_INPUT],
-    .like_in = PS_NONE,
-    .like_out = builder->program->tensors[PS_TENSOR_OUTPUT],
-    .result = PS_TENSOR_OUTPUT,
-  };
-  guint32 shares = ps_lower_stage (lowering, &request, error);
+  PsPlaced shares = lowering->forward[pool->recipe_step];
+  g_autoptr (PsExchanged) exchanged =
+      ps_lower_exchange (lowering, &pool, 1, PS_ROLE_MAX_SCALE, &shares, error);
 
-  if (shares != PS_NONE)
-    shares = ps_builder_copy (builder, shares, ps_builder_get_layout (builder, gradient), error);
+  if (exchanged == NULL || !ps_lower_vertices (exchanged, NULL, &shares, error)
+      || !ps_builder_settle (builder, gradient, error)
+      || !ps_builder_copy (builder, &shares, gradient->layout, error))
+    return FALSE;
 
-  return shares == PS_NONE ? PS_NONE : multiply (builder, gradient, shares);
+  ps_builder_map (builder, gradient, PS_CODELET_MULTIPLY, pool->problem.dtype, shares.variable, 1);
+  return TRUE;
 }
 
-static guint32
-lower_max_gradient (PsLowering *lowering, guint32 gradient, GError **error)
+/* What a gradient needs before a stage reads it. `travels` if an exchange will bring it there. */
+static gboolean
+prepare (PsLowering *lowering, const PsPool *pool, PsRoute *route, gboolean travels,
+         PsPlaced *gradient, GError **error)
 {
   PsBuilder *builder = &lowering->builder;
-  const guint32 pooled = builder->program->tensors[PS_TENSOR_OUTPUT];
 
-  if (ps_decide_scaled_gradient (lowering))
-    gradient = share_among_ties (lowering, gradient, error);
-  if (gradient != PS_NONE)
-    gradient = ps_builder_copy (builder, gradient, ps_builder_get_layout (builder, pooled), error);
-  if (gradient == PS_NONE)
-    return PS_NONE;
+  if (pool->problem.type != PS_POOL_MAX)
+    return !ps_decide_float_partials (pool, PS_PASS_BWD, route)
+           || ps_builder_cast (builder, gradient, PS_DTYPE_FLOAT, error);
 
-  const PsStageRequest request = {
-    .role = PS_ROLE_BWD,
-    .codelet = PS_CODELET_MAX_POOLING_GRAD,
-    .params = ps_conv_params_gradient (&lowering->params),
-    .in = gradient,
-    .like_in = pooled,
-    .like_out = builder->program->tensors[PS_TENSOR_INPUT],
-    .result = PS_TENSOR_GRAD_INPUT,
-  };
+  if (ps_decide_scaled_gradient (pool, route)
+      && !share_among_ties (lowering, pool, gradient, error))
+    return FALSE;
 
-  return ps_lower_stage (lowering, &request, error);
+  return !travels || pool->has_direct_gradient
+         || ps_builder_copy (builder, gradient, lowering->forward[pool->recipe_step + 1].layout,
+                             error);
 }
 
-guint32
-ps_lower_backward (PsLowering *lowering, GError **error)
+gboolean
+ps_lower_backward (PsLowering *lowering, const PsPool *const *pools, guint n_pools, PsPlaced *value,
+                   GError **error)
 {
-  const PsPoolType type = lowering->problem->type;
-  const gboolean broadcasts = ps_decide_whole_field (lowering);
-  guint32 gradient = lowering->plan->program.tensors[PS_TENSOR_GRAD_OUTPUT];
+  g_autoptr (PsExchanged) exchanged = NULL;
 
-  if (type == PS_POOL_MAX)
-    return lower_max_gradient (lowering, gradient, error);
+  for (guint i = 0; i < n_pools; i++)
+    {
+      const PsPool *pool = pools[i];
+      PsRoute *route = ps_lowering_add_route (lowering, pool);
+      const gboolean broadcasts = ps_decide_whole_field (pool, PS_PASS_BWD, route);
 
-  if (type == PS_POOL_AVG)
-    gradient = scale_average (lowering, gradient);
+      if (pool->problem.type == PS_POOL_AVG)
+        scale_average (&lowering->builder, pool, value);
 
-  return broadcasts ? ps_lower_broadcast (lowering, gradient, error)
-                    : lower_sum_gradient (lowering, gradient, error);
+      /* The forward pass has refused a whole-field pool that is fused. */
+      if (broadcasts)
+        {
+          if (!ps_lower_broadcast (lowering, pool, route, value, error))
+            return FALSE;
+        }
+      else
+        {
+          if (!prepare (lowering, pool, route, i == 0, value, error))
+            return FALSE;
+          if (i == 0)
+            exchanged = ps_lower_exchange (lowering, pools, n_pools, PS_ROLE_BWD, value, error);
+          if (exchanged == NULL || !ps_lower_vertices (exchanged, route, value, error)
+              || !ps_builder_cast (&lowering->builder, value, pool->problem.dtype, error))
+            return FALSE;
+        }
+
+      ps_lowering_record (lowering, pool->recipe_step, value);
+    }
+
+  return TRUE;
 }

@@ -1,58 +1,43 @@
-/* The forward pass: a reduction for a whole-field pool, else one stage. */
+/* The forward pass of a pool: a reduction for a whole-field one, else one stage. Fused pools share
+ * the first one's exchange. */
 
 #include "engine/emit/ps-lowering.h"
 
-guint32
-ps_lower_forward (PsLowering *lowering, GError **error)
+gboolean
+ps_lower_forward (PsLowering *lowering, const PsPool *const *pools, guint n_pools, PsPlaced *value,
+                  GError **error)
 {
-  const PsProblem *problem = lowering->problem;
   PsBuilder *builder = &lowering->builder;
-  const guint32 input = builder->program->tensors[PS_TENSOR_INPUT];
+  g_autoptr (PsExchanged) exchanged = NULL;
 
-  if (ps_decide_whole_field (lowering))
-    return ps_lower_reduction (lowering, input, error);
-
-  const PsDType dtype = ps_decide_float_partials (lowering) ? PS_DTYPE_FLOAT : problem->dtype;
-  const PsStageRequest request = {
-    .role = PS_ROLE_FWD,
-    .codelet = problem->type == PS_POOL_MAX ? PS_CODELET_MAX_POOLING : PS_CODELET_SUM_POOLING,
-    .params = lowering->params,
-    .in = ps_builder_cast (builder, input, dtype),
-    .like_in = PS_NONE,
-    .like_out = PS_NONE,
-    .result = PS_TENSOR_OUTPUT,
-  };
-  const guint32 output = ps_lower_stage (lowering, &request, error);
-
-  return output == PS_NONE ? PS_NONE : ps_builder_cast (builder, output, problem->dtype);
-}
-
-PsDivisors
-ps_average_divisors (const PsProblem *problem, const PsConvParams *params)
-{
-  PsDivisors divisors = { 0 };
-
-  for (guint d = 0; d < params->n_dims; d++)
+  for (guint i = 0; i < n_pools; i++)
     {
-      PsDivisorAxis *axis = &divisors.axes[d];
+      const PsPool *pool = pools[i];
+      const PsDType dtype = pool->problem.dtype;
+      PsRoute *route = ps_lowering_add_route (lowering, pool);
 
-      *axis = ps_divisor_axis_from_dim (&params->dims[d]);
-      /* The declared padding counts, but not what ceil_mode adds to it. */
-      if (problem->count_include_pad)
-        axis->counted =
-            (PsSpan){ 0, axis->counted.end + (guint64) MAX (problem->axes[d].pad_upper, 0) };
+      if (ps_decide_whole_field (pool, PS_PASS_FWD, route))
+        {
+          if (n_pools > 1)
+            return ps_refuse_fusion (PS_METHOD_REDUCTION, error);
+          if (!ps_lower_reduction (lowering, pool, route, value, error))
+            return FALSE;
+        }
+      else
+        {
+          const gboolean in_float = ps_decide_float_partials (pool, PS_PASS_FWD, route);
+
+          if (!ps_builder_cast (builder, value, in_float ? PS_DTYPE_FLOAT : dtype, error))
+            return FALSE;
+          if (i == 0)
+            exchanged = ps_lower_exchange (lowering, pools, n_pools, PS_ROLE_FWD, value, error);
+          if (exchanged == NULL || !ps_lower_vertices (exchanged, route, value, error)
+              || !ps_builder_cast (builder, value, dtype, error))
+            return FALSE;
+        }
+
+      ps_lowering_record (lowering, pool->recipe_step, value);
     }
 
-  return divisors;
-}
-
-guint64
-ps_count_kernel_positions (const PsConvParams *params)
-{
-  guint64 count = 1;
-
-  for (guint d = 0; d < params->n_dims; d++)
-    count *= params->dims[d].kernel.size;
-
-  return count;
+  return TRUE;
 }

@@ -1,120 +1,212 @@
-/* The steps of a tiled stage: place the slices, bring each its windows, zero the output if the
- * windows leave gaps, run the vertices, and divide where their outputs differ in divisor. */
+/* The steps of tiled stages: place the slices, bring each its windows, zero the output if the
+ * windows leave gaps, run the vertices, and divide where their outputs differ in divisor. Fused
+ * stages share the placement and the exchange, and each reads the buffers that the last one wrote.
+ */
+
+#include "config.h"
 
 #include "engine/emit/ps-lowering.h"
+#include "engine/ps-error.h"
 #include "engine/schedule/ps-placement.h"
+
+#include <glib/gi18n-lib.h>
 
 typedef struct
 {
+  const PsPool *pool;
+  PsTiledStage *tiled;
+  PsOperands operands;
+  PsLayout *out;
+} Work;
+
+struct PsExchanged
+{
   PsLowering *lowering;
   PsBuilder *builder;
-  const PsStageRequest *request;
-  const PsStageView *view;
-  const PsTiling *tiling;
-  PsStage *stage;
-  PsOperands operands;
-} Emitter;
+  GArray *stages;  /* of PsTiledStage */
+  guint32 *tiles;  /* by cell */
+  guint32 step;    /* the exchange */
+  guint n_emitted; /* of the stages */
+  Work works[PS_MAX_RECIPE_STEPS];
+};
 
-static PsLayout *
-add_windows (const Emitter *self, const PsShape *shape, const PsView *view, const PsGrid *grid)
+void
+ps_exchanged_free (PsExchanged *self)
 {
-  return ps_builder_keep_layout (
-      self->builder, ps_layout_new_cells (
-                         shape, view, self->stage->choice.chosen.partition.chans_per_group, grid));
+  g_clear_pointer (&self->stages, g_array_unref);
+  g_free (self->tiles);
+  g_free (self);
 }
 
-/* Adds the exchange, and every operand but the weights. */
-static gboolean
-add_operands (Emitter *self, GError **error)
+gboolean
+ps_refuse_fusion (PsMethod method, GError **error)
 {
-  const PsStageRequest *request = self->request;
+  g_set_error_literal (
+      error, PS_ERROR, PS_ERROR_NO_PLAN,
+      method == PS_METHOD_CONVOLUTION
+          ? _ (
+              "This pool runs as a convolution, and “local” joins only pools that take the pooling "
+              "route. Remove “local”, or turn optimizeForSpeed off.")
+          : _ (
+              "This pool covers its whole field, so it runs as a reduction, and “local” joins only "
+              "pools that take the pooling route. Remove “local”."));
+  return FALSE;
+}
+
+static PsLayout *
+add_windows (const PsExchanged *self, const Work *work, const PsShape *shape, const PsView *view,
+             const PsGrid *grid)
+{
+  const guint64 group = work->tiled->stage.choice.chosen.partition.chans_per_group;
+  PsLayout *layout = ps_layout_new_cells (shape, view, group, grid);
+
+  if (self->tiles != NULL)
+    ps_layout_place (layout, self->tiles);
+
+  return ps_builder_keep_layout (self->builder, layout);
+}
+
+static PsLayout *
+add_output_windows (const PsExchanged *self, const Work *work)
+{
+  const PsPool *pool = work->pool;
+
+  return add_windows (
+      self, work, work->tiled->stage.role == PS_ROLE_BWD ? &pool->input_shape : &pool->output_shape,
+      &work->tiled->view.out, &work->tiled->tiling->outputs);
+}
+
+/* Places the cells by what the first stage reads, and opens the exchange with it. */
+static gboolean
+fetch_input (PsExchanged *self, PsPlaced *value, GError **error)
+{
   PsBuilder *builder = self->builder;
+  Work *work = self->works;
+  const PsTiling *tiling = work->tiled->tiling;
   const guint n_tiles = builder->program->n_tiles;
-  const PsDType dtype = self->view->params.input_dtype;
-  const PsShape *out_shape = ps_plan_get_tensor_shape (self->lowering->plan, request->result);
-  const PsLayout *source = ps_builder_get_layout (builder, request->in);
-  PsLayout *in = add_windows (self, &source->tensor_shape, &self->view->in, &self->tiling->inputs);
+  const PsPlaced *pooled = &self->lowering->forward[work->pool->recipe_step + 1];
+  PsLayout *in = add_windows (self, work, &value->layout->tensor_shape, &work->tiled->view.in,
+                              &tiling->inputs);
   g_autoptr (PsTraffic) traffic =
-      ps_traffic_new (source, in, TRUE, n_tiles, builder->cancellable, error);
-  guint32 *variables = self->operands.variables;
+      ps_traffic_new (value->layout, in, TRUE, n_tiles, builder->cancellable, error);
 
   if (traffic == NULL)
     return FALSE;
 
-  g_autofree guint32 *tiles = self->lowering->problem->options.introspective_mapping
-                                  ? ps_placement_new_introspective (self->tiling, traffic, n_tiles)
-                                  : ps_placement_new_linear (self->tiling);
+  self->tiles = work->pool->problem.options.introspective_mapping
+                    ? ps_placement_new_introspective (tiling, traffic, n_tiles)
+                    : ps_placement_new_linear (tiling);
+  ps_layout_place (in, self->tiles);
+  self->step = ps_builder_add_step (builder, PS_STEP_EXCHANGE);
+  *value = ps_builder_place (builder, ps_builder_add_moves (builder, value, traffic));
 
-  ps_layout_place (in, tiles);
-  ps_builder_add_step (builder, PS_STEP_EXCHANGE);
-  variables[PS_OPERAND_IN] = ps_builder_add_moves (builder, request->in, traffic);
-  if (request->like_in != PS_NONE)
-    {
-      g_assert (ps_builder_get_layout (builder, request->like_in) == source);
-      variables[PS_OPERAND_LIKE_IN] = ps_builder_add_moves (builder, request->like_in, traffic);
-    }
-  g_clear_pointer (&traffic, ps_traffic_free);
-
-  if (request->like_out != PS_NONE)
-    {
-      PsLayout *like_out = add_windows (self, out_shape, &self->view->out, &self->tiling->outputs);
-
-      ps_layout_place (like_out, tiles);
-      variables[PS_OPERAND_LIKE_OUT] =
-          ps_builder_fetch (builder, request->like_out, like_out, error);
-      if (variables[PS_OPERAND_LIKE_OUT] == PS_NONE)
-        return FALSE;
-    }
-
-  PsLayout *out = add_windows (self, out_shape, &self->view->out, &self->tiling->outputs);
-
-  ps_layout_place (out, tiles);
-  if (self->stage->zero_required)
-    ps_layout_add_remainder (out, dtype, n_tiles);
-  variables[PS_OPERAND_OUT] =
-      ps_builder_add_variable (builder, PS_VARIABLE_TEMPORARY, request->result, dtype, out);
+  /* Pooled values that lie as their gradient does travel the same way. */
+  if (ps_codelet_has_operand (work->tiled->stage.space.codelet, PS_OPERAND_LIKE_IN)
+      && pooled->layout == traffic->fetch.src)
+    work->operands.variables[PS_OPERAND_LIKE_IN] = ps_builder_add_moves (builder, pooled, traffic);
 
   return TRUE;
 }
 
-/* A convolution's windows are all whole, so its one weight is what an average divides by. */
-static void
-add_weights (Emitter *self)
+/* What a stage compares: the activations with the pooled values, one like `in` and one like `out`.
+ */
+static gboolean
+fetch_compared (PsExchanged *self, Work *work, const PsLayout *in, GError **error)
 {
-  const guint64 n_positions = ps_count_kernel_positions (&self->view->params);
-  const gboolean averages =
-      self->request->role == PS_ROLE_FWD && self->lowering->problem->type == PS_POOL_AVG;
+  const PsStage *stage = &work->tiled->stage;
+  const PsPlaced *activations = &self->lowering->forward[stage->recipe_step];
+  const PsPlaced *pooled = activations + 1;
+  guint32 *like_in = &work->operands.variables[PS_OPERAND_LIKE_IN];
+  guint32 *like_out = &work->operands.variables[PS_OPERAND_LIKE_OUT];
 
-  self->operands.variables[PS_OPERAND_WEIGHTS] =
-      ps_builder_add_weights (self->builder, self->operands.variables[PS_OPERAND_OUT],
-                              n_positions * self->stage->choice.chosen.partition.chans_per_group,
-                              averages ? 1.0F / (float) n_positions : 1.0F);
+  if (ps_codelet_has_operand (stage->space.codelet, PS_OPERAND_LIKE_IN))
+    {
+      if (work > self->works)
+        *like_in = work[-1].operands.variables[PS_OPERAND_LIKE_OUT];
+      if (*like_in == PS_NONE)
+        *like_in = ps_builder_fetch (self->builder, pooled, in, error);
+      if (*like_in == PS_NONE)
+        return FALSE;
+    }
+
+  if (!ps_codelet_has_operand (stage->space.codelet, PS_OPERAND_LIKE_OUT))
+    return TRUE;
+
+  /* A remainder will join the output's layout, and is not wanted here. */
+  *like_out =
+      ps_builder_fetch (self->builder, stage->role == PS_ROLE_BWD ? activations : pooled,
+                        stage->zero_required ? add_output_windows (self, work) : work->out, error);
+  return *like_out != PS_NONE;
+}
+
+PsExchanged *
+ps_lower_exchange (PsLowering *lowering, const PsPool *const *pools, guint n_pools, PsRole role,
+                   PsPlaced *value, GError **error)
+{
+  const PsStageChain chain = { pools, n_pools, role, value->layout };
+  g_autoptr (PsExchanged) self = g_new0 (PsExchanged, 1);
+
+  self->lowering = lowering;
+  self->builder = &lowering->builder;
+  self->stages = ps_stage_chain_schedule (&chain, &self->builder->recipe_step,
+                                          self->builder->cancellable, error);
+  if (self->stages == NULL)
+    return NULL;
+
+  for (guint i = 0; i < n_pools; i++)
+    self->works[i] = (Work){ pools[i], &g_array_index (self->stages, PsTiledStage, i),
+                             ps_operands_new (PS_NONE, PS_NONE) };
+
+  if (!fetch_input (self, value, error))
+    return NULL;
+
+  for (Work *work = self->works; work < self->works + n_pools; work++)
+    {
+      work->out = add_output_windows (self, work);
+      if (!fetch_compared (self, work, work > self->works ? work[-1].out : value->layout, error))
+        return NULL;
+    }
+
+  return g_steal_pointer (&self);
+}
+
+/* A convolution's windows are all whole, so its one weight is what an average divides by. */
+static guint32
+add_weights (PsBuilder *builder, const Work *work)
+{
+  const PsStage *stage = &work->tiled->stage;
+  const guint64 n_positions = ps_count_kernel_positions (&stage->view.params);
+  const gboolean averages = stage->role == PS_ROLE_FWD && work->pool->problem.type == PS_POOL_AVG;
+
+  return ps_builder_add_weights (builder, work->operands.variables[PS_OPERAND_OUT],
+                                 n_positions * stage->choice.chosen.partition.chans_per_group,
+                                 averages ? 1.0F / (float) n_positions : 1.0F);
 }
 
 /* A compute step with a vertex for each of `cells`. */
 static const PsVertex *
-add_compute_step (const Emitter *self, PsCodelet codelet, const PsOperands *operands,
-                  const guint32 *cells, guint32 n_cells)
+add_compute_step (PsBuilder *builder, const PsTiling *tiling, PsCodelet codelet,
+                  const PsOperands *operands, const guint32 *cells, guint32 n_cells)
 {
-  const GPtrArray *states = self->tiling->states;
+  const GPtrArray *states = tiling->states;
+  const gboolean scales = ps_codelet_get_info (codelet)->factor == PS_FACTOR_SCALE;
   g_autofree guint64 *cycles = g_new (guint64, states->len);
 
   for (guint i = 0; i < states->len; i++)
     cycles[i] = ps_vertex_state_cycles (states->pdata[i], codelet);
 
-  ps_builder_add_step (self->builder, PS_STEP_COMPUTE);
+  ps_builder_add_step (builder, PS_STEP_COMPUTE);
 
-  PsVertex *vertices = ps_builder_add_vertices (self->builder, codelet, operands, cells, n_cells);
+  PsVertex *vertices = ps_builder_add_vertices (builder, codelet, operands, cells, n_cells);
 
   for (PsVertex *vertex = vertices; vertex < vertices + n_cells; vertex++)
     {
-      const guint32 index =
-          self->tiling->state_of_cell[ps_builder_get_piece (self->builder, vertex)];
+      const guint32 index = tiling->state_of_cell[ps_builder_get_piece (builder, vertex)];
       const PsSliceState *state = states->pdata[index];
 
       vertex->state = &state->state;
       vertex->cycles = cycles[index];
-      if (codelet == PS_CODELET_SUM_POOLING)
+      if (scales)
         vertex->scale = 1.0F / (float) state->divisor;
     }
 
@@ -147,30 +239,29 @@ get_regions (const PsTiling *tiling, guint32 cell, PsVertexRegions *regions)
 }
 
 static void
-add_main_step (const Emitter *self)
+add_main_step (PsBuilder *builder, const Work *work, PsCodelet codelet)
 {
-  PsStage *stage = self->stage;
+  const PsTiling *tiling = work->tiled->tiling;
+  PsStage *stage = &work->tiled->stage;
 
-  stage->compute_step = self->builder->program->n_steps;
-  stage->n_vertices = self->tiling->n_cells;
+  stage->compute_step = builder->program->n_steps;
+  stage->n_vertices = tiling->n_cells;
   stage->regions = g_new (PsVertexRegions, stage->n_vertices);
 
   const PsVertex *vertices =
-      add_compute_step (self, self->request->codelet, &self->operands, NULL, stage->n_vertices);
+      add_compute_step (builder, tiling, codelet, &work->operands, NULL, stage->n_vertices);
 
   for (guint32 i = 0; i < stage->n_vertices; i++)
     {
-      get_regions (self->tiling, ps_builder_get_piece (self->builder, &vertices[i]),
-                   &stage->regions[i]);
+      get_regions (tiling, ps_builder_get_piece (builder, &vertices[i]), &stage->regions[i]);
       stage->max_vertex_cycles = MAX (stage->max_vertex_cycles, vertices[i].cycles);
       stage->sum_vertex_cycles += vertices[i].cycles;
     }
 }
 
 static void
-add_scaling_step (const Emitter *self, const PsOperands *in_place)
+add_scaling_step (PsBuilder *builder, const PsTiling *tiling, const PsOperands *in_place)
 {
-  const PsTiling *tiling = self->tiling;
   g_autofree guint32 *cells = g_new (guint32, tiling->n_cells);
   guint32 n_cells = 0;
 
@@ -183,29 +274,73 @@ add_scaling_step (const Emitter *self, const PsOperands *in_place)
     }
 
   if (n_cells > 0)
-    add_compute_step (self, PS_CODELET_SELECTIVE_SCALING, in_place, cells, n_cells);
+    add_compute_step (builder, tiling, PS_CODELET_SELECTIVE_SCALING, in_place, cells, n_cells);
 }
 
-guint32
-ps_lower_vertices (PsLowering *lowering, const PsStageRequest *request, const PsStageView *view,
-                   const PsTiling *tiling, PsStage *stage, GError **error)
+/* Gives the work its `in` and `out`, and returns the second. */
+static guint32
+add_output (const PsExchanged *self, Work *work, const PsPlaced *value)
 {
-  Emitter self = {
-    lowering, &lowering->builder, request, view, tiling, stage, ps_operands_new (PS_NONE, PS_NONE),
-  };
+  const PsStage *stage = &work->tiled->stage;
+  const PsProgram *program = self->builder->program;
+  const PsDType dtype = stage->view.params.input_dtype;
+  const PsTensorId tensor =
+      stage->role == PS_ROLE_BWD
+          ? ps_program_get_tensor (program, stage->recipe_step, PS_PASS_BWD)
+          : ps_program_get_tensor (program, stage->recipe_step + 1, PS_PASS_FWD);
 
-  if (!add_operands (&self, error))
-    return PS_NONE;
-
-  const PsOperands in_place = ps_operands_new (PS_NONE, self.operands.variables[PS_OPERAND_OUT]);
-
-  ps_builder_keep_states (self.builder, tiling->states);
-  if (request->codelet == PS_CODELET_DEPTHWISE_CONV)
-    add_weights (&self);
   if (stage->zero_required)
-    ps_builder_add_elementwise (self.builder, PS_CODELET_ZERO, &in_place, 1);
-  add_main_step (&self);
-  add_scaling_step (&self, &in_place);
+    ps_layout_add_remainder (work->out, dtype, program->n_tiles);
 
-  return self.operands.variables[PS_OPERAND_OUT];
+  work->operands.variables[PS_OPERAND_IN] = value->variable;
+  work->operands.variables[PS_OPERAND_OUT] =
+      ps_builder_add_variable (self->builder, PS_VARIABLE_TEMPORARY, tensor, dtype, work->out);
+
+  return work->operands.variables[PS_OPERAND_OUT];
+}
+
+gboolean
+ps_lower_vertices (PsExchanged *self, PsRoute *route, PsPlaced *value, GError **error)
+{
+  PsBuilder *builder = self->builder;
+  PsPass *pass = self->lowering->pass;
+  Work *work = &self->works[self->n_emitted++];
+  PsStage *stage = &work->tiled->stage;
+  const PsTiling *tiling = work->tiled->tiling;
+  const gboolean convolves =
+      route != NULL
+      && ps_decide_convolution (work->pool, pass->id, &stage->choice.chosen, tiling, route);
+
+  if (convolves && stage->is_fused)
+    return ps_refuse_fusion (PS_METHOD_CONVOLUTION, error);
+
+  const guint32 out = add_output (self, work, value);
+  const PsOperands in_place = ps_operands_new (PS_NONE, out);
+
+  ps_builder_keep_states (builder, tiling->states);
+  builder->stage = convolves ? PS_NONE : pass->n_stages;
+  if (work == self->works)
+    builder->program->steps[self->step].stage = builder->stage;
+  if (convolves)
+    work->operands.variables[PS_OPERAND_WEIGHTS] = add_weights (builder, work);
+
+  if (stage->zero_required)
+    ps_builder_add_elementwise (builder, PS_CODELET_ZERO, &in_place, 1);
+  add_main_step (builder, work, convolves ? PS_CODELET_DEPTHWISE_CONV : stage->space.codelet);
+  add_scaling_step (builder, tiling, &in_place);
+
+  if (route != NULL)
+    route->main_step = stage->compute_step;
+  if (convolves)
+    {
+      route->method = PS_METHOD_CONVOLUTION;
+      g_free (stage->regions);
+    }
+  else
+    pass->stages[pass->n_stages++] = *stage;
+
+  builder->stage = PS_NONE;
+  *value = ps_builder_place (builder, out);
+
+  return TRUE;
 }

@@ -43,16 +43,17 @@ grouped_sizes (const Tiling *tiling, const PsShape *shape)
 
 /* `max_field_parts` is 1 to keep each field on one tile. */
 static Tiling
-choose_tiling (PsLowering *lowering, guint64 chans_per_group, guint64 max_field_parts)
+choose_tiling (PsLowering *lowering, const PsPool *pool, guint64 chans_per_group,
+               guint64 max_field_parts)
 {
-  const PsShape *shape = &lowering->plan->input_shape;
+  const PsShape *shape = &pool->input_shape;
   const guint64 size_bytes =
-      ps_shape_count_elements (shape) * ps_dtype_size_bytes (lowering->problem->dtype);
+      ps_shape_count_elements (shape) * ps_dtype_size_bytes (pool->problem.dtype);
   Tiling tiling = { lowering, chans_per_group };
   const PsIndex sizes = grouped_sizes (&tiling, shape);
   const guint64 n_left =
       split_axes (&tiling, &sizes, PS_INDEX_GROUP, PS_INDEX_FIELD,
-                  CLAMP (size_bytes / MIN_BYTES_PER_TILE, 1, lowering->plan->program.n_tiles));
+                  CLAMP (size_bytes / MIN_BYTES_PER_TILE, 1, lowering->builder.program->n_tiles));
 
   split_axes (&tiling, &sizes, PS_INDEX_FIELD, PS_INDEX_CHANNEL, MIN (n_left, max_field_parts));
   return tiling;
@@ -92,18 +93,20 @@ typedef struct
 } Round;
 
 /* An exchange, then a vertex for each cell. */
-static guint32
-add_round (PsLowering *lowering, guint32 source, const Round *round, GError **error)
+static gboolean
+add_round (PsLowering *lowering, PsRoute *route, PsPlaced *value, const Round *round,
+           GError **error)
 {
   PsBuilder *builder = &lowering->builder;
-  const PsLayout *whole = round->codelet == PS_CODELET_BROADCAST ? round->out : round->in;
+  const PsLayout *whole =
+      ps_codelet_get_info (round->codelet)->form == PS_FORM_BROADCAST ? round->out : round->in;
 
   ps_builder_add_step (builder, PS_STEP_EXCHANGE);
 
-  const guint32 received = ps_builder_fetch (builder, source, round->in, error);
+  const guint32 received = ps_builder_fetch (builder, value, round->in, error);
 
   if (received == PS_NONE)
-    return PS_NONE;
+    return FALSE;
 
   const PsOperands operands =
       ps_operands_new (received, ps_builder_add_variable (builder, PS_VARIABLE_TEMPORARY,
@@ -124,9 +127,11 @@ add_round (PsLowering *lowering, guint32 source, const Round *round, GError **er
       vertex->cycles = ps_dense_vertex_cycles (builder->program, vertex);
     }
 
-  if (lowering->pass->lead_step == PS_NONE)
-    lowering->pass->lead_step = step;
-  return operands.variables[PS_OPERAND_OUT];
+  if (route->main_step == PS_NONE)
+    route->main_step = step;
+  *value = ps_builder_place (builder, operands.variables[PS_OPERAND_OUT]);
+
+  return TRUE;
 }
 
 /* The activations' groups, cut down to no more than the kernels prefer. */
@@ -137,29 +142,28 @@ choose_group (const PsProblem *problem)
                  ps_preferred_group (problem->type, problem->dtype));
 }
 
-guint32
-ps_lower_reduction (PsLowering *lowering, guint32 input, GError **error)
+gboolean
+ps_lower_reduction (PsLowering *lowering, const PsPool *pool, PsRoute *route, PsPlaced *value,
+                    GError **error)
 {
-  const PsProblem *problem = lowering->problem;
-  const PsPlan *plan = lowering->plan;
-  const guint64 n_positions = ps_shape_count_positions (&plan->input_shape);
+  const PsProblem *problem = &pool->problem;
+  const guint64 n_positions = ps_shape_count_positions (&pool->input_shape);
   const guint64 group_size = choose_group (problem);
   const gboolean is_long =
       n_positions * group_size * ps_dtype_size_bytes (problem->dtype) >= TWO_ROUND_BYTES;
   /* The square root gives both rounds the same work. */
-  Tiling tiling =
-      choose_tiling (lowering, group_size, is_long ? (guint64) sqrt ((double) n_positions) : 1);
-  PsShape partials = plan->output_shape;
+  Tiling tiling = choose_tiling (lowering, pool, group_size,
+                                 is_long ? (guint64) sqrt ((double) n_positions) : 1);
+  PsShape partials = pool->output_shape;
   Round round = {
     .codelet = problem->type == PS_POOL_MAX ? PS_CODELET_REDUCE_MAX : PS_CODELET_REDUCE_ADD,
     .scale = 1,
-    .in = add_layout (&tiling, &plan->input_shape, 1),
-    .result = PS_TENSOR_OUTPUT,
+    .in = add_layout (&tiling, &pool->input_shape, 1),
+    .result = ps_lowering_get_result (lowering, pool->recipe_step),
     .dtype = problem->type == PS_POOL_MAX ? problem->dtype : PS_DTYPE_FLOAT,
   };
-  guint32 variable = input;
 
-  lowering->pass->method = PS_METHOD_REDUCTION;
+  route->method = PS_METHOD_REDUCTION;
   for (guint d = 0; d < partials.n_dims; d++)
     partials.field[d] = tiling.splits.at[PS_INDEX_FIELD + d];
 
@@ -171,9 +175,8 @@ ps_lower_reduction (PsLowering *lowering, guint32 input, GError **error)
 
       made->is_partial = TRUE;
       round.out = made;
-      variable = add_round (lowering, variable, &round, error);
-      if (variable == PS_NONE)
-        return PS_NONE;
+      if (!add_round (lowering, route, value, &round, error))
+        return FALSE;
 
       /* The tile of an output's first partial collects the others. */
       for (guint d = 0; d < partials.n_dims; d++)
@@ -186,32 +189,28 @@ ps_lower_reduction (PsLowering *lowering, guint32 input, GError **error)
     }
 
   round.scale = problem->type == PS_POOL_AVG ? 1.0F / (float) n_positions : 1;
-  round.out = add_layout (&tiling, &plan->output_shape, n_partials);
+  round.out = add_layout (&tiling, &pool->output_shape, n_partials);
   round.dtype = problem->dtype;
-  variable = add_round (lowering, variable, &round, error);
-  if (variable == PS_NONE)
-    return PS_NONE;
+  if (!add_round (lowering, route, value, &round, error))
+    return FALSE;
 
-  const PsLayout *home = ps_builder_keep_layout (
-      &lowering->builder, ps_layout_new_linear (&plan->output_shape, problem->channels,
-                                                problem->dtype, plan->program.n_tiles));
-
-  return ps_builder_copy (&lowering->builder, variable, home, error);
+  return ps_builder_regroup (&lowering->builder, value, problem->channels, error);
 }
 
-guint32
-ps_lower_broadcast (PsLowering *lowering, guint32 gradient, GError **error)
+gboolean
+ps_lower_broadcast (PsLowering *lowering, const PsPool *pool, PsRoute *route, PsPlaced *value,
+                    GError **error)
 {
-  const Tiling tiling = choose_tiling (lowering, choose_group (lowering->problem), G_MAXUINT64);
+  const Tiling tiling = choose_tiling (lowering, pool, choose_group (&pool->problem), G_MAXUINT64);
   const Round round = {
     .codelet = PS_CODELET_BROADCAST,
     .scale = 1,
-    .in = add_layout (&tiling, &lowering->plan->output_shape, 1),
-    .out = add_layout (&tiling, &lowering->plan->input_shape, 1),
-    .result = PS_TENSOR_GRAD_INPUT,
-    .dtype = lowering->problem->dtype,
+    .in = add_layout (&tiling, &pool->output_shape, 1),
+    .out = add_layout (&tiling, &pool->input_shape, 1),
+    .result = ps_lowering_get_result (lowering, pool->recipe_step),
+    .dtype = pool->problem.dtype,
   };
 
-  lowering->pass->method = PS_METHOD_BROADCAST;
-  return add_round (lowering, gradient, &round, error);
+  route->method = PS_METHOD_BROADCAST;
+  return add_round (lowering, route, value, &round, error);
 }

@@ -1,132 +1,211 @@
-/* The driver: a problem in, a plan out. */
+/* The driver: each step of the recipe in turn, then their gradients in reverse. */
 
+#include "engine/emit/ps-emit.h"
 #include "engine/emit/ps-lowering.h"
 
-static guint64
-count_empty_windows (const PsConvParams *params, const PsShape *output)
+PsTensorId
+ps_lowering_get_result (const PsLowering *lowering, guint step)
 {
-  guint64 n_filled = 1;
+  const PsPassId pass = lowering->pass->id;
 
-  for (guint d = 0; d < params->n_dims; d++)
-    {
-      PsDivisorAxis axis = ps_divisor_axis_from_dim (&params->dims[d]);
-      guint64 length = 0;
-
-      axis.is_presence = TRUE;
-      for (PsSpan rest = { 0, output->field[d] }; rest.begin < rest.end;)
-        {
-          const PsScaleRun run = ps_divisor_axis_first_run (&axis, rest);
-
-          length += run.divisor * ps_span_length (run.positions);
-          rest.begin = run.positions.end;
-        }
-      n_filled *= length;
-    }
-
-  return ps_shape_count_positions (output) - n_filled;
+  return ps_program_get_tensor (lowering->builder.program, step + (pass == PS_PASS_FWD), pass);
 }
 
-static void
-count_work (PsPlan *plan, const PsConvParams *params)
+void
+ps_lowering_record (PsLowering *lowering, guint step, PsPlaced *value)
 {
-  const PsProblem *problem = &plan->problem;
-  const PsConvParams gradient = ps_conv_params_gradient (params);
-  PsPass *forward = &plan->passes[PS_PASS_FWD];
-  PsPass *backward = &plan->passes[PS_PASS_BWD];
+  ps_builder_name (&lowering->builder, value, ps_lowering_get_result (lowering, step));
+  if (lowering->pass->id == PS_PASS_FWD)
+    lowering->forward[step + 1] = *value;
+}
 
-  forward->flops = ps_conv_params_count_flops (params, problem->type);
-  forward->perfect_cycles =
-      (double) forward->flops / (ps_dtype_grain (problem->dtype) * plan->program.n_tiles);
-  plan->program.passes[0].n_taps = plan->program.passes[1].n_taps =
-      ps_conv_params_count_taps (params);
-  backward->flops = ps_conv_params_count_flops (&gradient, problem->type);
-  backward->perfect_cycles = 2 * forward->perfect_cycles;
-  plan->n_empty_windows = count_empty_windows (params, &plan->output_shape);
+PsRoute *
+ps_lowering_add_route (PsLowering *lowering, const PsPool *pool)
+{
+  PsRoute *route = &lowering->pass->routes[lowering->pass->n_routes++];
+
+  lowering->builder.recipe_step = route->recipe_step = pool->recipe_step;
+  route->method = PS_METHOD_POOLING;
+  route->decisions.n_items = 0;
+  route->main_step = PS_NONE;
+
+  return route;
 }
 
 /* A tensor that the host writes, in the layout that the problem gives it. */
-static void
+static PsPlaced
 add_source (PsLowering *lowering, PsTensorId tensor)
 {
-  const PsProblem *problem = lowering->problem;
   PsBuilder *builder = &lowering->builder;
+  const PsValue *info = &builder->program->values[tensor];
   const PsLayout *layout = ps_builder_keep_layout (
-      builder, ps_layout_new_linear (ps_plan_get_tensor_shape (lowering->plan, tensor),
-                                     ps_problem_chans_per_group (problem, builder->pass),
-                                     problem->dtype, builder->program->n_tiles));
+      builder, ps_layout_new_linear (&info->shape,
+                                     ps_problem_chans_per_group (lowering->problem, builder->pass),
+                                     info->dtype, builder->program->n_tiles));
+  PsPlaced value = ps_builder_place (
+      builder, ps_builder_add_variable (builder, PS_VARIABLE_TENSOR, tensor, info->dtype, layout));
 
-  ps_builder_publish (
-      builder,
-      ps_builder_add_variable (builder, PS_VARIABLE_TENSOR, tensor, problem->dtype, layout),
-      tensor);
+  ps_builder_name (builder, &value, tensor);
+
+  return value;
+}
+
+/* The pool at `step` and those that are fused with it, in the pass's order. Returns how many. */
+static guint
+list_fused_pools (const PsLowering *lowering, guint step, const PsPool **pools)
+{
+  guint n_pools = 0;
+
+  pools[n_pools++] = lowering->pools[step];
+  if (lowering->pass->id == PS_PASS_BWD)
+    while (lowering->pools[step]->is_local)
+      pools[n_pools++] = lowering->pools[--step];
+  else
+    while (++step < lowering->recipe->n_steps && lowering->pools[step] != NULL
+           && lowering->pools[step]->is_local)
+      pools[n_pools++] = lowering->pools[step];
+
+  return n_pools;
 }
 
 static gboolean
-lower_pass (PsLowering *lowering, PsPassId id, GError **error)
+lower_steps (PsLowering *lowering, PsPlaced *value, GError **error)
 {
-  const gboolean is_forward = id == PS_PASS_FWD;
-  PsProgram *program = &lowering->plan->program;
-  PsPass *pass = lowering->pass = &lowering->plan->passes[id];
+  const gboolean is_forward = lowering->pass->id == PS_PASS_FWD;
+  const guint n_steps = lowering->recipe->n_steps;
 
-  lowering->builder.pass = id;
-  program->passes[id].steps.first = program->n_steps;
-  pass->n_routes = 1;
-  pass->routes = g_new0 (PsRoute, 1);
-  pass->stages = g_new0 (PsStage, 2);
-  add_source (lowering, is_forward ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_OUTPUT);
+  for (guint n_done = 0, n_taken = 0; n_done < n_steps; n_done += n_taken)
+    {
+      const guint step = is_forward ? n_done : n_steps - 1 - n_done;
+      const PsPool *pools[PS_MAX_RECIPE_STEPS];
 
-  const guint32 result =
-      is_forward ? ps_lower_forward (lowering, error) : ps_lower_backward (lowering, error);
+      lowering->builder.recipe_step = step;
+      n_taken = lowering->pools[step] != NULL ? list_fused_pools (lowering, step, pools) : 1;
 
-  if (result == PS_NONE)
-    return FALSE;
+      if (!(lowering->pools[step] == NULL ? ps_lower_simple_step (lowering, step, value, error)
+            : is_forward ? ps_lower_forward (lowering, pools, n_taken, value, error)
+                         : ps_lower_backward (lowering, pools, n_taken, value, error)))
+        return FALSE;
+    }
 
-  ps_builder_publish (&lowering->builder, result,
-                      is_forward ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_INPUT);
-  program->passes[id].steps.count = program->n_steps - program->passes[id].steps.first;
-  pass->routes->method = pass->method;
-  pass->routes->main_step = pass->lead_step;
-  program->steps[pass->lead_step].is_main = TRUE;
   return TRUE;
 }
 
-PsPlan *
-ps_plan_new (const PsProblem *problem, PsPhase phase, GCancellable *cancellable, GError **error)
+/* Without a pool, whatever has vertices is a main step. Where nothing has, the result would be the
+ * operand itself, so it is copied. */
+static void
+find_work_without_a_pool (PsLowering *lowering, guint32 first_step, PsPlaced *value)
 {
-  if (!ps_problem_validate (problem, error))
-    return NULL;
+  PsProgram *program = lowering->builder.program;
+  gboolean has_vertices = FALSE;
 
-  g_autoptr (PsPlan) plan = g_atomic_rc_box_new0 (PsPlan);
-  PsLowering lowering = { .problem = &plan->problem,
-                          .plan = plan,
-                          .params = ps_problem_conv_params (problem) };
+  for (guint32 s = first_step; s < program->n_steps; s++)
+    has_vertices |= program->steps[s].vertices.count > 0;
+  if (!has_vertices)
+    ps_builder_map (&lowering->builder, value, PS_CODELET_CAST,
+                    ps_builder_get_dtype (&lowering->builder, value), PS_NONE, 1);
 
-  plan->problem = *problem;
-  plan->phase = phase;
-  plan->input_shape = ps_problem_input_shape (problem);
-  plan->output_shape = ps_problem_output_shape (problem);
-  for (guint id = 0; id < PS_N_PASSES; id++)
+  for (guint32 s = first_step; s < program->n_steps; s++)
+    program->steps[s].is_main = program->steps[s].vertices.count > 0;
+}
+
+static void
+find_lead_step (PsPass *pass, const PsProgram *program)
+{
+  const PsRange steps = program->passes[pass->id].steps;
+  guint64 longest = 0;
+
+  pass->lead_step = pass->n_routes == 1 ? pass->routes->main_step : PS_NONE;
+  for (guint32 s = steps.first; pass->n_routes != 1 && s < steps.first + steps.count; s++)
     {
-      plan->passes[id].id = id;
-      plan->passes[id].requested = phase != (id == PS_PASS_FWD ? PS_PHASE_BWD : PS_PHASE_FWD);
-      plan->passes[id].lead_step = PS_NONE;
+      const PsRange vertices = program->steps[s].vertices;
+      guint64 cycles = 1;
+
+      for (guint32 v = vertices.first; v < vertices.first + vertices.count; v++)
+        cycles = MAX (cycles, program->vertices[v].cycles);
+
+      if (program->steps[s].is_main && cycles > longest)
+        {
+          longest = cycles;
+          pass->lead_step = s;
+        }
     }
-  ps_builder_init (&lowering.builder, &plan->program, ps_target_count_tiles (&problem->target),
-                   cancellable);
 
-  if (!ps_recipe_shape (problem, &plan->recipe, NULL, error))
-    return NULL;
-  plan->program.target = problem->target;
-  plan->program.n_tensors = PS_N_TENSORS;
-  for (PsTensorId id = 0; id < PS_N_TENSORS; id++)
-    plan->program.values[id] =
-        plan->recipe.values[ps_program_get_tensor_value (&plan->program, id)];
+  const PsRoute *route = ps_pass_find_route (pass, program->steps[pass->lead_step].recipe_step);
 
-  if (!lower_pass (&lowering, PS_PASS_FWD, error))
-    return NULL;
-  if (phase != PS_PHASE_FWD && !lower_pass (&lowering, PS_PASS_BWD, error))
-    return NULL;
-  count_work (plan, &lowering.params);
+  pass->method = route != NULL ? route->method : PS_METHOD_ELEMENTWISE;
+}
 
-  return g_steal_pointer (&plan);
+static gboolean
+lower_pass (PsLowering *lowering, PsPass *pass, GError **error)
+{
+  const gboolean is_forward = pass->id == PS_PASS_FWD;
+  PsBuilder *builder = &lowering->builder;
+  PsProgram *program = builder->program;
+  PsProgramPass *emitted = &program->passes[pass->id];
+  guint n_pools = 0;
+
+  for (guint step = 0; step < lowering->recipe->n_steps; step++)
+    if (lowering->pools[step] != NULL)
+      {
+        const guint64 n_taps = ps_conv_params_count_taps (&lowering->pools[step]->params);
+
+        emitted->n_taps += MIN (n_taps, G_MAXUINT64 - emitted->n_taps);
+        n_pools++;
+      }
+
+  /* A pool's gradient has a second stage where it counts ties. */
+  pass->routes = g_new (PsRoute, n_pools);
+  pass->stages = g_new (PsStage, (gsize) n_pools * (is_forward ? 1 : 2));
+  lowering->pass = pass;
+  builder->pass = pass->id;
+  emitted->steps.first = program->n_steps;
+
+  PsPlaced value = add_source (lowering, is_forward ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_OUTPUT);
+
+  if (is_forward)
+    lowering->forward[0] = value;
+  if (!lower_steps (lowering, &value, error))
+    return FALSE;
+
+  /* No exchange follows that would gather a transposed or padded result. */
+  if ((value.is_transposed || value.has_fill) && !ps_builder_settle (builder, &value, error))
+    return FALSE;
+  if (n_pools == 0)
+    find_work_without_a_pool (lowering, emitted->steps.first, &value);
+
+  ps_builder_name (builder, &value, is_forward ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_INPUT);
+  program->variables[value.variable].kind = PS_VARIABLE_TENSOR;
+  emitted->steps.count = program->n_steps - emitted->steps.first;
+  for (guint i = 0; i < pass->n_routes; i++)
+    program->steps[pass->routes[i].main_step].is_main = TRUE;
+  find_lead_step (pass, program);
+
+  return TRUE;
+}
+
+gboolean
+ps_emit_recipe (const PsProblem *problem, const PsShapedRecipe *recipe, gboolean backward,
+                PsPass passes[PS_N_PASSES], PsProgram *program, guint *culprit,
+                GCancellable *cancellable, GError **error)
+{
+  PsLowering lowering = { problem, recipe };
+
+  ps_builder_init (&lowering.builder, program, &problem->target, recipe->values,
+                   recipe->n_steps + 1, cancellable);
+  for (guint step = 0; step < recipe->n_steps; step++)
+    if (recipe->steps[step].op == PS_OP_POOL)
+      {
+        lowering.pools[step] = g_new (PsPool, 1);
+        ps_pool_init (lowering.pools[step], problem, recipe, step);
+      }
+
+  const gboolean is_done = lower_pass (&lowering, &passes[PS_PASS_FWD], error)
+                           && (!backward || lower_pass (&lowering, &passes[PS_PASS_BWD], error));
+
+  *culprit = lowering.builder.recipe_step;
+  for (guint step = 0; step < recipe->n_steps; step++)
+    g_free (lowering.pools[step]);
+
+  return is_done;
 }

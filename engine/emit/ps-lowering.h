@@ -1,75 +1,56 @@
-/* What the files of the lowering share. Each function that returns a variable appends the steps
- * that compute it, and returns PS_NONE when it sets the error. */
+/* What the files that emit a recipe's steps share. A function that takes a `value` appends steps to
+ * the program and replaces the value by their result. */
 
 #pragma once
 
 #include "engine/emit/ps-builder.h"
-#include "engine/plan/ps-plan.h"
-#include "engine/schedule/ps-tiling.h"
+#include "engine/schedule/ps-stage.h"
 
 typedef struct
 {
   const PsProblem *problem;
-  PsPlan *plan;
+  const PsShapedRecipe *recipe;
+  PsPool *pools[PS_MAX_RECIPE_STEPS];        /* by step; NULL for one that is no pool */
+  PsPlaced forward[PS_MAX_RECIPE_STEPS + 1]; /* each value of the forward pass */
   PsPass *pass;
-  PsBuilder builder;
-  PsConvParams params; /* the problem's, as given */
+  PsBuilder builder; /* its recipe step is the one that an error is about */
 } PsLowering;
 
-/* One run of the pooling planner. */
-typedef struct
-{
-  PsRole role;
-  PsCodelet codelet;
-  PsConvParams params;
-  guint32 in;
-  guint32 like_in; /* PS_NONE if the codelet has no such operand, as is the next */
-  guint32 like_out;
-  PsTensorId result;
-} PsStageRequest;
+/* The tensor that a step yields in the pass: its result, or its operand's gradient. */
+PsTensorId ps_lowering_get_result (const PsLowering *lowering, guint step);
+/* Keeps a step's result for the host, for tracing, and for the backward pass. */
+void ps_lowering_record (PsLowering *lowering, guint step, PsPlaced *value);
+/* Opens a pool's route in the pass, and makes its step the current one. */
+PsRoute *ps_lowering_add_route (PsLowering *lowering, const PsPool *pool);
 
-/* A stage's tensors and parameters as gathering and flattening leave them. */
-typedef struct
-{
-  PsConvParams params;
-  PsView in;
-  PsView out;
-  guint n_flatten_dims;
-  PsFlattenDim flatten_dims[PS_MAX_DIMS + 1];
-  PsDecisions decisions;
-} PsStageView;
+/* Any step but a pool, or in the backward pass its gradient. */
+gboolean ps_lower_simple_step (PsLowering *lowering, guint step, PsPlaced *value, GError **error);
 
-void ps_stage_view_init (PsStageView *view, const PsConvParams *params);
-/* Brings the parameters up to date with `in`. */
-void ps_stage_view_update (PsStageView *view);
+/* `pools` are one pool, or those that `local` fuses, in the order in which the pass runs them. */
+gboolean ps_lower_forward (PsLowering *lowering, const PsPool *const *pools, guint n_pools,
+                           PsPlaced *value, GError **error);
+gboolean ps_lower_backward (PsLowering *lowering, const PsPool *const *pools, guint n_pools,
+                            PsPlaced *value, GError **error);
 
-/* Moves work into the channels, or out of them down to `width`. */
-void ps_gather (PsStageView *view, guint64 width);
-/* Fills a grain of channels from dimensions that the kernel does not act in. */
-void ps_flatten (PsStageView *view, const PsLayout *layout, guint64 grain);
+gboolean ps_lower_reduction (PsLowering *lowering, const PsPool *pool, PsRoute *route,
+                             PsPlaced *value, GError **error);
+gboolean ps_lower_broadcast (PsLowering *lowering, const PsPool *pool, PsRoute *route,
+                             PsPlaced *value, GError **error);
 
-guint32 ps_lower_forward (PsLowering *lowering, GError **error);
-guint32 ps_lower_backward (PsLowering *lowering, GError **error);
-guint32 ps_lower_stage (PsLowering *lowering, const PsStageRequest *request, GError **error);
-guint32 ps_lower_reduction (PsLowering *lowering, guint32 input, GError **error);
-guint32 ps_lower_broadcast (PsLowering *lowering, guint32 gradient, GError **error);
+/* Stages that share one exchange. */
+typedef struct PsExchanged PsExchanged;
 
-/* The steps of a stage whose partition is chosen. With DepthwiseConv for its codelet, they are the
- * convolution that replaces it. Sets the stage's compute step and its vertex figures. */
-guint32 ps_lower_vertices (PsLowering *lowering, const PsStageRequest *request,
-                           const PsStageView *view, const PsTiling *tiling, PsStage *stage,
-                           GError **error);
+/* Schedules the stages on the layout of `value`, places them, and brings the first one that value
+ * and all of them what they compare. */
+PsExchanged *ps_lower_exchange (PsLowering *lowering, const PsPool *const *pools, guint n_pools,
+                                PsRole role, PsPlaced *value, GError **error);
+/* The vertices of the next of those stages, which read `value` where it lies. With a `route`, they
+ * are its main step, or the convolution that takes their place. */
+gboolean ps_lower_vertices (PsExchanged *exchanged, PsRoute *route, PsPlaced *value,
+                            GError **error);
+void ps_exchanged_free (PsExchanged *exchanged);
 
-/* Each records a decision of the pass, and returns whether its rule applies. */
-gboolean ps_decide_whole_field (PsLowering *lowering);
-gboolean ps_decide_float_partials (PsLowering *lowering);
-gboolean ps_decide_scaled_gradient (PsLowering *lowering);
-gboolean ps_decide_convolution (PsLowering *lowering, const PsCandidate *pooling,
-                                const PsTiling *tiling);
+/* Refuses a pool that is fused with another but would leave the pooling route. */
+gboolean ps_refuse_fusion (PsMethod method, GError **error);
 
-/* Records whether a dimension's input is free of padding and truncation. */
-gboolean ps_check_no_padding (PsDecision *decision, const PsConvParams *params, guint d);
-
-/* What the outputs of the forward parameters, gathered or not, are divided by to average them. */
-PsDivisors ps_average_divisors (const PsProblem *problem, const PsConvParams *params);
-guint64 ps_count_kernel_positions (const PsConvParams *params);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsExchanged, ps_exchanged_free)

@@ -4,5 +4,6 @@ engine_sources += files(
   'ps-grouping.c',
   'ps-index-map.c',
   'ps-layout.c',
+  'ps-lens.c',
   'ps-traffic.c',
 )

@@ -3,6 +3,8 @@
 
 #include "engine/layout/ps-cut.h"
 
+#include "engine/layout/ps-lens.h"
+
 typedef struct
 {
   const PsLayout *layout;
@@ -41,6 +43,28 @@ make_dims (const PsBox *box, const PsIndex *strides, PsBlockDim *dims)
     dims[n_dims++] = (PsBlockDim){ 1, 1, 1 };
 
   return n_dims;
+}
+
+/* A box that is one constant throughout, in the order of its destination. */
+static void
+cut_constant (const Cutter *cutter, const PsBox *box, guint32 piece)
+{
+  PsBlockDim dims[PS_MAX_BLOCK_DIMS];
+  PsCut cut = { .piece = piece, .dst_offset = box->dst_offset, .dims = dims, .n_elements = 1 };
+  PsBox sorted = { 0 };
+
+  for (const PsDigit *digit = box->digits; digit < box->digits + box->n_digits; digit++)
+    {
+      guint place = sorted.n_digits++;
+
+      for (; place > 0 && sorted.digits[place - 1].dst_stride > digit->dst_stride; place--)
+        sorted.digits[place] = sorted.digits[place - 1];
+      sorted.digits[place] = *digit;
+      cut.n_elements *= digit->count;
+    }
+
+  cut.n_dims = make_dims (&sorted, &(PsIndex){ 0 }, dims);
+  cutter->func (&cut, cutter->user_data);
 }
 
 typedef struct
@@ -176,7 +200,10 @@ emit_cell (const GridCut *state, guint64 n_elements)
 
       if (state->at[axis].index == PS_NONE)
         {
-          cut_linear (state->cutter, box);
+          if (layout->n_parts > 0)
+            cut_linear (state->cutter, box);
+          else
+            cut_constant (state->cutter, box, PS_PIECE_ZEROS);
           return;
         }
 
@@ -292,13 +319,36 @@ cut_mapped_box (PsBox *box, gpointer user_data)
     cut_linear (cutter, box);
 }
 
+static void
+cut_beneath_lens (PsBox *box, gpointer user_data)
+{
+  const Cutter *cutter = user_data;
+  const PsLens *lens = cutter->layout->lens;
+
+  ps_cut_box (lens->base, &lens->to_base, box, cutter->func, cutter->user_data);
+}
+
+static void
+cut_fill (PsBox *box, gpointer user_data)
+{
+  cut_constant (user_data, box, PS_PIECE_FILL);
+}
+
+static void
+cut_through_lens (PsBox *box, gpointer user_data)
+{
+  const Cutter *cutter = user_data;
+
+  ps_lens_clip (cutter->layout->lens, box, cut_beneath_lens, cut_fill, user_data);
+}
+
 void
 ps_cut_box (const PsLayout *layout, const PsIndexMap *map, PsBox *box, PsCutFunc func,
             gpointer user_data)
 {
   Cutter cutter = { layout, func, user_data };
 
-  ps_index_map_push (map, box, cut_mapped_box, &cutter);
+  ps_index_map_push (map, box, layout->lens != NULL ? cut_through_lens : cut_mapped_box, &cutter);
 }
 
 void

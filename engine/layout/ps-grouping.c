@@ -4,6 +4,7 @@
 #include "engine/layout/ps-grouping.h"
 
 #include "engine/layout/ps-cut.h"
+#include "engine/layout/ps-lens.h"
 
 typedef struct
 {
@@ -20,11 +21,11 @@ probe_init (Probe *probe, const PsLayout *layout, const PsView *view)
   ps_index_map_append_map (&probe->map, &layout->map);
 }
 
+#define NO_ADDRESS G_MAXUINT64 /* of a constant */
+
 static guint64
 address_at (const Probe *probe, const PsBox *line, guint64 place)
 {
-  const PsLayout *layout = probe->layout;
-  const guint64 group_size = layout->sizes.at[PS_INDEX_CHANNEL];
   PsIndex index = { 0 };
   guint64 position = 0;
 
@@ -32,9 +33,15 @@ address_at (const Probe *probe, const PsBox *line, guint64 place)
     index.at[digit->axis] += place / digit->dst_stride % digit->count * digit->step;
   ps_index_map_apply (&probe->map, &index);
 
+  const PsLayout *layout = ps_lens_resolve (probe->layout, &index);
+
+  if (layout == NULL)
+    return NO_ADDRESS;
+
   for (guint axis = PS_INDEX_BATCH; axis < PS_INDEX_CHANNEL; axis++)
     position = position * layout->sizes.at[axis] + index.at[axis];
 
+  const guint64 group_size = layout->sizes.at[PS_INDEX_CHANNEL];
   const guint64 group = index.at[PS_INDEX_GROUP];
   const guint64 n_real = MIN (group_size, layout->n_channels - group * group_size);
 
@@ -45,10 +52,10 @@ address_at (const Probe *probe, const PsBox *line, guint64 place)
 static guint64
 leading_run (const Probe *probe, const PsBox *line, guint64 length)
 {
+  const guint64 first = address_at (probe, line, 0);
   guint64 run = 1;
 
-  /* A line starts at the first element of every dimension, which has address 0. */
-  while (run < length && address_at (probe, line, run) == run)
+  while (first != NO_ADDRESS && run < length && address_at (probe, line, run) == first + run)
     run++;
 
   return run;
@@ -76,7 +83,8 @@ paint_cut (const PsCut *cut, gpointer user_data)
 {
   const Canvas *canvas = user_data;
 
-  paint (canvas->tiles + cut->dst_offset, canvas->pieces[cut->piece].tile, cut->dims, cut->n_dims);
+  paint (canvas->tiles + cut->dst_offset, ps_cut_get_tile (cut, canvas->pieces), cut->dims,
+         cut->n_dims);
 }
 
 static guint64

@@ -179,14 +179,6 @@ find_carrying_digit (const PsIndexMove *move, PsBox *box, guint64 *reach)
   return widest;
 }
 
-static void
-set_count (PsBox *box, guint digit, guint64 count)
-{
-  box->digits[digit].count = count;
-  if (count == 1)
-    box->digits[digit] = box->digits[--box->n_digits];
-}
-
 /* Turns the first `count` steps of a digit, a whole number of periods, into two digits. */
 static void
 fold_digit (PsBox *box, guint digit, guint64 count, guint64 period)
@@ -246,12 +238,10 @@ push_from (const Push *push, const PsIndexMove *move, PsBox *box)
       if (fold)
         fold_digit (&front, which, taken, period);
       else
-        set_count (&front, which, taken);
+        ps_box_set_count (&front, which, taken);
       push_from (push, move, &front);
 
-      box->base.at[digit->axis] += taken * digit->step;
-      box->dst_offset += taken * digit->dst_stride;
-      set_count (box, which, digit->count - taken);
+      ps_box_skip (box, which, taken);
     }
 
   push->func (box, push->user_data);

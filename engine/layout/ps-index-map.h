@@ -93,6 +93,26 @@ ps_box_add_digit (PsBox *box, PsDigit digit)
     box->digits[box->n_digits++] = digit;
 }
 
+/* Shortens a digit, and drops it if one step is left. That reorders the digits. */
+static inline void
+ps_box_set_count (PsBox *box, guint digit, guint64 count)
+{
+  box->digits[digit].count = count;
+  if (count == 1)
+    box->digits[digit] = box->digits[--box->n_digits];
+}
+
+/* Drops the first `count` steps of a digit, which has more. */
+static inline void
+ps_box_skip (PsBox *box, guint digit, guint64 count)
+{
+  const PsDigit *skipped = &box->digits[digit];
+
+  box->base.at[skipped->axis] += count * skipped->step;
+  box->dst_offset += count * skipped->dst_stride;
+  ps_box_set_count (box, digit, skipped->count - count);
+}
+
 /* All of a tensor, wanted in the host's order [N, C, field…]. */
 void ps_box_init_tensor (PsBox *box, const PsShape *shape);
 

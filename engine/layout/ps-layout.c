@@ -1,6 +1,7 @@
 #include "engine/layout/ps-layout.h"
 
 #include "engine/layout/ps-cut.h"
+#include "engine/layout/ps-lens.h"
 
 #define MIN_GRAINS_PER_TILE 16
 
@@ -139,17 +140,20 @@ void
 ps_layout_free (PsLayout *layout)
 {
   ps_grid_clear (&layout->grid);
-  g_free (layout->pieces);
+  if (layout->lens == NULL)
+    g_free (layout->pieces);
+  g_free (layout->lens);
   g_free (layout);
 }
 
-static PsIndex
-index_of (const PsLayout *layout, const PsElement *element)
+/* The stored layout, and an element's index in it. NULL for a constant. */
+static const PsLayout *
+resolve (const PsLayout *layout, const PsElement *element, PsIndex *index)
 {
-  PsIndex index = ps_index_from_element (element, layout->tensor_shape.n_dims);
+  *index = ps_index_from_element (element, layout->tensor_shape.n_dims);
+  ps_index_map_apply (&layout->map, index);
 
-  ps_index_map_apply (&layout->map, &index);
-  return index;
+  return ps_lens_resolve (layout, index);
 }
 
 static gboolean
@@ -204,7 +208,12 @@ find_cell (const PsLayout *layout, const PsIndex *index)
 guint32
 ps_layout_locate (const PsLayout *layout, const PsElement *element, guint64 *offset)
 {
-  const PsIndex index = index_of (layout, element);
+  PsIndex index;
+
+  layout = resolve (layout, element, &index);
+  if (layout == NULL)
+    return PS_NONE;
+
   const guint32 cell = find_cell (layout, &index);
   guint64 address = 0;
 
@@ -227,12 +236,13 @@ gboolean
 ps_layout_piece_holds (const PsLayout *layout, guint32 piece, const PsElement *element,
                        guint64 *offset)
 {
-  if (piece >= layout->n_cells)
+  PsIndex index;
+  const PsLayout *stored = resolve (layout, element, &index);
+
+  if (stored == NULL || piece >= stored->n_cells)
     return ps_layout_locate (layout, element, offset) == piece;
 
-  const PsIndex index = index_of (layout, element);
-
-  return cell_holds (layout, piece, &index, offset);
+  return cell_holds (stored, piece, &index, offset);
 }
 
 gboolean
@@ -242,6 +252,9 @@ ps_layout_identify (const PsLayout *layout, guint32 piece, guint64 offset, PsEle
   PsIndex index;
   PsCell cell;
 
+  if (layout->lens != NULL)
+    return ps_layout_identify (layout->lens->base, piece, offset, element)
+           && ps_lens_show (layout, element);
   if (offset >= layout->pieces[piece].n_elements)
     return FALSE;
 

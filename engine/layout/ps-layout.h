@@ -1,7 +1,10 @@
 /* Where the elements of a variable live. A layout orders a view as [groups][N][field…][channels of
  * a group] and deals it out in pieces, each dense and on one tile: first the cells of a grid, then
  * the parts of a linear mapping, which hold whatever no cell does. Either may be absent. Variables
- * that are clones of each other share a layout. */
+ * that are clones of each other share a layout.
+ *
+ * A layout can also be a lens on another: the same pieces, seen as a tensor that has been reshaped,
+ * transposed or padded. A lens can be read from, but no variable is stored in one. */
 
 #pragma once
 
@@ -14,8 +17,11 @@ typedef struct
   guint64 n_live; /* of a linear part, those that no cell holds */
 } PsPiece;
 
-typedef struct
+typedef struct PsLens PsLens;
+
+typedef struct PsLayout
 {
+  PsLens *lens; /* NULL for a stored layout. A lens has only its shape and its base's pieces. */
   PsShape tensor_shape;
   PsIndexMap map;     /* from the tensor's indices to ours */
   PsIndexMap inverse; /* and back */
@@ -73,7 +79,7 @@ ps_layout_find_part (const PsLayout *layout, guint64 address)
   return (guint32) ps_span_share_of (layout->n_grains, layout->n_parts, address / layout->grain);
 }
 
-/* The first piece that holds an element, or PS_NONE. */
+/* The first piece that holds an element, or PS_NONE. These three also see through a lens. */
 guint32 ps_layout_locate (const PsLayout *layout, const PsElement *element, guint64 *offset);
 gboolean ps_layout_piece_holds (const PsLayout *layout, guint32 piece, const PsElement *element,
                                 guint64 *offset);

@@ -101,7 +101,7 @@ ps_fetch_walk (const PsFetch *fetch, guint32 dst_piece, PsCutFunc func, gpointer
   cell.spans[PS_INDEX_GROUP] = (PsSpan){ n_whole_groups, groups.end };
   walk_cell (fetch, &cell, n_real, offset, func, user_data);
   if (fetch->fills_padding)
-    func (&(PsCut){ PS_NONE, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros,
+    func (&(PsCut){ PS_PIECE_ZEROS, G_N_ELEMENTS (zeros), 0, offset + n_real, zeros,
                     n_positions * (group_size - n_real) },
           user_data);
 }
@@ -111,8 +111,10 @@ typedef struct
   const PsPiece *pieces;
   PsTransfer *transfers;
   guint32 n_transfers;
-  guint32 first;   /* of the move being counted */
-  guint32 *latest; /* by tile: one past its last transfer */
+  guint32 first;        /* of the move being counted */
+  guint32 *latest;      /* by tile: one past its last transfer */
+  guint32 latest_zeros; /* the same for each constant */
+  guint32 latest_fill;
 } Counter;
 
 static void
@@ -123,18 +125,15 @@ count_cut (const PsCut *cut, gpointer user_data)
   const guint64 n_elements = cut->n_elements;
   const guint64 n_runs =
       inner->src_stride <= 1 && inner->dst_stride == 1 ? n_elements / inner->count : n_elements;
+  const gboolean is_constant = ps_cut_is_constant (cut);
+  const guint32 tile = ps_cut_get_tile (cut, counter->pieces);
+  guint32 *latest = !is_constant                  ? &counter->latest[tile]
+                    : cut->piece == PS_PIECE_FILL ? &counter->latest_fill
+                                                  : &counter->latest_zeros;
 
-  if (cut->piece == PS_NONE)
+  if (*latest > counter->first)
     {
-      counter->transfers[counter->n_transfers++] = (PsTransfer){ 0, 0, n_elements, n_runs, TRUE };
-      return;
-    }
-
-  const guint32 tile = counter->pieces[cut->piece].tile;
-
-  if (counter->latest[tile] > counter->first)
-    {
-      PsTransfer *transfer = &counter->transfers[counter->latest[tile] - 1];
+      PsTransfer *transfer = &counter->transfers[*latest - 1];
 
       transfer->n_elements += n_elements;
       transfer->n_runs += n_runs;
@@ -142,8 +141,8 @@ count_cut (const PsCut *cut, gpointer user_data)
   else
     {
       counter->transfers[counter->n_transfers++] =
-          (PsTransfer){ tile, 0, n_elements, n_runs, FALSE };
-      counter->latest[tile] = counter->n_transfers;
+          (PsTransfer){ tile, 0, n_elements, n_runs, is_constant };
+      *latest = counter->n_transfers;
     }
 }
 
@@ -162,8 +161,8 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
 
   for (guint32 piece = 0; piece < traffic->n_moves; piece++)
     {
-      /* A move has at most one transfer from each tile, and one of zeros. */
-      const gsize needed = (gsize) counter.n_transfers + n_tiles + 1;
+      /* A move has at most one transfer from each tile, and one of each constant. */
+      const gsize needed = (gsize) counter.n_transfers + n_tiles + 2;
 
       if (piece % MOVES_BETWEEN_CHECKS == 0
           && g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -191,6 +190,8 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
     }
 
   traffic->n_transfers = counter.n_transfers;
+  traffic->takes_zeros = counter.latest_zeros > 0;
+  traffic->takes_fill = counter.latest_fill > 0;
   return g_steal_pointer (&traffic);
 }
 

@@ -24,9 +24,11 @@ typedef struct
   PsRange *moves; /* for each of the first pieces of the destination, its transfers */
   guint32 n_transfers;
   PsTransfer *transfers; /* without their `dst_tile`, which placement may not have chosen yet */
+  gboolean takes_zeros;  /* it has cuts of PS_PIECE_ZEROS */
+  gboolean takes_fill;   /* it has cuts of PS_PIECE_FILL */
 } PsTraffic;
 
-/* The cuts of the source that fill a piece. Zeros for padding channels have the piece PS_NONE. */
+/* The cuts of the source that fill a piece. */
 void ps_fetch_walk (const PsFetch *fetch, guint32 dst_piece, PsCutFunc func, gpointer user_data);
 
 /* If the destination has cells, only they are filled: nothing taps its remainder. */

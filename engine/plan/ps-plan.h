@@ -23,6 +23,9 @@ typedef struct
  */
 PsPlan *ps_plan_new (const PsProblem *problem, PsPhase phase, GCancellable *cancellable,
                      GError **error);
+/* The same, and tells which step of the recipe an error is about; PS_NONE if none. */
+PsPlan *ps_plan_new_with_culprit (const PsProblem *problem, PsPhase phase, guint *culprit,
+                                  GCancellable *cancellable, GError **error);
 PsPlan *ps_plan_ref (const PsPlan *plan);
 void ps_plan_unref (PsPlan *plan);
 

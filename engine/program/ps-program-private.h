@@ -10,16 +10,18 @@ typedef struct
 {
   const PsLayout *layout; /* NULL for a constant that is `value` throughout */
   float value;
-  PsFetch *fetch; /* of the moves that fill it, if any */
+  PsFetch *fetch;      /* of the moves that fill it, if any */
+  guint32 fill;        /* the buffer that those moves take a lens's fill from */
+  PsDivisors divisors; /* a constant with a layout holds their reciprocals */
 } PsVariableMap;
 
 struct PsProgramLayout
 {
-  GArray *maps;        /* of PsVariableMap, by variable */
-  GPtrArray *layouts;  /* owns those of the maps */
-  GPtrArray *states;   /* of each stage, the array that owns its vertex states */
-  guint32 zeros[2];    /* by PsDType, the buffer that padding channels come from */
-  PsDivisors divisors; /* a constant with a layout holds their reciprocals */
+  GArray *maps;       /* of PsVariableMap, by variable */
+  GPtrArray *layouts; /* owns those of the maps */
+  GPtrArray *states;  /* of each stage, the array that owns its vertex states */
+  guint32 zeros[2];   /* by PsDType, the buffer that padding channels come from */
+  const PsLayout *tensors[PS_MAX_TENSORS]; /* of its variable, or a lens on that */
 };
 
 static inline PsVariableMap *

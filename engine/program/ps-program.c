@@ -73,6 +73,7 @@ typedef struct
 {
   guint32 first_buffer;
   guint32 zeros;
+  guint32 fill;
   PsBlockFunc func;
   gpointer user_data;
 } BlockWalk;
@@ -83,7 +84,9 @@ emit_block (const PsCut *cut, gpointer user_data)
   const BlockWalk *walk = user_data;
   PsBlock block;
 
-  block.src_buffer = cut->piece == PS_NONE ? walk->zeros : walk->first_buffer + cut->piece;
+  block.src_buffer = !ps_cut_is_constant (cut)     ? walk->first_buffer + cut->piece
+                     : cut->piece == PS_PIECE_FILL ? walk->fill
+                                                   : walk->zeros;
   block.src_offset = cut->src_offset;
   block.dst_offset = cut->dst_offset;
   block.n_dims = cut->n_dims;
@@ -98,11 +101,12 @@ ps_program_foreach_move_block (const PsProgram *program, const PsMove *move, PsB
                                gpointer user_data)
 {
   const PsVariable *src = &program->variables[move->src_variable];
-  const PsFetch *fetch =
-      ps_program_get_map (program, program->buffers[move->dst_buffer].variable)->fetch;
-  BlockWalk walk = { src->buffers.first, program->layout->zeros[src->dtype], func, user_data };
+  const PsVariableMap *map =
+      ps_program_get_map (program, program->buffers[move->dst_buffer].variable);
+  BlockWalk walk = { src->buffers.first, program->layout->zeros[src->dtype], map->fill, func,
+                     user_data };
 
-  ps_fetch_walk (fetch, get_piece (program, move->dst_buffer), emit_block, &walk);
+  ps_fetch_walk (map->fetch, get_piece (program, move->dst_buffer), emit_block, &walk);
 }
 
 void
@@ -110,9 +114,10 @@ ps_program_foreach_tensor_block (const PsProgram *program, PsTensorId tensor, Ps
                                  gpointer user_data)
 {
   const guint32 variable = program->tensors[tensor];
-  BlockWalk walk = { program->variables[variable].buffers.first, PS_NONE, func, user_data };
+  BlockWalk walk = { program->variables[variable].buffers.first, PS_NONE, PS_NONE, func,
+                     user_data };
 
-  ps_cut_tensor (ps_program_get_map (program, variable)->layout, emit_block, &walk);
+  ps_cut_tensor (program->layout->tensors[tensor], emit_block, &walk);
 }
 
 float
@@ -127,7 +132,7 @@ ps_program_constant_value (const PsProgram *program, guint32 buffer, guint64 off
     return map->value;
 
   for (guint d = 0; d < map->layout->tensor_shape.n_dims; d++)
-    divisor *= ps_divisor_axis_at (&program->layout->divisors.axes[d], element.field[d]);
+    divisor *= ps_divisor_axis_at (&map->divisors.axes[d], element.field[d]);
 
   return divisor == 0 ? 0.0F : 1.0F / (float) divisor;
 }
@@ -165,7 +170,10 @@ guint32
 ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor, const PsElement *element,
                              guint64 *offset)
 {
-  return ps_program_locate (program, program->tensors[tensor], element, offset);
+  const guint32 piece = ps_layout_locate (program->layout->tensors[tensor], element, offset);
+
+  return piece == PS_NONE ? PS_NONE
+                          : program->variables[program->tensors[tensor]].buffers.first + piece;
 }
 
 const PsVertex *

@@ -139,7 +139,8 @@ count_scale_runs (PsSliceState *self)
       is_even = is_even && run.positions.end == slice->axes[d].output.end;
       self->divisor *= run.divisor;
     }
-  if (is_even)
+  /* A fused stage can have a vertex whose windows are all empty. */
+  if (is_even && self->divisor != 0)
     return;
 
   for (PsSpan rest = slice->axes[last].output; rest.begin < rest.end; n_runs++)

@@ -74,7 +74,7 @@ count_held (const PsCut *cut, gpointer user_data)
 {
   const Tiles *tiles = user_data;
 
-  tiles->keys[tiles->layout->pieces[cut->piece].tile] += cut->n_elements << TILE_BITS;
+  tiles->keys[ps_cut_get_tile (cut, tiles->layout->pieces)] += cut->n_elements << TILE_BITS;
 }
 
 static int
@@ -98,8 +98,8 @@ tiles_init (Tiles *tiles, const PsFetch *fetch, guint n_tiles)
   for (guint32 tile = 0; tile < n_tiles; tile++)
     tiles->keys[tile] = tile == 0 ? n_zeros << TILE_BITS : tile;
 
-  /* The source's own padding channels are not part of the input. */
-  if (ps_layout_has_padding (fetch->src))
+  /* The source's own padding channels are not part of the input, nor is what a lens hides. */
+  if (fetch->src->lens != NULL || ps_layout_has_padding (fetch->src))
     ps_cut_tensor (fetch->src, count_held, tiles);
   else
     for (guint32 i = 0; i < fetch->src->n_pieces; i++)

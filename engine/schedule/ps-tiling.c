@@ -28,6 +28,7 @@ typedef struct
 typedef struct
 {
   PsTiling *tiling;
+  gboolean is_fused;
   PsVertexSlice slice;
   GArray *kinds[PS_N_GRID_AXES]; /* of Kind: the first part with each pattern */
   guint32 *kind_of_span[PS_N_GRID_AXES];
@@ -65,7 +66,10 @@ find_pattern (const PsConvDim *dim, guint64 counted_end, Kind *kind)
   const guint64 end = MIN (slice.end, ps_conv_dim_output_size (dim) - dim->output.pad_upper);
 
   if (begin >= end)
-    return FALSE;
+    {
+      kind->first_input = slice.begin < dim->output.pad_lower ? 0 : dim->input.size;
+      return FALSE;
+    }
 
   const guint64 start =
       (begin - dim->output.pad_lower) * dim->output.stride + dim->output.trunc_lower;
@@ -110,6 +114,15 @@ find_windows (const PsConvDim *dim, PsSliceAxis *spans)
   spans->input = output.end > 0 ? input : (PsSpan){ 0 };
 }
 
+/* These windows rise from one slice to the next, as a layout needs to be read from. */
+static PsSpan
+find_fused_input (const PsConvDim *dim, const Kind *part)
+{
+  const guint64 first = MIN (dim->input.trunc_lower + part->first_input, dim->input.size - 1);
+
+  return (PsSpan){ first, first + MAX (part->pattern.n_inputs, 1) };
+}
+
 static PsSpan
 shift_span (PsSpan span, guint64 from, guint64 to)
 {
@@ -136,8 +149,11 @@ add_part (Tiler *tiler, PsIndexAxis axis, PsSpan slice)
   PsTiling *tiling = tiler->tiling;
   Kind part = { { .length = ps_span_length (slice) }, slice.begin, { slice, slice, slice } };
 
-  if (is_field && !find_pattern (dim, tiler->slice.divisors.axes[d].counted.end, &part))
+  if (is_field && !find_pattern (dim, tiler->slice.divisors.axes[d].counted.end, &part)
+      && !tiler->is_fused)
     return PS_NONE;
+  if (is_field && tiler->is_fused)
+    part.spans.input = find_fused_input (dim, &part);
 
   guint32 index = find_kind (tiler->kinds[axis], &part.pattern);
 
@@ -146,7 +162,7 @@ add_part (Tiler *tiler, PsIndexAxis axis, PsSpan slice)
       tiler->n_kernel_steps += is_field ? dim->kernel.size : 0;
       if (tiler->n_kernel_steps > PS_MAX_KERNEL_STEPS)
         return PS_NONE;
-      if (is_field)
+      if (is_field && !tiler->is_fused)
         find_windows (dim, &part.spans);
       index = tiler->kinds[axis]->len;
       g_array_append_val (tiler->kinds[axis], part);
@@ -163,7 +179,8 @@ add_part (Tiler *tiler, PsIndexAxis axis, PsSpan slice)
   tiling->outputs.spans[axis][span] =
       shift_span (kind->spans.output, kind->spans.slice.begin, slice.begin);
   tiling->inputs.spans[axis][span] =
-      shift_span (kind->spans.input, kind->first_input, part.first_input);
+      tiler->is_fused ? part.spans.input
+                      : shift_span (kind->spans.input, kind->first_input, part.first_input);
   tiling->slices.n_spans[axis] = tiling->outputs.n_spans[axis] = tiling->inputs.n_spans[axis] =
       span + 1;
 
@@ -171,20 +188,20 @@ add_part (Tiler *tiler, PsIndexAxis axis, PsSpan slice)
 }
 
 static void
-cut_axis (Tiler *tiler, PsIndexAxis axis, guint64 size, guint64 n_parts)
+cut_axis (Tiler *tiler, PsIndexAxis axis, const PsSpan *slices, guint32 n_parts)
 {
   PsTiling *tiling = tiler->tiling;
 
   tiler->kinds[axis] = g_array_new (FALSE, FALSE, sizeof (Kind));
   tiler->kind_of_span[axis] = g_new (guint32, n_parts);
-  tiling->n_parts[axis] = (guint32) n_parts;
+  tiling->n_parts[axis] = n_parts;
   tiling->span_of_part[axis] = g_new (guint32, n_parts);
   tiling->slices.spans[axis] = g_new (PsSpan, n_parts);
   tiling->outputs.spans[axis] = g_new (PsSpan, n_parts);
   tiling->inputs.spans[axis] = g_new (PsSpan, n_parts);
 
   for (guint32 part = 0; part < n_parts; part++)
-    tiling->span_of_part[axis][part] = add_part (tiler, axis, ps_span_share (size, n_parts, part));
+    tiling->span_of_part[axis][part] = add_part (tiler, axis, slices[part]);
 }
 
 /* `combination` is row-major over each axis's kinds. */
@@ -243,14 +260,15 @@ make_states (Tiler *tiler, GCancellable *cancellable, GError **error)
 }
 
 PsTiling *
-ps_tiling_new (const PsConvParams *params, const PsPartition *partition, const PsDivisors *divisors,
-               GCancellable *cancellable, GError **error)
+ps_tiling_new (const PsConvParams *params, guint64 chans_per_group, const PsGrid *slices,
+               gboolean is_fused, const PsDivisors *divisors, GCancellable *cancellable,
+               GError **error)
 {
-  const PsShape shape = ps_conv_params_output_shape (params);
   g_autoptr (PsTiling) tiling = g_new0 (PsTiling, 1);
   g_auto (Tiler) tiler = {
     .tiling = tiling,
-    .slice = { .params = *params, .chans_per_group = partition->chans_per_group },
+    .is_fused = is_fused,
+    .slice = { .params = *params, .chans_per_group = chans_per_group },
   };
 
   if (divisors != NULL)
@@ -259,12 +277,8 @@ ps_tiling_new (const PsConvParams *params, const PsPartition *partition, const P
       tiler.slice.divisors = *divisors;
     }
 
-  cut_axis (&tiler, PS_INDEX_GROUP, ps_ceil_div (shape.channels, partition->chans_per_group),
-            partition->chan_groups);
-  cut_axis (&tiler, PS_INDEX_BATCH, shape.batch, partition->batch);
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    cut_axis (&tiler, PS_INDEX_FIELD + d, d < shape.n_dims ? shape.field[d] : 1,
-              d < shape.n_dims ? partition->field[d] : 1);
+  for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
+    cut_axis (&tiler, axis, slices->spans[axis], slices->n_spans[axis]);
 
   if (tiler.n_kernel_steps > PS_MAX_KERNEL_STEPS)
     {
@@ -282,6 +296,20 @@ ps_tiling_new (const PsConvParams *params, const PsPartition *partition, const P
     return NULL;
 
   return g_steal_pointer (&tiling);
+}
+
+void
+ps_tiling_init_slices (PsGrid *slices, const PsConvParams *params, const PsPartition *partition)
+{
+  const PsShape shape = ps_conv_params_output_shape (params);
+  PsIndex sizes = ps_index_sizes_of (&shape);
+  PsIndex splits = { { partition->chan_groups, partition->batch } };
+
+  sizes.at[PS_INDEX_GROUP] = ps_ceil_div (shape.channels, partition->chans_per_group);
+  for (guint d = 0; d < PS_MAX_DIMS; d++)
+    splits.at[PS_INDEX_FIELD + d] = d < shape.n_dims ? partition->field[d] : 1;
+
+  ps_grid_init_even (slices, &sizes, &splits);
 }
 
 void

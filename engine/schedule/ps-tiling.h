@@ -27,9 +27,19 @@ typedef struct
   guint32 *state_of_cell;
 } PsTiling;
 
-/* `divisors` is NULL for a stage that does not divide. */
-PsTiling *ps_tiling_new (const PsConvParams *params, const PsPartition *partition,
-                         const PsDivisors *divisors, GCancellable *cancellable, GError **error);
+/* `divisors` is NULL for a stage that does not divide.
+ *
+ * The windows of fused stages must meet, so there every slice is a cell, with or without taps, and
+ * is its own output window. Its input window has all that lies under its kernels, or one element
+ * if nothing does. Such slices may overlap. */
+PsTiling *ps_tiling_new (const PsConvParams *params, guint64 chans_per_group, const PsGrid *slices,
+                         gboolean is_fused, const PsDivisors *divisors, GCancellable *cancellable,
+                         GError **error);
+
+/* The even slices that a partition cuts a stage's output into. */
+void ps_tiling_init_slices (PsGrid *slices, const PsConvParams *params,
+                            const PsPartition *partition);
+
 void ps_tiling_free (PsTiling *tiling);
 
 /* The output positions of one batch item and channel that lie in some vertex's window. */

@@ -4,5 +4,6 @@ engine_sources += files(
   'ps-planner-cost.c',
   'ps-ranking.c',
   'ps-search.c',
+  'ps-tuning.c',
   'ps-walk.c',
 )

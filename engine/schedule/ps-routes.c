@@ -1,16 +1,13 @@
 /* The rules that choose how a pass is computed. Each records every condition, not only the first
  * that fails, so that a user sees all that stands between them and another route. */
 
-#include "engine/emit/ps-lowering.h"
+#include "engine/schedule/ps-pool.h"
 
 static PsDecision *
-add_decision (PsLowering *lowering, PsRule rule)
+add_decision (const PsPool *pool, PsPassId pass, PsRoute *route, PsRule rule)
 {
-  const PsPlan *plan = lowering->plan;
-
-  return ps_decisions_add (&lowering->pass->routes->decisions, rule,
-                           lowering->pass->id == PS_PASS_FWD ? &plan->input_shape
-                                                             : &plan->output_shape);
+  return ps_decisions_add (&route->decisions, rule,
+                           pass == PS_PASS_FWD ? &pool->input_shape : &pool->output_shape);
 }
 
 static gboolean
@@ -40,11 +37,11 @@ ps_check_no_padding (PsDecision *decision, const PsConvParams *params, guint d)
 }
 
 gboolean
-ps_decide_whole_field (PsLowering *lowering)
+ps_decide_whole_field (const PsPool *pool, PsPassId pass, PsRoute *route)
 {
-  const PsProblem *problem = lowering->problem;
-  const gboolean is_forward = lowering->pass->id == PS_PASS_FWD;
-  PsDecision *decision = add_decision (lowering, PS_RULE_WHOLE_FIELD);
+  const PsProblem *problem = &pool->problem;
+  const gboolean is_forward = pass == PS_PASS_FWD;
+  PsDecision *decision = add_decision (pool, pass, route, PS_RULE_WHOLE_FIELD);
   gboolean holds = is_forward || check_is_sum (decision, problem->type);
 
   for (guint d = 0; d < problem->n_dims; d++)
@@ -54,22 +51,22 @@ ps_decide_whole_field (PsLowering *lowering)
       holds &= ps_decision_check (decision, PS_CONDITION_KERNEL_COVERS_FIELD, (gint) d,
                                   (gint64) axis->kernel, (gint64) axis->size,
                                   axis->kernel == axis->size);
-      holds &= ps_check_no_padding (decision, &lowering->params, d);
+      holds &= ps_check_no_padding (decision, &pool->params, d);
       if (axis->dilation != 1)
         holds &= ps_decision_check (decision, PS_CONDITION_NOT_DILATED, (gint) d,
                                     (gint64) axis->dilation, 0, FALSE);
     }
 
   if (holds)
-    decision->after = is_forward ? lowering->plan->output_shape : lowering->plan->input_shape;
+    decision->after = is_forward ? pool->output_shape : pool->input_shape;
   return decision->applied = holds;
 }
 
 gboolean
-ps_decide_float_partials (PsLowering *lowering)
+ps_decide_float_partials (const PsPool *pool, PsPassId pass, PsRoute *route)
 {
-  const PsProblem *problem = lowering->problem;
-  PsDecision *decision = add_decision (lowering, PS_RULE_FLOAT_PARTIALS);
+  const PsProblem *problem = &pool->problem;
+  PsDecision *decision = add_decision (pool, pass, route, PS_RULE_FLOAT_PARTIALS);
 
   decision->applied = check_option (decision, problem->options.float_partials);
   decision->applied &= check_is_sum (decision, problem->type);
@@ -80,11 +77,11 @@ ps_decide_float_partials (PsLowering *lowering)
 }
 
 gboolean
-ps_decide_scaled_gradient (PsLowering *lowering)
+ps_decide_scaled_gradient (const PsPool *pool, PsRoute *route)
 {
-  PsDecision *decision = add_decision (lowering, PS_RULE_SCALED_GRADIENT);
+  PsDecision *decision = add_decision (pool, PS_PASS_BWD, route, PS_RULE_SCALED_GRADIENT);
 
-  return decision->applied = check_option (decision, lowering->problem->options.scaled_gradient);
+  return decision->applied = check_option (decision, pool->problem.options.scaled_gradient);
 }
 
 /* The convolution has the stage's partition, and so the planner's terms for moving its input. */
@@ -105,17 +102,18 @@ estimate_convolution (const PsCandidate *pooling, const PsTiling *tiling)
 }
 
 gboolean
-ps_decide_convolution (PsLowering *lowering, const PsCandidate *pooling, const PsTiling *tiling)
+ps_decide_convolution (const PsPool *pool, PsPassId pass, const PsCandidate *pooling,
+                       const PsTiling *tiling, PsRoute *route)
 {
-  const PsProblem *problem = lowering->problem;
-  PsDecision *decision = add_decision (lowering, PS_RULE_CONVOLUTION);
+  const PsProblem *problem = &pool->problem;
+  PsDecision *decision = add_decision (pool, pass, route, PS_RULE_CONVOLUTION);
   gboolean holds = check_option (decision, problem->options.optimize_for_speed);
 
   holds &= check_is_sum (decision, problem->type);
   /* Constant weights cannot give the outputs of an average different divisors. */
-  if (problem->type == PS_POOL_AVG && lowering->pass->id == PS_PASS_FWD)
+  if (problem->type == PS_POOL_AVG && pass == PS_PASS_FWD)
     for (guint d = 0; d < problem->n_dims; d++)
-      holds &= ps_check_no_padding (decision, &lowering->params, d);
+      holds &= ps_check_no_padding (decision, &pool->params, d);
   if (!holds)
     return FALSE;
 
