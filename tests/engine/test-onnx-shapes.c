@@ -126,6 +126,96 @@ static const Case cases[] = {
     "then_branch={ a = Transpose x ; output a ; } ;",
     "12,10,6,2" },
 
+  { "sequence/split", "int n 4 ; int i -1 ; q = SplitToSequence x,n axis=2 ; y = SequenceAt q,i ;",
+    "2,6,2,12" },
+  { "sequence/split-by-list",
+    "ints n 1,5 ; int i 1 ; q = SplitToSequence x,n axis=1 ; y = SequenceAt q,i ;", "2,5,10,12" },
+  { "sequence/unbind-and-stack",
+    "q = SplitToSequence x axis=1 keepdims=0 ; e = SequenceErase q ; y = ConcatFromSequence e "
+    "axis=-1 new_axis=1 ;",
+    "2,10,12,5" },
+  { "sequence/insert",
+    "int i 0 ; t = Transpose x ; q = SequenceConstruct x,x ; r = SequenceInsert q,t,i ; y = "
+    "SequenceAt r,i ;",
+    "12,10,6,2" },
+  { "sequence/join", "q = SequenceConstruct x,x,x ; y = ConcatFromSequence q axis=2 ;",
+    "2,6,30,12" },
+  { "sequence/length",
+    "q = SplitToSequence x axis=2 ; n = SequenceLength q ; " SHAPE "v = Add s,n ; " SHOW,
+    "12,16,20,22" },
+  { "sequence/past-the-end", "int i 1 ; q = SequenceConstruct x ; y = SequenceAt q,i ;", MISFIT },
+  { "sequence/is-no-tensor", "q = SequenceConstruct x ; y = Relu q ;", MISFIT },
+  { "sequence/map",
+    "ints n 1,5 ; q = SplitToSequence x,n axis=1 ; r = SequenceMap q body={ input a ; b = Concat "
+    "a,a axis=1 ; output b ; } ; y = ConcatFromSequence r axis=1 ;",
+    "2,12,10,12" },
+  { "optional",
+    "o = Optional x ; c = OptionalHasElement o ; y = If c then_branch={ a = OptionalGetElement o ; "
+    "output a ; } else_branch={ b = Transpose x ; output b ; } ;",
+    "2,6,10,12" },
+
+  { "control/branches-agree",
+    "input c 9 - ; y = If c then_branch={ a = Relu x ; output a ; } else_branch={ b = Neg x ; "
+    "output b ; } ;",
+    "2,6,10,12" },
+  { "control/branches-differ",
+    "input c 9 - ; y = If c then_branch={ a = Relu x ; output a ; } else_branch={ b = Transpose x "
+    "; output b ; } ;",
+    "computed at run time" },
+  { "control/growing-loop",
+    "int n 3 ; y = Loop n,,x body={ input i ; input c ; input a ; b = Concat a,x axis=1 ; output c "
+    "; output b ; } ;",
+    "2,24,10,12" },
+  { "control/endless-growing-loop",
+    "y = Loop ,,x body={ input i ; input c ; input a ; b = Concat a,x axis=1 ; output c ; output b "
+    "; } ;",
+    "computed at run time" },
+  { "control/steady-loop",
+    "input n 7 - ; y = Loop n,,x body={ input i ; input c ; input a ; b = Relu a ; output c ; "
+    "output b ; } ;",
+    "2,6,10,12" },
+  { "control/long-loop",
+    "int n 5000 ; y = Loop n, body={ input i ; input c ; b = Relu x ; output c ; output b ; } ;",
+    "5000,2,6,10,12" },
+  { "control/scan",
+    "weights h 2,6 ; l,y = Scan h,x num_scan_inputs=1 scan_input_axes=[2] scan_output_axes=[-1] "
+    "body={ input s ; input a ; output s ; output a ; } ;",
+    "2,6,12,10" },
+  { "control/call", "y = ai.graphcore:Call x callee={ input a ; b = Transpose a ; output b ; } ;",
+    "12,10,6,2" },
+
+  { "attention", "weights k 2,3,7,12 ; weights v 2,3,7,5 ; y = Attention x,k,v ;", "2,6,10,5" },
+  { "attention-packed",
+    "weights q 2,9,32 ; weights k 2,7,16 ; weights v 2,7,10 ; y = Attention q,k,v q_num_heads=4 "
+    "kv_num_heads=2 ;",
+    "2,9,20" },
+  { "attention-cache", "weights k 2,3,7,12 ; weights p 2,3,4,12 ; a,y = Attention x,k,k,,p,p ;",
+    "2,3,11,12" },
+  { "linear-attention-state",
+    "weights q 2,9,32 ; weights k 2,9,16 ; weights v 2,9,10 ; a,y = LinearAttention q,k,v "
+    "q_num_heads=4 kv_num_heads=2 ;",
+    "2,2,8,5" },
+  { "causal-conv-state", "weights a 2,6,9 ; weights w 6,1,4 ; b,y = CausalConvWithState a,w ;",
+    "2,6,3" },
+  { "loss", "y = SoftmaxCrossEntropyLoss x,x reduction=none ;", "2,10,12" },
+  { "determinant", "weights m 2,3,4,5,5 ; y = Det m ;", "2,3,4" },
+  { "graphcore/subsample", "y = ai.graphcore:Subsample x strides=[1,1,3,2] ;", "2,6,4,6" },
+  { "graphcore/dynamic-slice", "y = ai.graphcore:DynamicSlice x,x axes=[2] sizes=[4] ;",
+    "2,6,4,12" },
+  { "graphcore/reshape", "y = ai.graphcore:Reshape x shape=[2,60,12] ;", "2,60,12" },
+  { "channels-last-pool",
+    "y = com.microsoft:QLinearAveragePool x kernel_shape=[2,2] strides=[2,2] channels_last=1 ;",
+    "2,3,5,12" },
+
+  { "no-batch", "weights a 6,10,12 ; weights w 8,6,3,3 ; y = Conv a,w ;", "no batch axis" },
+  { "external", "external a 2 ; ints b 4 ; n = Concat a,b axis=0 ; y = Reshape x,n ;",
+    "“a”, which is in an external" },
+  { "stored-batch-is-stale", "u = my:Mystery x ; stored u 1 1,3,4 ; y = Relu u ;",
+    "stored for “u”" },
+  { "stored-after-a-stale-one",
+    "r = Relu x ; stored r 1 2,6,20,24 ; y = my:Mystery r ; stored y 1 2,6,20,24 ;",
+    "stored for “y”" },
+
   { "function",
     "function my:Shrink a,p b { b = LpPool a kernel_shape=@k strides=@absent ; } ; y = my:Shrink x "
     "k=[3,4] ;",
@@ -152,9 +242,10 @@ test_case (gconstpointer data)
 
   ps_onnx_read (model, NULL, layers, NULL, &error);
   g_assert_no_error (error);
-  g_assert_cmpuint (layers->layers->len, ==, 1);
 
-  const PsLayer *probe = ps_layers_get (layers, 0);
+  const PsLayer *probe = ps_layers_get (layers, layers->layers->len - 1);
+
+  g_assert_cmpstr (probe->node, ==, "probe");
 
   for (guint d = 0; d < probe->input_shape->len; d++)
     g_string_append_printf (shape, "%s%" G_GINT64_FORMAT, d > 0 ? "," : "",

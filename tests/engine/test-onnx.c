@@ -136,27 +136,6 @@ test_symbolic_dimensions (void)
 }
 
 static void
-test_lookalikes_are_listed (void)
-{
-  g_autoptr (PsLayers) layers = read_with (
-      "input x 1 1,4,8,8 ; input c 9 - ; ints last -1,-2 ; u = Mystery x ;"
-      " mean = ReduceMean x axes=[2,3] ; max = ReduceMax x,last ; nhwc = ReduceMean x axes=[1,2] ;"
-      " blind = ReduceMean u axes=[2,3] ; norm = ReduceMean x axes=[-1] ; across = ReduceMax x "
-      "axes=[1] ;"
-      " lp = GlobalLpPool x ; un = MaxUnpool x,x ; roi = RoiAlign x,x ; own = my:NhwcMaxPool x ;"
-      " aten = ATen x operator=adaptive_avg_pool2d ;"
-      " y = Loop c body={ inner = MaxPool x kernel_shape=[2,2] ; output inner ; } ;",
-      NULL, 0);
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (guint i = 0; i < layers->skipped->len; i++)
-    g_string_append_printf (names, "%s ", ((PsSkippedNode *) layers->skipped->pdata[i])->node);
-
-  g_assert_cmpstr (names->str, ==, "mean max nhwc blind lp un roi own aten inner ");
-  g_assert_cmpuint (layers->layers->len, ==, 0);
-}
-
-static void
 test_each_call_of_a_function_is_a_layer (void)
 {
   g_autoptr (PsLayers) layers =
@@ -269,7 +248,6 @@ main (int argc, char **argv)
   g_test_add_func ("/onnx/only-dependent-layers-are-unsupported",
                    test_only_dependent_layers_are_unsupported);
   g_test_add_func ("/onnx/symbolic-dimensions", test_symbolic_dimensions);
-  g_test_add_func ("/onnx/lookalikes-are-listed", test_lookalikes_are_listed);
   g_test_add_func ("/onnx/each-call-of-a-function-is-a-layer",
                    test_each_call_of_a_function_is_a_layer);
   g_test_add_func ("/onnx/layers-know-their-neighbours", test_layers_know_their_neighbours);

@@ -165,10 +165,20 @@ parse_initializer (Parser *parser, const char *kind)
   GByteArray *tensor = g_byte_array_new ();
 
   add_text (tensor, 8, next (parser));
-  ps_test_wire_add_int (tensor, 2, g_str_has_prefix (kind, "int") ? 7 : 1);
+  ps_test_wire_add_int (tensor, 2,
+                        g_str_equal (kind, "weights") || g_str_equal (kind, "floats") ? 1 : 7);
 
   if (g_str_equal (kind, "weights"))
     add_each (tensor, 1, next (parser), add_int);
+  else if (g_str_equal (kind, "external"))
+    {
+      GByteArray *entry = g_byte_array_new ();
+
+      add_each (tensor, 1, next (parser), add_int);
+      add_text (entry, 1, "location");
+      add_text (entry, 2, PS_TEST_ONNX_DATA_FILE);
+      ps_test_wire_add_int (add_message (tensor, 13, entry), 14, 1);
+    }
   else if (g_str_equal (kind, "floats"))
     ps_test_wire_add_int (tensor, 1, add_each (tensor, 4, next (parser), add_float));
   else if (g_str_equal (kind, "int"))
@@ -243,7 +253,9 @@ parse_function (Parser *parser)
 static GByteArray *
 parse_body (Parser *parser, GByteArray *body, guint node_field)
 {
-  static const char *const initializers[] = { "weights", "ints", "int", "floats", NULL };
+  static const char *const initializers[] = {
+    "weights", "external", "ints", "int", "floats", NULL
+  };
 
   for (const char *word = next (parser); !g_str_equal (word, "}"); word = next (parser))
     {

@@ -4,12 +4,15 @@
 
 #include <glib.h>
 
+#define PS_TEST_ONNX_DATA_FILE "model.data"
+
 /* From statements that each end with " ;", their words separated by spaces:
  *
  *   input x 1 batch,3,8,8 ;     a graph input, with its element type and its sizes or names
  *   stored y 1 1,3,4,4 ;        a stored inner shape
  *   output y ;
  *   weights w 8,3,3,3 ;         a float initializer without data
+ *   external e 4 ;              integers of that shape, in PS_TEST_ONNX_DATA_FILE
  *   ints s 1,-1 ;  int i 0 ;  floats f 1,1,2,2 ;
  *   y,z = Op x,,w name=3 name=[1,2] name=0.5 name=[1.0,2.0] name=TEXT name=@ref name={ … } ;
  *   function domain:Name a,b y { … } ;

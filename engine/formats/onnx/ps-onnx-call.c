@@ -6,6 +6,8 @@
 
 #include "engine/problem/ps-problem.h"
 
+#define MAX_STORE_BYTES ((gsize) 32 << 20)
+
 static const PsOnnxValue stand_in = { 0 };
 
 gint64
@@ -38,7 +40,7 @@ ps_onnx_call_has_input (const PsOnnxCall *call, guint index)
 }
 
 const PsOnnxValue *
-ps_onnx_call_get_input (PsOnnxCall *call, guint index)
+ps_onnx_call_get_any (PsOnnxCall *call, guint index)
 {
   if (!ps_onnx_call_has_input (call, index))
     ps_onnx_call_fail (call, PS_ONNX_GAP_MISFIT);
@@ -51,6 +53,18 @@ ps_onnx_call_get_input (PsOnnxCall *call, guint index)
 }
 
 const PsOnnxValue *
+ps_onnx_call_get_input (PsOnnxCall *call, guint index)
+{
+  const PsOnnxValue *input = ps_onnx_call_get_any (call, index);
+
+  if (input->kind == PS_ONNX_KIND_TENSOR)
+    return input;
+
+  ps_onnx_call_fail (call, PS_ONNX_GAP_MISFIT);
+  return &stand_in;
+}
+
+const PsOnnxValue *
 ps_onnx_call_get_constant (PsOnnxCall *call, guint index)
 {
   const PsOnnxValue *input = ps_onnx_call_get_input (call, index);
@@ -58,8 +72,28 @@ ps_onnx_call_get_constant (PsOnnxCall *call, guint index)
   if (input->is_constant)
     return input;
 
+  if (input->trail.external != NULL && ps_onnx_call_is_sound (call))
+    call->gap = (PsOnnxGap){ PS_ONNX_GAP_EXTERNAL, input->trail.external };
+
   ps_onnx_call_fail (call, PS_ONNX_GAP_NEEDS_DATA);
   return &stand_in;
+}
+
+gboolean
+ps_onnx_call_is (const PsOnnxCall *call, const char *ops)
+{
+  gsize length = strlen (call->op);
+
+  for (const char *op = ops; *op != '\0'; op += strspn (op, " "))
+    {
+      gsize own = strcspn (op, " ");
+
+      if (own == length && memcmp (op, call->op, length) == 0)
+        return TRUE;
+      op += own;
+    }
+
+  return FALSE;
 }
 
 const Onnx__Attribute *
@@ -147,6 +181,18 @@ ps_onnx_call_get_axes (PsOnnxCall *call, guint index, guint rank)
   return axes;
 }
 
+PsOnnxList
+ps_onnx_call_get_reduced_axes (PsOnnxCall *call)
+{
+  PsOnnxList axes = ps_onnx_call_get_axes (call, 1, ps_onnx_call_get_input (call, 0)->rank);
+
+  if (ps_onnx_call_get_list (call, "axes", 1).n == 0
+      && ps_onnx_call_get_int (call, "noop_with_empty_axes", 0) != 0)
+    axes.n = 0;
+
+  return axes;
+}
+
 void
 ps_onnx_call_append (PsOnnxCall *call, PsOnnxValue *out, gint64 size)
 {
@@ -193,6 +239,71 @@ ps_onnx_call_broadcast (PsOnnxCall *call, PsOnnxValue *out, const gint64 *sizes,
       else
         ps_onnx_call_require (call, sizes[d] == 1 || sizes[d] == *size);
     }
+}
+
+void
+ps_onnx_call_insert_axis (PsOnnxCall *call, PsOnnxValue *out, gint64 axis, gint64 size)
+{
+  guint at = ps_onnx_call_resolve_axis (call, axis, out->rank + 1);
+
+  if (!ps_onnx_call_require (call, out->rank < PS_ONNX_MAX_RANK))
+    return;
+
+  memmove (out->dims + at + 1, out->dims + at, (out->rank++ - at) * sizeof *out->dims);
+  out->dims[at] = size;
+}
+
+gint64
+ps_onnx_call_remove_axis (PsOnnxCall *call, PsOnnxValue *out, gint64 axis)
+{
+  guint at = ps_onnx_call_resolve_axis (call, axis, out->rank);
+  gint64 size = out->dims[at];
+
+  if (ps_onnx_call_is_sound (call))
+    memmove (out->dims + at, out->dims + at + 1, (--out->rank - at) * sizeof *out->dims);
+
+  return size;
+}
+
+/* NULL if the call fails. */
+static gpointer
+allocate (PsOnnxCall *call, gsize size_bytes)
+{
+  if (!ps_onnx_call_require (call, call->store->size_bytes + size_bytes <= MAX_STORE_BYTES))
+    return NULL;
+
+  gpointer block = g_malloc0 (size_bytes);
+
+  call->store->size_bytes += size_bytes;
+  g_ptr_array_add (call->store->blocks, block);
+
+  return block;
+}
+
+const PsOnnxValue **
+ps_onnx_call_make_sequence (PsOnnxCall *call, PsOnnxValue *out, gint64 n_items)
+{
+  if (!ps_onnx_call_require (call, n_items >= 0 && n_items <= PS_ONNX_MAX_ITEMS))
+    return NULL;
+
+  const PsOnnxValue **items = allocate (call, (n_items + 1) * sizeof (gpointer));
+
+  if (items != NULL)
+    *out = (PsOnnxValue){ .kind = PS_ONNX_KIND_SEQUENCE, .n_items = n_items, .items = items };
+
+  return items;
+}
+
+const PsOnnxValue *
+ps_onnx_call_keep (PsOnnxCall *call, const PsOnnxValue *value)
+{
+  PsOnnxValue *copy = allocate (call, sizeof *copy);
+
+  if (copy == NULL)
+    return &stand_in;
+
+  *copy = *value;
+  return copy;
 }
 
 gboolean

@@ -9,6 +9,14 @@
 #include "engine/formats/onnx/ps-onnx-value.h"
 
 #define PS_ONNX_NO_INPUT G_MAXUINT
+#define PS_ONNX_MAX_ITEMS 1024 /* of a sequence, and turns of a loop that is followed */
+
+/* Memory that lasts as long as the walk, for the items of sequences. */
+typedef struct
+{
+  GPtrArray *blocks;
+  gsize size_bytes;
+} PsOnnxStore;
 
 typedef struct
 {
@@ -20,6 +28,7 @@ typedef struct
   const PsOnnxValue *results;        /* one for each output; for visitors, not for rules */
   const Onnx__Attribute *attributes; /* references to a caller's are resolved */
   gsize n_attributes;
+  PsOnnxStore *store;
   guint output;  /* the one that is being inferred */
   PsOnnxGap gap; /* the first failure */
 } PsOnnxCall;
@@ -51,8 +60,13 @@ ps_onnx_call_require (PsOnnxCall *call, gboolean holds)
 gboolean ps_onnx_call_has_input (const PsOnnxCall *call, guint index);
 /* Never NULL. An input with a gap passes it on to the call. */
 const PsOnnxValue *ps_onnx_call_get_input (PsOnnxCall *call, guint index);
-/* The same, for an input whose elements are needed. */
+/* The same, for an input that need not be a tensor. */
+const PsOnnxValue *ps_onnx_call_get_any (PsOnnxCall *call, guint index);
+/* The same, for a tensor whose elements are needed. */
 const PsOnnxValue *ps_onnx_call_get_constant (PsOnnxCall *call, guint index);
+
+/* Whether its operator is one of `ops`, which are separated by spaces. */
+gboolean ps_onnx_call_is (const PsOnnxCall *call, const char *ops);
 
 const Onnx__Attribute *ps_onnx_call_find_attribute (const PsOnnxCall *call, const char *name);
 const char *ps_onnx_call_get_text (const PsOnnxCall *call, const char *name, const char *fallback);
@@ -64,6 +78,8 @@ PsOnnxList ps_onnx_call_get_list (PsOnnxCall *call, const char *name, guint inde
 gint64 ps_onnx_call_get_scalar (PsOnnxCall *call, const char *name, guint index, gint64 fallback);
 /* Axes of a tensor of `rank`, counted from the front, without repeats. With none given, all. */
 PsOnnxList ps_onnx_call_get_axes (PsOnnxCall *call, guint index, guint rank);
+/* Those that a Reduce operator reduces, which may be none. */
+PsOnnxList ps_onnx_call_get_reduced_axes (PsOnnxCall *call);
 
 /* A negative axis counts from the back. */
 guint ps_onnx_call_resolve_axis (PsOnnxCall *call, gint64 axis, guint rank);
@@ -75,6 +91,14 @@ void ps_onnx_call_append_all (PsOnnxCall *call, PsOnnxValue *out, const gint64 *
 const PsOnnxValue *ps_onnx_call_copy_shape (PsOnnxCall *call, PsOnnxValue *out, guint index);
 /* Widens `out` as NumPy would to take in a shape of `rank` sizes. */
 void ps_onnx_call_broadcast (PsOnnxCall *call, PsOnnxValue *out, const gint64 *sizes, guint rank);
+/* Puts `size` before axis `axis`, which counts the result's axes and may be negative. */
+void ps_onnx_call_insert_axis (PsOnnxCall *call, PsOnnxValue *out, gint64 axis, gint64 size);
+/* Returns the size that the axis had. */
+gint64 ps_onnx_call_remove_axis (PsOnnxCall *call, PsOnnxValue *out, gint64 axis);
+/* Makes `out` a sequence of `n_items`, and returns them to be filled in; NULL if the call fails. */
+const PsOnnxValue **ps_onnx_call_make_sequence (PsOnnxCall *call, PsOnnxValue *out, gint64 n_items);
+/* A copy that can be an item. */
+const PsOnnxValue *ps_onnx_call_keep (PsOnnxCall *call, const PsOnnxValue *value);
 /* Whether the elements of `out`, whose shape is complete, can be computed from `source`. */
 gboolean ps_onnx_call_can_fold (const PsOnnxCall *call, const PsOnnxValue *out,
                                 const PsOnnxValue *source);

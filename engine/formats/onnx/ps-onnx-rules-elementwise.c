@@ -38,6 +38,19 @@ infer_like_input (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
     out->elements[i] = rule->unary (input->elements[i]);
 }
 
+/* Of a sequence or an optional too. */
+static void
+infer_identity (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  *out = *ps_onnx_call_get_any (call, 0);
+}
+
+static void
+infer_like_second (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  out->type = ps_onnx_call_copy_shape (call, out, 1)->type;
+}
+
 static void
 infer_dropout (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
@@ -185,7 +198,8 @@ const PsOnnxRule ps_onnx_elementwise_rules[] = {
   { "BatchNormalization GroupNormalization InstanceNormalization LRN LayerNormalization "
     "LpNormalization MeanVarianceNormalization RMSNormalization",
     infer_like_input },
-  { "CumProd CumSum ReverseSequence RotaryEmbedding Scatter ScatterElements ScatterND Trilu",
+  { "CumProd CumSum ReverseSequence RotaryEmbedding Scatter ScatterElements ScatterND "
+    "TensorScatter Trilu",
     infer_like_input },
   { "Affine ImageScaler ParametricSoftplus Scale ScaledTanh SimplifiedLayerNormalization",
     infer_like_input },
@@ -193,11 +207,20 @@ const PsOnnxRule ps_onnx_elementwise_rules[] = {
     "com.microsoft:QLinearLeakyRelu com.microsoft:QLinearSigmoid com.microsoft:QLinearSoftmax "
     "com.microsoft:SkipLayerNormalization",
     infer_like_input },
-  { "ai.graphcore:Detach ai.graphcore:Gelu ai.graphcore:GroupNormalization ai.graphcore:Nop "
-    "ai.graphcore:Scale ai.graphcore:Swish",
+  { "ai.graphcore:BatchNormalization ai.graphcore:BitwiseNot ai.graphcore:CopyVarUpdate "
+    "ai.graphcore:DynamicAdd ai.graphcore:DynamicUpdate ai.graphcore:DynamicZero "
+    "ai.graphcore:Expm1 ai.graphcore:Gelu ai.graphcore:GeluErf ai.graphcore:GroupNormalization "
+    "ai.graphcore:IncrementMod ai.graphcore:Log1p ai.graphcore:NearbyInt "
+    "ai.graphcore:ReplicatedAllReduce ai.graphcore:Reverse ai.graphcore:Round ai.graphcore:Scale "
+    "ai.graphcore:ShapedDropout ai.graphcore:Square ai.graphcore:Swish ai.graphcore:TensorRemap",
     infer_like_input },
-  { "IsInf IsNaN", infer_like_input, PS_ONNX_TYPE_BOOL },
-  { "Identity", infer_like_input, .unary = same },
+  { "ai.graphcore:Detach ai.graphcore:Nop ai.graphcore:PrintTensor", infer_identity },
+  { "ai.graphcore:SequenceSlice", infer_like_second },
+  { "ai.graphcore:Atan2 ai.graphcore:BitwiseAnd ai.graphcore:BitwiseOr ai.graphcore:BitwiseXnor "
+    "ai.graphcore:BitwiseXor ai.graphcore:Fmod ai.graphcore:Remainder ai.graphcore:ScaledAdd",
+    infer_broadcast },
+  { "IsInf IsNaN RegexFullMatch", infer_like_input, PS_ONNX_TYPE_BOOL },
+  { "Identity", infer_identity },
   { "Abs", infer_like_input, .unary = fabs },
   { "Ceil", infer_like_input, .unary = ceil },
   { "Floor", infer_like_input, .unary = floor },
@@ -210,12 +233,12 @@ const PsOnnxRule ps_onnx_elementwise_rules[] = {
   { "Clip", infer_clip, .unary = same },
   { "Dropout", infer_dropout },
   { "Cast", infer_typed_by_attribute, .unary = same },
-  { "Bernoulli EyeLike RandomNormalLike RandomUniformLike", infer_typed_by_attribute },
+  { "Bernoulli BitCast EyeLike RandomNormalLike RandomUniformLike", infer_typed_by_attribute },
   { "CastLike", infer_typed_by_second, .unary = same },
   { "DequantizeLinear com.microsoft:DequantizeLinear", infer_typed_by_second },
   { "QuantizeLinear com.microsoft:QuantizeLinear", infer_quantize },
   { "DynamicQuantizeLinear", infer_dynamic_quantize },
-  { "BitShift BitwiseAnd BitwiseOr BitwiseXor Mean", infer_broadcast },
+  { "BitShift BitwiseAnd BitwiseOr BitwiseXor Mean StringConcat", infer_broadcast },
   { "Add Sum", infer_broadcast, .binary = ps_onnx_add },
   { "Sub", infer_broadcast, .binary = subtract },
   { "Mul And", infer_broadcast, .binary = ps_onnx_multiply },

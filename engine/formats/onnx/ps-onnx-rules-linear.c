@@ -1,5 +1,5 @@
-/* Operators that sum over an axis: products, reductions, recurrent layers and Fourier transforms.
- */
+/* Operators that sum over an axis: products, reductions, losses, attention, recurrent layers and
+ * Fourier transforms. */
 
 #include "config.h"
 
@@ -131,11 +131,8 @@ static void
 infer_reduce (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
   const PsOnnxValue *input = ps_onnx_call_get_input (call, 0);
-  PsOnnxList axes = ps_onnx_call_get_axes (call, 1, input->rank);
+  PsOnnxList axes = ps_onnx_call_get_reduced_axes (call);
 
-  if (ps_onnx_call_get_list (call, "axes", 1).n == 0
-      && ps_onnx_call_get_int (call, "noop_with_empty_axes", 0) != 0)
-    axes.n = 0;
   reduce_axes (call, input, &axes, out);
 
   out->is_constant = rule->binary != NULL && ps_onnx_call_can_fold (call, out, input)
@@ -153,6 +150,101 @@ infer_arg_reduce (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
       ps_onnx_call_resolve_axis (call, ps_onnx_call_get_int (call, "axis", 0), input->rank);
 
   reduce_axes (call, input, &(PsOnnxList){ 1, { axis } }, out);
+}
+
+/* The values, then their indices. */
+static void
+infer_median (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  infer_reduce (call, rule, out);
+  if (call->output == 1)
+    out->type = PS_ONNX_TYPE_INT32;
+}
+
+static void
+infer_determinant (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  ps_onnx_call_copy_shape (call, out, 0);
+  ps_onnx_call_remove_axis (call, out, -1);
+  ps_onnx_call_remove_axis (call, out, -1);
+}
+
+/* The loss, then the logarithms of the probabilities. */
+static void
+infer_loss (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  ps_onnx_call_copy_shape (call, out, 0);
+  if (call->output > 0)
+    return;
+
+  ps_onnx_call_remove_axis (call, out, 1);
+  if (!g_str_equal (ps_onnx_call_get_text (call, "reduction", "mean"), "none"))
+    out->rank = 0;
+}
+
+typedef struct
+{
+  gint64 batch, n_heads, length, width;
+} Heads;
+
+/* An operand of attention is [batch, heads, length, width], or [batch, length, heads × width] with
+ * the number of heads in an attribute. */
+static Heads
+read_heads (PsOnnxCall *call, guint index, const char *attribute)
+{
+  const PsOnnxValue *input = ps_onnx_call_get_input (call, index);
+  const gint64 *dims = input->dims;
+  gint64 n_heads = ps_onnx_call_get_int (call, attribute, 0);
+
+  if (input->rank == 4)
+    return (Heads){ dims[0], dims[1], dims[2], dims[3] };
+  if (!ps_onnx_call_require (call, input->rank == 3 && n_heads > 0 && dims[2] % n_heads == 0))
+    return (Heads){ 0 };
+
+  return (Heads){ dims[0], n_heads, dims[1], dims[2] / n_heads };
+}
+
+static void
+append_heads (PsOnnxCall *call, PsOnnxValue *out, Heads heads, gboolean is_packed)
+{
+  if (is_packed)
+    ps_onnx_call_append_all (
+        call, out, (gint64[]){ heads.batch, heads.length, heads.n_heads * heads.width }, 3);
+  else
+    ps_onnx_call_append_all (
+        call, out, (gint64[]){ heads.batch, heads.n_heads, heads.length, heads.width }, 4);
+}
+
+/* The result, then the keys and the values with their past, then the scores. */
+static void
+infer_attention (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  Heads query = read_heads (call, 0, "q_num_heads");
+  Heads key = read_heads (call, 1, "kv_num_heads");
+  Heads value = read_heads (call, 2, "kv_num_heads");
+
+  if (call->output > 0 && ps_onnx_call_has_input (call, 4))
+    key.length += ps_onnx_call_get_input (call, 4)->dims[2];
+
+  value.length = key.length;
+  query.width = call->output == 0 ? value.width : key.length;
+  append_heads (call, out,
+                call->output == 1   ? key
+                : call->output == 2 ? value
+                                    : query,
+                call->output == 0 && ps_onnx_call_get_input (call, 0)->rank == 3);
+}
+
+/* The result, then the state: a matrix of a key's width by a value's for each head. */
+static void
+infer_linear_attention (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  Heads query = read_heads (call, 0, "q_num_heads");
+  Heads value = read_heads (call, 2, "kv_num_heads");
+
+  value.length = query.width;
+  query.width = value.width;
+  append_heads (call, out, call->output == 0 ? query : value, call->output == 0);
 }
 
 /* The whole sequence, then the last states. */
@@ -219,6 +311,11 @@ const PsOnnxRule ps_onnx_linear_rules[] = {
   { "ReduceProd", infer_reduce, .binary = ps_onnx_multiply },
   { "ReduceSum", infer_reduce, .binary = ps_onnx_add },
   { "ArgMax ArgMin", infer_arg_reduce, PS_ONNX_TYPE_INT64 },
+  { "ai.graphcore:ReduceMedian", infer_median },
+  { "Det", infer_determinant },
+  { "NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", infer_loss },
+  { "Attention", infer_attention },
+  { "LinearAttention", infer_linear_attention },
   { "GRU LSTM RNN", infer_recurrent },
   { "DFT", infer_dft },
   { "STFT", infer_stft },

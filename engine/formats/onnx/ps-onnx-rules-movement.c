@@ -254,6 +254,38 @@ infer_slice (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 }
 
 static void
+infer_dynamic_slice (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  guint rank = ps_onnx_call_copy_shape (call, out, 0)->rank;
+  PsOnnxList axes = ps_onnx_call_get_axes (call, PS_ONNX_NO_INPUT, rank);
+  PsOnnxList sizes = ps_onnx_call_get_list (call, "sizes", PS_ONNX_NO_INPUT);
+
+  ps_onnx_call_require (call, sizes.n == axes.n);
+  for (guint i = 0; i < axes.n; i++)
+    out->dims[axes.items[i]] = sizes.items[i];
+}
+
+/* Axes past the end of the list keep every element. */
+static void
+infer_subsample (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  PsOnnxList strides = ps_onnx_call_get_list (call, "strides", PS_ONNX_NO_INPUT);
+
+  ps_onnx_call_copy_shape (call, out, 0);
+  for (guint d = 0; d < strides.n; d++)
+    if (ps_onnx_call_require (call, d < out->rank && strides.items[d] > 0))
+      out->dims[d] = (gint64) ps_ceil_div (out->dims[d], strides.items[d]);
+}
+
+static void
+infer_scatter_reduce (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  guint axis = get_axis (call, -1, ps_onnx_call_copy_shape (call, out, 0)->rank);
+
+  out->dims[axis] = ps_onnx_call_get_int (call, "axis_size", -1);
+}
+
+static void
 infer_gather (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
   const PsOnnxValue *input = ps_onnx_call_get_input (call, 0);
@@ -352,7 +384,7 @@ infer_top_k (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 }
 
 const PsOnnxRule ps_onnx_movement_rules[] = {
-  { "Reshape", infer_reshape },
+  { "Reshape ai.graphcore:Reshape", infer_reshape },
   { "Flatten", infer_flatten },
   { "Squeeze", infer_squeeze },
   { "Unsqueeze", infer_unsqueeze },
@@ -360,7 +392,10 @@ const PsOnnxRule ps_onnx_movement_rules[] = {
   { "Concat", infer_concat },
   { "com.microsoft:QLinearConcat", infer_quantized_concat },
   { "Split", infer_split },
-  { "Slice", infer_slice },
+  { "Slice ai.graphcore:Slice", infer_slice },
+  { "ai.graphcore:DynamicSlice", infer_dynamic_slice },
+  { "ai.graphcore:Subsample", infer_subsample },
+  { "ai.graphcore:ScatterReduce", infer_scatter_reduce },
   { "Gather", infer_gather },
   { "GatherElements", infer_gather_elements },
   { "GatherND", infer_gather_nd },

@@ -50,7 +50,8 @@ infer_from_sizes (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
   PsOnnxList sizes = ps_onnx_call_get_list (call, "shape", 0);
 
   ps_onnx_call_append_all (call, out, sizes.items, sizes.n);
-  out->type = ps_onnx_call_get_int (call, "dtype", PS_ONNX_TYPE_FLOAT);
+  out->type = ps_onnx_call_get_int (call, "dtype",
+                                    ps_onnx_call_get_int (call, "data_type", PS_ONNX_TYPE_FLOAT));
 }
 
 static void
@@ -141,24 +142,51 @@ infer_mel_weights (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 }
 
 static void
+infer_multinomial (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  ps_onnx_call_require (call, ps_onnx_call_copy_shape (call, out, 0)->rank == 2);
+  out->dims[1] = ps_onnx_call_get_int (call, "sample_size", 1);
+  out->type = ps_onnx_call_get_int (call, "dtype", PS_ONNX_TYPE_INT32);
+}
+
+static void
+infer_term_counts (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  const Onnx__Attribute *places = ps_onnx_call_find_attribute (call, "ngram_indexes");
+  gint64 last = -1;
+
+  for (gsize i = 0; places != NULL && i < places->n_integers; i++)
+    last = MAX (last, ps_onnx_clamp ((double) places->integers[i]));
+
+  ps_onnx_call_copy_shape (call, out, 0);
+  out->dims[ps_onnx_call_resolve_axis (call, -1, out->rank)] = last + 1;
+}
+
+static void
 infer_nothing (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
   /* An earlier gap is the better reason: setting a dimension may settle an If. */
-  if (ps_onnx_call_has_input (call, 0))
-    ps_onnx_call_get_input (call, 0);
+  for (guint i = 0; i < call->node->n_inputs; i++)
+    if (ps_onnx_call_has_input (call, i))
+      ps_onnx_call_get_any (call, i);
   ps_onnx_call_fail (call, PS_ONNX_GAP_NEEDS_DATA);
 }
 
 const PsOnnxRule ps_onnx_source_rules[] = {
   { "Constant", infer_constant },
   { "ConstantOfShape", infer_constant_of_shape },
-  { "RandomNormal RandomUniform", infer_from_sizes },
+  { "RandomNormal RandomUniform ai.graphcore:Init", infer_from_sizes },
+  { "Multinomial", infer_multinomial },
+  { "TfIdfVectorizer", infer_term_counts, PS_ONNX_TYPE_FLOAT },
   { "Shape", infer_shape, PS_ONNX_TYPE_INT64 },
   { "Size", infer_size },
   { "Range", infer_range },
   { "OneHot", infer_one_hot },
   { "BlackmanWindow HammingWindow HannWindow", infer_signal_window },
   { "MelWeightMatrix", infer_mel_weights },
-  { "Compress If Loop NonMaxSuppression NonZero Unique", infer_nothing },
+  { "Compress ImageDecoder NonMaxSuppression NonZero StringNormalizer StringSplit Unique",
+    infer_nothing },
+  /* These stand unless ps-onnx-control.c finds better in the subgraphs. */
+  { "If Loop Scan SequenceMap ai.graphcore:Call", infer_nothing },
   { NULL },
 };

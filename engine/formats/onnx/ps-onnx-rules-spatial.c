@@ -14,12 +14,14 @@ slide_window (PsOnnxCall *call, const PsOnnxValue *weights, PsOnnxValue *out)
 
   ps_onnx_call_copy_shape (call, out, 0);
   if (weights != NULL)
-    out->dims[1] = weights->dims[0];
+    out->dims[window.first_axis == 1 ? out->rank - 1 : 1] = weights->dims[0];
 
   for (guint d = 0; d < window.n_dims; d++)
     {
-      out->dims[d + 2] = ps_onnx_window_count_places (&window, d);
-      ps_onnx_call_require (call, out->dims[d + 2] > 0);
+      gint64 *size = &out->dims[window.first_axis + d];
+
+      *size = ps_onnx_window_count_places (&window, d);
+      ps_onnx_call_require (call, *size > 0);
     }
 }
 
@@ -46,11 +48,20 @@ infer_pool (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 static void
 infer_global_pool (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
-  guint first = ps_onnx_call_get_int (call, "channels_last", 0) != 0 ? 1 : 2;
+  PsOnnxWindow window = ps_onnx_window_read_global (call);
 
-  ps_onnx_call_require (call, ps_onnx_call_copy_shape (call, out, 0)->rank > 2);
-  for (guint d = 0; d + 2 < out->rank; d++)
-    out->dims[first + d] = 1;
+  ps_onnx_call_copy_shape (call, out, 0);
+  for (guint d = 0; d < window.n_dims; d++)
+    out->dims[window.first_axis + d] = 1;
+}
+
+/* The result, then the inputs that the next call still needs. */
+static void
+infer_causal_conv (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
+{
+  ps_onnx_call_require (call, ps_onnx_call_copy_shape (call, out, 0)->rank == 3);
+  if (call->output == 1)
+    out->dims[2] = ps_onnx_call_get_input (call, 1)->dims[2] - 1;
 }
 
 /* The field that a window with these attributes would have been slid over. */
@@ -152,7 +163,7 @@ rescale (PsOnnxCall *call, gint64 size, gint64 factor, gboolean grows)
 static void
 infer_block_shuffle (PsOnnxCall *call, const PsOnnxRule *rule, PsOnnxValue *out)
 {
-  gboolean to_space = g_str_equal (call->op, "DepthToSpace");
+  gboolean to_space = g_str_has_suffix (call->op, "DepthToSpace");
   gint64 block = ps_onnx_call_get_int (call, "blocksize", 0);
 
   ps_onnx_call_require (call, ps_onnx_call_copy_shape (call, out, 0)->rank == 4);
@@ -257,6 +268,7 @@ const PsOnnxRule ps_onnx_spatial_rules[] = {
   { "Conv DeformConv com.microsoft:FusedConv", infer_conv },
   { "ConvInteger", infer_conv, PS_ONNX_TYPE_INT32 },
   { "QLinearConv", infer_quantized_conv },
+  { "CausalConvWithState", infer_causal_conv },
   { "ConvTranspose", infer_conv_transpose },
   { "AveragePool LpPool MaxPool com.microsoft:QLinearAveragePool", infer_pool },
   { "GlobalAveragePool GlobalLpPool GlobalMaxPool com.microsoft:QLinearGlobalAveragePool",
@@ -265,7 +277,7 @@ const PsOnnxRule ps_onnx_spatial_rules[] = {
   { "MaxRoiPool RoiAlign", infer_region_pool },
   { "GridSample com.microsoft:GridSample", infer_grid_sample },
   { "AffineGrid", infer_affine_grid },
-  { "DepthToSpace SpaceToDepth", infer_block_shuffle },
+  { "DepthToSpace SpaceToDepth ai.graphcore:DepthToSpace", infer_block_shuffle },
   { "Col2Im", infer_col2im },
   { "Resize", infer_resize },
   { "Upsample", infer_upsample },

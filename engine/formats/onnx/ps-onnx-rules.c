@@ -7,7 +7,7 @@ index_rules (gpointer unused)
 {
   static const PsOnnxRule *const tables[] = {
     ps_onnx_elementwise_rules, ps_onnx_source_rules,  ps_onnx_movement_rules,
-    ps_onnx_linear_rules,      ps_onnx_spatial_rules,
+    ps_onnx_linear_rules,      ps_onnx_spatial_rules, ps_onnx_sequence_rules,
   };
   GHashTable *index = g_hash_table_new (g_str_hash, g_str_equal);
 

@@ -38,6 +38,7 @@ extern const PsOnnxRule ps_onnx_source_rules[];
 extern const PsOnnxRule ps_onnx_movement_rules[];
 extern const PsOnnxRule ps_onnx_linear_rules[];
 extern const PsOnnxRule ps_onnx_spatial_rules[];
+extern const PsOnnxRule ps_onnx_sequence_rules[];
 
 /* Never fails: what cannot be inferred has a gap. */
 PsOnnxValue ps_onnx_infer (const PsOnnxCall *call, guint output);

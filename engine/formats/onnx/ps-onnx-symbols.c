@@ -82,18 +82,18 @@ check_given (const PsOnnxSymbols *symbols, GHashTable *given, GPtrArray *order, 
 
       if (order->len == 0)
         {
-          g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                       _ ("The model has no dimension “%s”: all its sizes are fixed. Change a "
-                          "layer’s batch with --batch-size instead."),
-                       excerpt);
+          ps_set_error (error, PS_ERROR_VALUE,
+                        N_ ("The model has no dimension “%s”: all its sizes are fixed. Change a "
+                            "layer’s batch with --batch-size instead."),
+                        excerpt);
           return FALSE;
         }
 
       g_autofree char *nearest =
           ps_text_excerpt (ps_text_nearest (name, (const char *const *) order->pdata));
 
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("The model has no dimension “%s”. Did you mean “%s”?"), excerpt, nearest);
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("The model has no dimension “%s”. Did you mean “%s”?"), excerpt, nearest);
       return FALSE;
     }
 

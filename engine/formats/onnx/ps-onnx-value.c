@@ -32,6 +32,13 @@ ps_onnx_value_is_small (const PsOnnxValue *value)
   return has_extent_within (value, PS_ONNX_MAX_ELEMENTS);
 }
 
+gboolean
+ps_onnx_value_is_like (const PsOnnxValue *a, const PsOnnxValue *b)
+{
+  return ps_onnx_value_is_tensor (a) && ps_onnx_value_is_tensor (b) && a->type == b->type
+         && a->rank == b->rank && memcmp (a->dims, b->dims, a->rank * sizeof *a->dims) == 0;
+}
+
 gint64
 ps_onnx_value_product (const PsOnnxValue *value, guint begin, guint end)
 {
@@ -183,6 +190,9 @@ ps_onnx_value_from_tensor (const Onnx__Tensor *tensor)
   for (gint64 i = 0, count = ps_onnx_value_count (&value); value.is_constant && i < count; i++)
     value.elements[i] = read_element (tensor, i, count);
   ps_onnx_value_round (&value);
+
+  if (tensor->n_external > 0 && ps_onnx_value_is_small (&value))
+    value.trail.external = tensor->name;
 
   return value;
 }

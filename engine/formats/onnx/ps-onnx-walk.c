@@ -1,16 +1,18 @@
-/* The rules come first, and a shape stored in the file only bridges what they cannot infer: stored
- * shapes are stale once a dimension is set, and old exporters counted a window that ceil_mode
- * drops. */
+/* Keeps the values of each graph and function by name, and bounds the work. The rules give a node's
+ * results, and ps-onnx-control.c decides how its subgraphs run. */
 
 #include "config.h"
 
 #include "engine/formats/onnx/ps-onnx-walk.h"
 
+#include "engine/formats/onnx/ps-onnx-control.h"
 #include "engine/formats/onnx/ps-onnx-rules.h"
+#include "engine/formats/onnx/ps-onnx-trail.h"
 #include "engine/formats/onnx/ps-onnx-wire.h"
 
 /* Functions that call each other can do far more work than the file's size suggests. */
 #define MAX_STEPS 20000000
+#define MAX_REPLAYED_STEPS 4000000
 #define STEPS_PER_TENSOR (MAX_STEPS / PS_ONNX_MAX_TENSORS)
 #define MAX_LABEL_BYTES 512
 
@@ -20,38 +22,43 @@ typedef struct
   gint64 opset;
   GHashTable *functions; /* see function_key() */
   GStringChunk *names;   /* that gaps refer to */
+  PsOnnxStore *store;
   guint64 n_steps;
+  guint64 n_replayed_steps;
   PsOnnxVisitor visit;
   gpointer user_data;
   GCancellable *cancellable;
   guint n_ids;
+  gint64 batch; /* the first size of the first input; 0 if that is unknown */
 } Walk;
 
 /* A graph, or one call of a function. */
-typedef struct Scope
+struct _PsOnnxScope
 {
-  GHashTable *values;        /* name to PsOnnxValue, or to NULL */
-  GHashTable *declarations;  /* name to Onnx__Declaration */
-  const struct Scope *outer; /* whose values a subgraph sees */
+  Walk *walk;
+  GHashTable *values;       /* name to PsOnnxValue, or to NULL */
+  GHashTable *declarations; /* name to Onnx__Declaration */
+  const PsOnnxScope *outer; /* whose values a subgraph sees */
   const PsOnnxCall *owner;
   const PsOnnxCall *caller; /* of the innermost function */
   const Onnx__Function *function;
   guint depth;
-} Scope;
+  gboolean is_replay;
+};
 
 static void
-scope_clear (Scope *scope)
+scope_clear (PsOnnxScope *scope)
 {
   g_hash_table_unref (scope->values);
   g_hash_table_unref (scope->declarations);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scope, scope_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PsOnnxScope, scope_clear)
 
-static Scope
-scope_new_within (const Scope *parent)
+static PsOnnxScope
+scope_new_within (const PsOnnxScope *parent)
 {
-  Scope scope = *parent;
+  PsOnnxScope scope = *parent;
 
   scope.values = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   scope.declarations = g_hash_table_new (g_str_hash, g_str_equal);
@@ -61,14 +68,14 @@ scope_new_within (const Scope *parent)
 }
 
 static void
-define (Scope *scope, const char *name, const PsOnnxValue *value)
+define (PsOnnxScope *scope, const char *name, const PsOnnxValue *value)
 {
   g_hash_table_insert (scope->values, (gpointer) name, g_memdup2 (value, sizeof *value));
 }
 
 /* NULL for an input that a node, or the caller of its function, leaves out. */
 static const PsOnnxValue *
-look_up (const Scope *scope, const char *name)
+look_up (const PsOnnxScope *scope, const char *name)
 {
   static const PsOnnxValue dangling = { .gap = { PS_ONNX_GAP_DANGLING } };
   gpointer value = NULL;
@@ -84,7 +91,7 @@ look_up (const Scope *scope, const char *name)
 }
 
 static void
-copy_result (const Scope *scope, const char *name, PsOnnxValue *result)
+copy_result (const PsOnnxScope *scope, const char *name, PsOnnxValue *result)
 {
   const PsOnnxValue *value = look_up (scope, name);
 
@@ -93,10 +100,13 @@ copy_result (const Scope *scope, const char *name, PsOnnxValue *result)
 }
 
 static gboolean
-spend (Walk *walk, guint64 n_steps, GError **error)
+spend (const PsOnnxScope *scope, guint64 n_steps, GError **error)
 {
-  walk->n_steps += n_steps;
-  if (walk->n_steps <= MAX_STEPS)
+  Walk *walk = scope->walk;
+  guint64 *spent = scope->is_replay ? &walk->n_replayed_steps : &walk->n_steps;
+
+  *spent += n_steps;
+  if (*spent <= (scope->is_replay ? MAX_REPLAYED_STEPS : MAX_STEPS))
     return !g_cancellable_set_error_if_cancelled (walk->cancellable, error);
 
   ps_onnx_set_size_error (error);
@@ -107,6 +117,18 @@ static gboolean
 is_default_domain (const char *domain)
 {
   return domain[0] == '\0' || g_str_equal (domain, "ai.onnx");
+}
+
+gint64
+ps_onnx_model_get_opset (const Onnx__Model *model)
+{
+  gint64 opset = 0;
+
+  for (gsize i = 0; i < model->n_opsets; i++)
+    if (is_default_domain (model->opsets[i]->domain))
+      opset = model->opsets[i]->version;
+
+  return opset;
 }
 
 static char *
@@ -125,7 +147,7 @@ join_names (Walk *walk, const char *first, char separator, const char *second)
 }
 
 static const char *
-make_label (Walk *walk, const Scope *scope, const Onnx__Node *node)
+make_label (Walk *walk, const PsOnnxScope *scope, const Onnx__Node *node)
 {
   const char *own = node->name[0] == '\0' && node->n_outputs > 0 ? node->outputs[0] : node->name;
 
@@ -134,7 +156,7 @@ make_label (Walk *walk, const Scope *scope, const Onnx__Node *node)
 
 /* What a reference inside a function stands for: the caller's attribute, a default, or nothing. */
 static const Onnx__Attribute *
-resolve_reference (const Scope *scope, const char *name)
+resolve_reference (const PsOnnxScope *scope, const char *name)
 {
   if (scope->caller == NULL)
     return NULL;
@@ -149,7 +171,7 @@ resolve_reference (const Scope *scope, const char *name)
 }
 
 static Onnx__Attribute *
-resolve_attributes (const Scope *scope, const Onnx__Node *node, gsize *n_resolved)
+resolve_attributes (const PsOnnxScope *scope, const Onnx__Node *node, gsize *n_resolved)
 {
   Onnx__Attribute *resolved = g_new (Onnx__Attribute, node->n_attributes);
 
@@ -169,22 +191,31 @@ resolve_attributes (const Scope *scope, const Onnx__Node *node, gsize *n_resolve
   return resolved;
 }
 
-static gboolean walk_nodes (Walk *walk, Scope *scope, Onnx__Node *const *nodes, gsize n_nodes,
+static gboolean walk_nodes (PsOnnxScope *scope, Onnx__Node *const *nodes, gsize n_nodes,
                             GError **error);
 
 static gboolean
-walk_graph (Walk *walk, Scope *scope, const Onnx__Graph *graph, GError **error)
+walk_graph (PsOnnxScope *scope, const Onnx__Graph *graph, const PsOnnxRun *run, GError **error)
 {
+  Walk *walk = scope->walk;
   gsize n_tensors = graph->n_inputs + graph->n_initializers + graph->n_outputs;
 
-  if (!spend (walk, (n_tensors + 1) * STEPS_PER_TENSOR + graph->n_inner_values, error))
+  if (!spend (scope, (n_tensors + 1) * STEPS_PER_TENSOR + graph->n_inner_values, error))
     return FALSE;
 
   for (gsize i = 0; i < graph->n_inputs; i++)
     {
-      PsOnnxValue value = ps_onnx_symbols_resolve (walk->symbols, graph->inputs[i]);
+      PsOnnxValue value = i < run->n_inputs
+                              ? run->inputs[i]
+                              : ps_onnx_symbols_resolve (walk->symbols, graph->inputs[i]);
 
-      value.id = ++walk->n_ids;
+      if (value.id == 0)
+        value.id = ++walk->n_ids;
+      if (i == 0 && scope->outer == NULL)
+        {
+          value.trail.follows_input = TRUE;
+          walk->batch = value.rank > 1 ? value.dims[0] : 0;
+        }
       define (scope, graph->inputs[i]->name, &value);
     }
 
@@ -202,26 +233,26 @@ walk_graph (Walk *walk, Scope *scope, const Onnx__Graph *graph, GError **error)
   for (gsize i = 0; i < graph->n_inner_values; i++)
     g_hash_table_insert (scope->declarations, graph->inner_values[i]->name, graph->inner_values[i]);
 
-  return walk_nodes (walk, scope, graph->nodes, graph->n_nodes, error);
+  return walk_nodes (scope, graph->nodes, graph->n_nodes, error);
 }
 
 static gboolean
-walk_function (Walk *walk, const Scope *scope, const PsOnnxCall *call,
-               const Onnx__Function *function, PsOnnxValue *results, GError **error)
+walk_function (const PsOnnxScope *scope, const PsOnnxCall *call, const Onnx__Function *function,
+               PsOnnxValue *results, GError **error)
 {
-  g_auto (Scope) inner = scope_new_within (scope);
+  g_auto (PsOnnxScope) inner = scope_new_within (scope);
 
   inner.outer = NULL;
   inner.caller = call;
   inner.function = function;
 
-  if (!spend (walk, function->n_inputs * STEPS_PER_TENSOR, error))
+  if (!spend (scope, function->n_inputs * STEPS_PER_TENSOR, error))
     return FALSE;
 
   for (gsize i = 0; i < function->n_inputs; i++)
     define (&inner, function->inputs[i], ps_onnx_call_has_input (call, i) ? call->inputs[i] : NULL);
 
-  if (!walk_nodes (walk, &inner, function->nodes, function->n_nodes, error))
+  if (!walk_nodes (&inner, function->nodes, function->n_nodes, error))
     return FALSE;
 
   for (gsize i = 0; i < MIN (function->n_outputs, call->node->n_outputs); i++)
@@ -230,70 +261,51 @@ walk_function (Walk *walk, const Scope *scope, const PsOnnxCall *call,
   return TRUE;
 }
 
-/* The branch that an If takes, where its condition follows from shapes, as PyTorch's do. */
-static const Onnx__Attribute *
-find_taken_branch (const PsOnnxCall *call)
+PsOnnxValue *
+ps_onnx_scope_run (const PsOnnxScope *scope, const Onnx__Graph *graph, const PsOnnxRun *run,
+                   GError **error)
 {
-  if (!g_str_equal (call->op, "If") || !ps_onnx_call_has_input (call, 0)
-      || !call->inputs[0]->is_constant)
+  g_auto (PsOnnxScope) inner = scope_new_within (scope);
+
+  inner.outer = scope;
+  inner.is_replay |= run->is_replay;
+  if (run->owner != NULL)
+    inner.owner = run->owner;
+
+  if (!walk_graph (&inner, graph, run, error))
     return NULL;
 
-  return ps_onnx_call_find_attribute (call, call->inputs[0]->elements[0] != 0 ? "then_branch"
-                                                                              : "else_branch");
-}
+  PsOnnxValue *outputs = g_new0 (PsOnnxValue, graph->n_outputs + 1);
 
-static gboolean
-walk_subgraphs (Walk *walk, const Scope *scope, const PsOnnxCall *call, PsOnnxValue *results,
-                GError **error)
-{
-  const Onnx__Attribute *taken = find_taken_branch (call);
-
-  for (gsize a = 0; a < call->n_attributes; a++)
+  for (gsize i = 0; i < graph->n_outputs; i++)
     {
-      const Onnx__Graph *graph = call->attributes[a].graph;
-
-      if (graph == NULL)
-        continue;
-
-      g_auto (Scope) inner = scope_new_within (scope);
-
-      inner.outer = scope;
-      inner.owner = call;
-      if (!walk_graph (walk, &inner, graph, error))
-        return FALSE;
-
-      if (&call->attributes[a] == taken)
-        for (gsize i = 0; i < MIN (graph->n_outputs, call->node->n_outputs); i++)
-          copy_result (&inner, graph->outputs[i]->name, &results[i]);
+      outputs[i].gap.kind = PS_ONNX_GAP_DANGLING;
+      copy_result (&inner, graph->outputs[i]->name, &outputs[i]);
     }
 
-  return TRUE;
+  return outputs;
 }
 
 static void
-define_result (const Walk *walk, Scope *scope, const char *name, const PsOnnxValue *result)
+define_result (PsOnnxScope *scope, const char *name, PsOnnxValue *result)
 {
-  const Onnx__Declaration *stored = g_hash_table_lookup (scope->declarations, name);
+  const Onnx__Declaration *declaration = g_hash_table_lookup (scope->declarations, name);
 
-  if (stored != NULL && !ps_onnx_value_is_known (result)
-      && result->gap.kind != PS_ONNX_GAP_UNSET_SYMBOL)
+  if (declaration != NULL)
     {
-      PsOnnxValue declared = ps_onnx_symbols_resolve (walk->symbols, stored);
+      PsOnnxValue stored = ps_onnx_symbols_resolve (scope->walk->symbols, declaration);
 
-      if (ps_onnx_value_is_known (&declared))
-        {
-          declared.id = result->id;
-          define (scope, name, &declared);
-          return;
-        }
+      ps_onnx_trail_weigh_stored (result, &stored, name, scope->walk->batch);
     }
 
+  if (result->id == 0)
+    result->id = ++scope->walk->n_ids;
   define (scope, name, result);
 }
 
 /* An upper bound on the work, most of which is searching the attributes for each output. */
 static guint64
-count_steps (const Scope *scope, const Onnx__Node *node)
+count_steps (const PsOnnxScope *scope, const Onnx__Node *node)
 {
   guint64 n_steps = (node->n_outputs + 1) * (node->n_inputs + node->n_attributes)
                     + MAX (node->n_outputs, 1) * STEPS_PER_TENSOR;
@@ -306,8 +318,9 @@ count_steps (const Scope *scope, const Onnx__Node *node)
 }
 
 static gboolean
-walk_node (Walk *walk, Scope *scope, const Onnx__Node *node, GError **error)
+walk_node (PsOnnxScope *scope, const Onnx__Node *node, GError **error)
 {
+  Walk *walk = scope->walk;
   g_autofree const PsOnnxValue **inputs = g_new0 (const PsOnnxValue *, node->n_inputs);
   g_autofree PsOnnxValue *results = g_new0 (PsOnnxValue, node->n_outputs);
   g_autofree char *key = function_key (node->domain, node->op, node->overload);
@@ -324,6 +337,7 @@ walk_node (Walk *walk, Scope *scope, const Onnx__Node *node, GError **error)
     .results = results,
     .attributes = attributes,
     .n_attributes = n_attributes,
+    .store = walk->store,
   };
   PsOnnxCall visited = call;
 
@@ -333,24 +347,25 @@ walk_node (Walk *walk, Scope *scope, const Onnx__Node *node, GError **error)
   for (gsize i = 0; i < node->n_outputs; i++)
     {
       results[i] = ps_onnx_infer (&call, i);
-      results[i].id = g_str_equal (call.op, "Identity") && ps_onnx_call_has_input (&call, 0)
-                          ? inputs[0]->id
-                          : ++walk->n_ids;
+      ps_onnx_trail_follow (&call, &results[i]);
+      if (results[i].id == 0)
+        results[i].id = ++walk->n_ids;
     }
 
-  if (function != NULL ? !walk_function (walk, scope, &call, function, results, error)
-                       : !walk->visit (&visited, scope->owner, walk->user_data, error)
-                             || !walk_subgraphs (walk, scope, &call, results, error))
+  if (function != NULL
+          ? !walk_function (scope, &call, function, results, error)
+          : !(scope->is_replay || walk->visit (&visited, scope->owner, walk->user_data, error))
+                || !ps_onnx_control_follow (scope, &call, results, error))
     return FALSE;
 
   for (gsize i = 0; i < node->n_outputs; i++)
-    define_result (walk, scope, node->outputs[i], &results[i]);
+    define_result (scope, node->outputs[i], &results[i]);
 
   return TRUE;
 }
 
 static gboolean
-walk_nodes (Walk *walk, Scope *scope, Onnx__Node *const *nodes, gsize n_nodes, GError **error)
+walk_nodes (PsOnnxScope *scope, Onnx__Node *const *nodes, gsize n_nodes, GError **error)
 {
   if (scope->depth > PS_ONNX_MAX_NESTING + 1)
     {
@@ -359,8 +374,7 @@ walk_nodes (Walk *walk, Scope *scope, Onnx__Node *const *nodes, gsize n_nodes, G
     }
 
   for (gsize i = 0; i < n_nodes; i++)
-    if (!spend (walk, count_steps (scope, nodes[i]), error)
-        || !walk_node (walk, scope, nodes[i], error))
+    if (!spend (scope, count_steps (scope, nodes[i]), error) || !walk_node (scope, nodes[i], error))
       return FALSE;
 
   return TRUE;
@@ -372,12 +386,18 @@ ps_onnx_walk (const Onnx__Model *model, const PsOnnxSymbols *symbols, PsOnnxVisi
 {
   g_autoptr (GHashTable) functions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GStringChunk) names = g_string_chunk_new (4096);
-  g_auto (Scope) scope = scope_new_within (&(Scope){ 0 });
-  Walk walk = { symbols, 0, functions, names, 0, visit, user_data, cancellable };
-
-  for (gsize i = 0; i < model->n_opsets; i++)
-    if (is_default_domain (model->opsets[i]->domain))
-      walk.opset = model->opsets[i]->version;
+  g_autoptr (GPtrArray) blocks = g_ptr_array_new_with_free_func (g_free);
+  Walk walk = {
+    .symbols = symbols,
+    .opset = ps_onnx_model_get_opset (model),
+    .functions = functions,
+    .names = names,
+    .store = &(PsOnnxStore){ blocks },
+    .visit = visit,
+    .user_data = user_data,
+    .cancellable = cancellable,
+  };
+  g_auto (PsOnnxScope) scope = scope_new_within (&(PsOnnxScope){ &walk });
 
   for (gsize i = 0; i < model->n_functions; i++)
     {
@@ -387,5 +407,5 @@ ps_onnx_walk (const Onnx__Model *model, const PsOnnxSymbols *symbols, PsOnnxVisi
           functions, function_key (function->domain, function->name, function->overload), function);
     }
 
-  return walk_graph (&walk, &scope, model->graph, error);
+  return walk_graph (&scope, model->graph, &(PsOnnxRun){ 0 }, error);
 }

@@ -27,6 +27,41 @@ pad_to_same (PsAxis *axis, gboolean odd_one_last)
   axis->pad_upper = total - axis->pad_lower;
 }
 
+static guint
+get_first_axis (const PsOnnxCall *call)
+{
+  return ps_onnx_call_get_int (call, "channels_last", 0) != 0 ? 1 : 2;
+}
+
+gboolean
+ps_onnx_window_has_empty_strides (const PsOnnxCall *call)
+{
+  const Onnx__Attribute *strides = ps_onnx_call_find_attribute (call, "strides");
+
+  return strides != NULL && strides->n_integers == 0 && g_str_has_suffix (call->op, "Pool");
+}
+
+PsOnnxWindow
+ps_onnx_window_read_global (PsOnnxCall *call)
+{
+  const PsOnnxValue *input = ps_onnx_call_get_input (call, 0);
+  PsOnnxWindow window = { .first_axis = get_first_axis (call) };
+
+  if (input->rank == 2)
+    ps_onnx_call_fail (call, PS_ONNX_GAP_NO_BATCH);
+
+  if (ps_onnx_call_require (call, input->rank > 2))
+    for (; window.n_dims < input->rank - 2; window.n_dims++)
+      {
+        guint64 size = input->dims[window.first_axis + window.n_dims];
+
+        window.axes[window.n_dims] =
+            (PsAxis){ .size = size, .kernel = size, .stride = 1, .dilation = 1 };
+      }
+
+  return window;
+}
+
 PsOnnxWindow
 ps_onnx_window_read (PsOnnxCall *call, const PsOnnxValue *kernel)
 {
@@ -35,6 +70,12 @@ ps_onnx_window_read (PsOnnxCall *call, const PsOnnxValue *kernel)
   gboolean is_explicit = g_str_equal (auto_pad, "NOTSET");
   gboolean is_upper = g_str_equal (auto_pad, "SAME_UPPER");
   gboolean is_same = is_upper || g_str_equal (auto_pad, "SAME_LOWER");
+  guint kernel_rank = kernel != NULL
+                          ? kernel->rank
+                          : ps_onnx_call_get_list (call, "kernel_shape", PS_ONNX_NO_INPUT).n + 2;
+
+  if (input->rank > 1 && input->rank + 1 == kernel_rank)
+    ps_onnx_call_fail (call, PS_ONNX_GAP_NO_BATCH);
 
   if (!ps_onnx_call_require (
           call, input->rank > 2 && (is_explicit || is_same || g_str_equal (auto_pad, "VALID"))))
@@ -42,11 +83,13 @@ ps_onnx_window_read (PsOnnxCall *call, const PsOnnxValue *kernel)
 
   guint n = input->rank - 2;
   PsOnnxList kernels = get_per_axis (call, "kernel_shape", n, 0);
-  PsOnnxList strides = get_per_axis (call, "strides", n, 1);
+  PsOnnxList strides =
+      ps_onnx_window_has_empty_strides (call) ? kernels : get_per_axis (call, "strides", n, 1);
   PsOnnxList dilations = get_per_axis (call, "dilations", n, 1);
   PsOnnxList pads = get_per_axis (call, "pads", 2 * n, 0);
   PsOnnxWindow window = { n,
-                          .ceil_mode = is_explicit && ps_onnx_call_get_int (call, "ceil_mode", 0) };
+                          .ceil_mode = is_explicit && ps_onnx_call_get_int (call, "ceil_mode", 0),
+                          .first_axis = get_first_axis (call) };
 
   for (guint d = 0; d < n; d++)
     {
@@ -58,8 +101,8 @@ ps_onnx_window_read (PsOnnxCall *call, const PsOnnxValue *kernel)
                                            && dilations.items[d] > 0))
         return (PsOnnxWindow){ 0 };
 
-      *axis =
-          (PsAxis){ input->dims[d + 2], kernels.items[d], strides.items[d], dilations.items[d] };
+      *axis = (PsAxis){ input->dims[window.first_axis + d], kernels.items[d], strides.items[d],
+                        dilations.items[d] };
       if (is_same)
         pad_to_same (axis, is_upper);
       else if (is_explicit)
@@ -83,4 +126,15 @@ ps_onnx_window_count_places (const PsOnnxWindow *window, guint dim)
     return 0;
 
   return (gint64) ps_problem_output_shape (&line).field[0];
+}
+
+gboolean
+ps_onnx_window_drops_place (const PsOnnxWindow *window, guint dim)
+{
+  const PsAxis *axis = &window->axes[dim];
+  gint64 slack =
+      (gint64) axis->size + axis->pad_lower + axis->pad_upper - (gint64) ps_axis_extent (axis);
+
+  return window->ceil_mode && slack > 0
+         && (gint64) ps_ceil_div (slack, axis->stride) >= ps_onnx_window_count_places (window, dim);
 }

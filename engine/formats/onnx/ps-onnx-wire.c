@@ -43,26 +43,27 @@ typedef struct
 void
 ps_onnx_set_nesting_error (GError **error)
 {
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("The model nests subgraphs or functions more than %d deep, which is Poolscope’s "
-                  "limit. Export the part that holds the pooling layers."),
-               PS_ONNX_MAX_NESTING);
+  ps_set_error (
+      error, PS_ERROR_LIMIT,
+      N_ ("The model nests subgraphs or functions more than %d deep, which is Poolscope’s "
+          "limit. Export the part that holds the pooling layers."),
+      PS_ONNX_MAX_NESTING);
 }
 
 void
 ps_onnx_set_size_error (GError **error)
 {
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_LIMIT,
-                       _ ("The model has more nodes and tensors than Poolscope reads. Export the "
-                          "part that holds the pooling layers."));
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("The model has more nodes and tensors than Poolscope reads. Export the "
+                    "part that holds the pooling layers."));
 }
 
 static gboolean
 fail_as_damaged (GError **error)
 {
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                       _ ("The file is not a whole ONNX model: it is cut short, damaged or of "
-                          "another kind. Export or copy the model again."));
+  ps_set_error (error, PS_ERROR_PARSE,
+                N_ ("The file is not a whole ONNX model: it is cut short, damaged or of "
+                    "another kind. Export or copy the model again."));
   return FALSE;
 }
 
@@ -134,7 +135,8 @@ is_payload (const ProtobufCMessageDescriptor *message, const ProtobufCFieldDescr
 
   return message == &onnx__tensor__descriptor && field->offset != offsetof (Onnx__Tensor, dims)
          && field->offset != offsetof (Onnx__Tensor, type)
-         && field->offset != offsetof (Onnx__Tensor, name);
+         && field->offset != offsetof (Onnx__Tensor, name)
+         && field->offset != offsetof (Onnx__Tensor, external);
 }
 
 static gboolean
@@ -253,8 +255,7 @@ ps_onnx_model_new (GBytes *bytes, GCancellable *cancellable, GError **error)
 
   if (size == 0)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE,
-                           _ ("The file is empty, so it is not an ONNX model."));
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("The file is empty, so it is not an ONNX model."));
       return NULL;
     }
 
