@@ -92,7 +92,8 @@ gboolean ps_builder_copy (PsBuilder *builder, PsPlaced *value, const PsLayout *l
 /* The same, into a linear layout. */
 gboolean ps_builder_regroup (PsBuilder *builder, PsPlaced *value, guint64 chans_per_group,
                              GError **error);
-/* The same, in the groups that the value has, and only if it is seen through a lens. */
+/* The same, in the groups that the value has, and only if no copy could fill its layout: one with a
+ * lens, or with a remainder beside its cells. */
 gboolean ps_builder_settle (PsBuilder *builder, PsPlaced *value, GError **error);
 
 /* Applies a codelet to each element where it lies, beneath the lenses. Their fill must be 0.

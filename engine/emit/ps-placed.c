@@ -58,8 +58,10 @@ ps_builder_settle (PsBuilder *builder, PsPlaced *value, GError **error)
 {
   const PsLayout *stored = ps_builder_get_layout (builder, value->variable);
   const guint64 group = ps_gcd (stored->sizes.at[PS_INDEX_CHANNEL], stored->tensor_shape.channels);
+  const gboolean has_remainder = stored->grid.spans[PS_INDEX_GROUP] != NULL && stored->n_parts > 0;
 
-  return value->layout == stored || ps_builder_regroup (builder, value, group, error);
+  return (value->layout == stored && !has_remainder)
+         || ps_builder_regroup (builder, value, group, error);
 }
 
 void

@@ -77,6 +77,13 @@ ps_layout_new_cells (const PsShape *shape, const PsView *view, guint64 chans_per
   PsLayout *layout = layout_new (shape, view, chans_per_group);
 
   ps_grid_init_copy (&layout->grid, grid);
+
+  /* Copies of a single element also count towards a cell's number. */
+  layout->n_axes = 0;
+  for (guint axis = PS_N_GRID_AXES; axis-- > 0;)
+    if (layout->sizes.at[axis] > 1 || grid->n_spans[axis] > 1)
+      layout->axes[layout->n_axes++] = axis;
+
   layout->n_cells = layout->n_pieces = ps_grid_count_cells (grid);
   if (layout->n_cells == 0)
     return layout;

@@ -4,6 +4,7 @@ sim_tests = {
   'faults': ['sim'],
   'kernels': ['sim'],
   'npy': ['sim'],
+  'recipes': ['sim'],
   'run': ['sim', 'threads'],
   'stepper': ['sim'],
   'timing': ['sim'],
