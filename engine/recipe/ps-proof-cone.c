@@ -489,9 +489,9 @@ ps_chain_examine (const PsChain *chain, const PsShape *input, const PsShape *out
 
   if (flaw->kind == PS_FLAW_NONE && cone.has_minimum && cone.n_inputs > 0)
     {
-      g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                           _ ("The recipe takes a maximum of negated values, and cannot be proved. "
-                              "Use positive factors."));
+      ps_set_error (error, PS_ERROR_UNSUPPORTED,
+                    N_ ("The recipe takes a maximum of negated values, and cannot be proved. "
+                        "Use positive factors."));
       return FALSE;
     }
 

@@ -18,10 +18,10 @@ ps_proof_spend (guint64 *budget, guint64 work, GError **error)
       return TRUE;
     }
 
-  g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-               _ ("Proving this recipe is past the limit of %d taps in all, or of %d for one "
-                  "output. Try it on a smaller layer."),
-               PS_PROOF_MAX_WORK, PS_PROOF_MAX_CONE);
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("Proving this recipe is past the limit of %d taps in all, or of %d for one "
+                    "output. Try it on a smaller layer."),
+                PS_PROOF_MAX_WORK, PS_PROOF_MAX_CONE);
   return FALSE;
 }
 
@@ -124,9 +124,8 @@ const char *
 ps_flaw_kind_to_string (PsFlawKind kind)
 {
   static const char *const names[] = {
-    [PS_FLAW_NONE] = "none",           [PS_FLAW_TAPS] = "taps",
-    [PS_FLAW_CONSTANT] = "constant",   [PS_FLAW_OPERATION] = "operation",
-    [PS_FLAW_UNWRITTEN] = "unwritten", [PS_FLAW_MASK] = "mask",
+    [PS_FLAW_NONE] = "none",           [PS_FLAW_TAPS] = "taps",   [PS_FLAW_CONSTANT] = "constant",
+    [PS_FLAW_OPERATION] = "operation", [PS_FLAW_STRAY] = "stray",
   };
 
   return names[kind];

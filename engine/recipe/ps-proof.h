@@ -17,8 +17,7 @@ typedef enum
   PS_FLAW_TAPS,      /* it lacks taps, has too many, or weighs them wrongly */
   PS_FLAW_CONSTANT,  /* `constant` reaches it, and should not */
   PS_FLAW_OPERATION, /* it adds where the layer takes a maximum, or the reverse */
-  PS_FLAW_UNWRITTEN, /* in a program: it draws on memory that nothing wrote */
-  PS_FLAW_MASK,      /* in a program: a maximum's gradient compares the wrong values */
+  PS_FLAW_STRAY,     /* in a program: a wrong constant or unwritten memory reaches it */
 } PsFlawKind;
 
 /* What one element of a pass's source counts for: an input forward, and backward an output's
@@ -26,7 +25,7 @@ typedef enum
 typedef struct
 {
   PsElement source;
-  double found;  /* 0 if the tap is lacking */
+  double found;  /* 0 if the tap is lacking; NaN if all that is known is that it is wrong */
   double wanted; /* 0 if it does not belong */
 } PsFlawTap;
 
@@ -40,6 +39,7 @@ typedef struct
   PsFlawTap taps[PS_MAX_FLAW_TAPS];
   double constant;
   guint64 n_tied; /* a maximum's gradient: how many inputs tie when it goes wrong; otherwise 0 */
+  gboolean is_in_program; /* the recipe is right, and the emitted program departs from it */
 } PsFlaw;
 
 /* Takes a valid problem. A wrong recipe is a result: `flaw` then has a kind. A forward flaw counts

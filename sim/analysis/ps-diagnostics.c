@@ -3,8 +3,6 @@
 
 #include "sim/analysis/ps-diagnostics.h"
 
-#define MAX_HALF_LOSS 0.01
-
 static const struct
 {
   const char *code;
@@ -192,12 +190,13 @@ find_in_verdict (Finder *finder, const PsVerdict *verdict)
       add (finder, PS_DIAGNOSTIC_HALF_SATURATION, verdict->n_saturated, verdict->n_elements)
           ->needs_float = !verdict->accumulates_in_half || problem->type != PS_POOL_AVG;
     }
-  else if (verdict->accumulates_in_half && verdict->relative_loss > MAX_HALF_LOSS)
+  else if (verdict->rounds_to_half && verdict->relative_loss > PS_MAX_LOSS)
     {
       PsDiagnostic *loss = add (finder, PS_DIAGNOSTIC_HALF_LOSS, 0, 0);
 
       loss->loss = verdict->relative_loss;
-      loss->needs_float = problem->type == PS_POOL_MAX || problem->options.float_partials;
+      loss->needs_float = !verdict->accumulates_in_half || problem->type == PS_POOL_MAX
+                          || problem->options.float_partials;
     }
 
   if (finder->pass == PS_PASS_BWD && verdict->n_tied_windows > 0)

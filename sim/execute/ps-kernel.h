@@ -32,6 +32,8 @@ typedef struct
   const PsKernel *kernels[PS_N_CODELETS];
   /* Performs some of a list's copies into `dst`. */
   void (*copy) (const PsCopyList *list, PsRange copies, guint8 *dst);
+  /* Only of kernels that work on 32-bit tags, whatever the type: the tag of a constant. */
+  guint32 (*tag_constant) (float value);
 } PsKernelSet;
 
 extern const PsKernelSet ps_kernels_portable;

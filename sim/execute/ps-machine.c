@@ -17,6 +17,7 @@ struct PsMachine
 {
   const PsProgram *program;
   PsRunOptions options;
+  PsKernelSet kernels;
   PsAgenda *agenda;
   PsStorage *storage;
   PsTaskList **reserved; /* by step; NULL unless ps_machine_reserve() was called */
@@ -114,12 +115,30 @@ machine_new (const PsProgram *program, const PsVertex *vertex, const PsRunOption
     machine->options = *options;
   machine->agenda =
       vertex != NULL ? ps_agenda_new_for_vertex (program, vertex) : ps_agenda_new (program);
-  machine->storage = ps_storage_new (program, machine->agenda, choose_kernels (&machine->options));
+  machine->kernels = *choose_kernels (&machine->options);
+  machine->storage = ps_storage_new (program, machine->agenda, &machine->kernels);
 
   if (!check_memory (machine, error) || !check_taps (program, error))
     return NULL;
 
   return g_steal_pointer (&machine);
+}
+
+PsMachine *
+ps_machine_new_for_tags (const PsProgram *program, const PsKernel *kernel,
+                         guint32 (*tag_constant) (float value), const PsRunOptions *options,
+                         GError **error)
+{
+  PsMachine *machine = machine_new (program, NULL, options, error);
+
+  if (machine == NULL)
+    return NULL;
+
+  machine->kernels.tag_constant = tag_constant;
+  for (PsCodelet codelet = 0; codelet < PS_N_CODELETS; codelet++)
+    machine->kernels.kernels[codelet] = kernel;
+
+  return machine;
 }
 
 PsMachine *
@@ -174,7 +193,8 @@ PsTensor *
 ps_machine_read (PsMachine *machine, PsTensorId id, GError **error)
 {
   const PsValue *value = &machine->program->values[id];
-  g_autoptr (PsTensor) tensor = ps_tensor_new (&value->shape, value->dtype, error);
+  const PsDType dtype = machine->kernels.tag_constant != NULL ? PS_DTYPE_FLOAT : value->dtype;
+  g_autoptr (PsTensor) tensor = ps_tensor_new (&value->shape, dtype, error);
 
   if (tensor == NULL || !ps_storage_read (machine->storage, id, tensor, error))
     return NULL;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "engine/program/ps-validate.h"
+#include "sim/execute/ps-kernel.h"
 #include "sim/execute/ps-tensor.h"
 
 #include <gio/gio.h>
@@ -29,6 +30,12 @@ typedef struct PsMachine PsMachine;
 /* Borrows the program. Takes time in tiles, and no memory for values. Fails with PS_ERROR_LIMIT if
  * the program is too large to simulate. */
 PsMachine *ps_machine_new (const PsProgram *program, const PsRunOptions *options, GError **error);
+
+/* The same, but every element is a 32-bit tag, and one kernel stands in for all. It loads and reads
+ * tensors of floats whose bits are tags. The limits are those of a machine for values. */
+PsMachine *ps_machine_new_for_tags (const PsProgram *program, const PsKernel *kernel,
+                                    guint32 (*tag_constant) (float value),
+                                    const PsRunOptions *options, GError **error);
 void ps_machine_free (PsMachine *machine);
 
 /* A machine resolves a step's addresses and allocates its variables when it gets there, and frees

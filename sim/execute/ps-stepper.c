@@ -81,7 +81,7 @@ ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *inpu
   stepper->call = ps_call_bind (storage, vertex, stepper->taps);
   stepper->call.partials = ps_alloc_aligned (ps_vertex_partials_bytes (program, vertex), error);
   stepper->n_items = ps_call_count_items (&stepper->call);
-  stepper->out_bytes = ps_storage_buffer_bytes (program, vertex->operands[PS_OPERAND_OUT]);
+  stepper->out_bytes = ps_storage_buffer_bytes (storage, vertex->operands[PS_OPERAND_OUT]);
   if (stepper->call.partials == NULL || !ps_alloc_check (stepper->out_bytes, error))
     return NULL;
 

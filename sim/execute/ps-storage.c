@@ -25,11 +25,11 @@ ps_storage_free (PsStorage *storage)
 }
 
 guint64
-ps_storage_buffer_bytes (const PsProgram *program, guint32 buffer)
+ps_storage_buffer_bytes (const PsStorage *storage, guint32 buffer)
 {
   guint64 n_elements =
-      MIN (ps_buffer_count_stored (&program->buffers[buffer]), PS_MAX_ELEMENTS << 8);
-  guint64 size = n_elements * ps_dtype_size_bytes (ps_program_buffer_dtype (program, buffer));
+      MIN (ps_buffer_count_stored (&storage->program->buffers[buffer]), PS_MAX_ELEMENTS << 8);
+  guint64 size = n_elements * ps_dtype_size_bytes (ps_storage_buffer_dtype (storage, buffer));
 
   return ps_ceil_div (size, PS_GRAIN_BYTES) * PS_GRAIN_BYTES;
 }
@@ -43,7 +43,7 @@ allocated_bytes (const PsStorage *storage, guint32 buffer)
       || agenda->is_streamed[storage->program->buffers[buffer].variable])
     return 0;
 
-  return ps_storage_buffer_bytes (storage->program, buffer);
+  return ps_storage_buffer_bytes (storage, buffer);
 }
 
 double
@@ -55,6 +55,23 @@ ps_storage_count_bytes (const PsStorage *storage)
     bytes += allocated_bytes (storage, b);
 
   return bytes;
+}
+
+static void
+fill_constant (const PsStorage *storage, guint32 buffer)
+{
+  const PsProgram *program = storage->program;
+  gpointer data = storage->buffers[buffer];
+
+  for (guint64 i = 0; i < program->buffers[buffer].n_elements; i++)
+    {
+      const float value = ps_program_constant_value (program, buffer, i);
+
+      if (storage->kernels->tag_constant != NULL)
+        ((guint32 *) data)[i] = storage->kernels->tag_constant (value);
+      else
+        ps_number_store (data, ps_program_buffer_dtype (program, buffer), i, value);
+    }
 }
 
 gboolean
@@ -86,8 +103,7 @@ ps_storage_allocate (PsStorage *storage, guint32 variable, GError **error)
 
       storage->buffers[b] = next;
       if (info->kind == PS_VARIABLE_CONSTANT)
-        for (guint64 i = 0; i < program->buffers[b].n_elements; i++)
-          ps_number_store (next, info->dtype, i, ps_program_constant_value (program, b, i));
+        fill_constant (storage, b);
       next += buffer_bytes;
     }
 
@@ -140,7 +156,7 @@ copy_host_block (const PsBlock *block, gpointer user_data)
 
   guint8 *on_tile = storage->buffers[block->src_buffer];
   guint8 *on_host = tensor->data;
-  gboolean fits = ps_program_buffer_dtype (storage->program, block->src_buffer) == tensor->dtype;
+  gboolean fits = ps_storage_buffer_dtype (storage, block->src_buffer) == tensor->dtype;
 
   if (on_tile == NULL)
     return;

@@ -21,8 +21,17 @@ PsStorage *ps_storage_new (const PsProgram *program, const PsAgenda *agenda,
                            const PsKernelSet *kernels);
 void ps_storage_free (PsStorage *storage);
 
+/* A type of the size that the buffer's elements have here. */
+static inline PsDType
+ps_storage_buffer_dtype (const PsStorage *storage, guint32 buffer)
+{
+  return storage->kernels->tag_constant != NULL
+             ? PS_DTYPE_FLOAT
+             : ps_program_buffer_dtype (storage->program, buffer);
+}
+
 /* Rounded up, so that the next buffer starts on a grain. */
-guint64 ps_storage_buffer_bytes (const PsProgram *program, guint32 buffer);
+guint64 ps_storage_buffer_bytes (const PsStorage *storage, guint32 buffer);
 
 /* What all the variables that are not streamed would take together. */
 double ps_storage_count_bytes (const PsStorage *storage);

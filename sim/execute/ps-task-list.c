@@ -66,9 +66,9 @@ resolve_block (const PsBlock *block, gpointer user_data)
 
   if (storage->buffers[block->src_buffer] == NULL
       || program->variables[src->variable].dtype != dtype
-      || !ps_copy_list_add (resolver->list->copies, block, dtype,
-                            storage->buffers[block->src_buffer], src->n_elements,
-                            ps_buffer_count_stored (dst)))
+      || !ps_copy_list_add (
+          resolver->list->copies, block, ps_storage_buffer_dtype (storage, resolver->dst_buffer),
+          storage->buffers[block->src_buffer], src->n_elements, ps_buffer_count_stored (dst)))
     ps_transfer_fail (dst->tile, &resolver->error);
 }
 
@@ -179,7 +179,7 @@ add_vertex (PsTaskList *list, Resolver *resolver, const PsVertex *vertex, GError
         continue;
 
       guint32 move = storage->agenda->filler[buffer];
-      Fill fill = { .size_bytes = ps_storage_buffer_bytes (program, buffer), .operand = o };
+      Fill fill = { .size_bytes = ps_storage_buffer_bytes (storage, buffer), .operand = o };
 
       if (move != PS_NONE && !resolve_move (resolver, &program->moves[move], &fill.copies, error))
         return FALSE;
@@ -338,7 +338,7 @@ ps_vertex_scratch_bytes (const PsStorage *storage, const PsVertex *vertex)
 
   for (guint o = 0; o < PS_N_OPERANDS; o++)
     if (is_streamed (storage, vertex->operands[o]))
-      bytes += ps_storage_buffer_bytes (storage->program, vertex->operands[o]);
+      bytes += ps_storage_buffer_bytes (storage, vertex->operands[o]);
 
   return bytes;
 }

@@ -1,117 +1,59 @@
+/* A sum of sums is the window's sum, and a maximum of maxima its maximum. An input ties for a
+ * window exactly if it ties along each axis in turn, so the gradient goes back the same way. */
+
 #include "sim/verify/ps-reference.h"
 
 #include <math.h>
 
-#define MIN_CACHED_PEAKS 4096
-#define N_CACHED_LINES 512
-#define HALF_COUNT_LIMIT 2048 /* adding 1 no longer changes a half */
-
-/* Indices `first + i * step` along one axis, for i below `count`. */
 typedef struct
 {
-  gint64 of; /* the output whose inputs these are, or the reverse; -1 in an empty cache slot */
-  gint64 first;
-  gint64 count;
-  double divisor; /* of an output: this axis's factor in what its average is divided by */
-} Line;
-
-typedef struct
-{
-  gint64 n_inputs;
-  gint64 n_outputs;
-  gint64 kernel;
-  gint64 stride;
-  gint64 dilation;
-  gint64 pad_lower;
-  gint64 pad_upper;
-  gboolean counts_padding;
-  gint64 output_step; /* between the outputs that read one input */
-  Line windows[N_CACHED_LINES];
-  Line readers[N_CACHED_LINES];
-} Axis;
-
-typedef struct
-{
-  guint64 output_plus_1;
   float value;
   guint32 n_ties;
+  guint32 n_terms;
 } Peak;
 
-/* A field of fewer dimensions gets leading ones of size 1, so that the loops are always four. */
 struct PsReference
 {
-  PsProblem problem;
+  gboolean is_max;
+  gboolean splits_ties;
+  float lowest;
+  const PsLines *lines;
   const PsTensor *input;
   const PsTensor *grad_output;
-  Axis axes[PS_MAX_DIMS];
-  Peak *peaks;     /* by the output's index, modulo their number */
-  guint64 n_peaks; /* a power of two */
+  PsExpectation *sums[2];       /* each axis leads from the first to the second; then they swap */
+  Peak *peaks[PS_MAX_DIMS + 1]; /* of a maximum: before each axis, and after the last */
 };
 
-static void
-axis_init (Axis *axis, const PsAxis *given, const PsProblem *problem)
+double
+ps_reference_count_bytes (const PsProblem *problem, const PsLines *lines)
 {
-  gboolean ceil_mode = problem->ceil_mode;
+  double bytes = 2.0 * sizeof (PsExpectation) * (double) lines->largest_size;
 
-  axis->n_inputs = given->size;
-  axis->kernel = given->kernel;
-  axis->stride = given->stride;
-  axis->dilation = given->dilation;
-  axis->pad_lower = given->pad_lower;
-  axis->pad_upper = given->pad_upper;
-  axis->counts_padding = problem->count_include_pad;
-  axis->output_step = axis->dilation / (gint64) ps_gcd (axis->stride, axis->dilation);
+  for (guint d = 0; d <= lines->n_dims && problem->type == PS_POOL_MAX; d++)
+    bytes += (double) (sizeof (Peak) * lines->sizes[d]);
 
-  gint64 extent = (axis->kernel - 1) * axis->dilation + 1;
-  gint64 slack = axis->n_inputs + axis->pad_lower + axis->pad_upper - extent;
-
-  /* Ceil mode lets a last window overhang, unless it would start after the input. */
-  gint64 last = (slack + (ceil_mode ? axis->stride - 1 : 0)) / axis->stride;
-
-  if (ceil_mode
-      && last * axis->stride - axis->pad_lower >= axis->n_inputs + MIN (axis->pad_upper, 0))
-    last--;
-  axis->n_outputs = last + 1;
-
-  for (guint i = 0; i < N_CACHED_LINES; i++)
-    axis->windows[i].of = axis->readers[i].of = -1;
-}
-
-/* Enough for all the outputs between an input's first reader and its last. One input's readers
- * then never evict one another, whatever the size of the kernel. */
-static guint64
-count_peaks (const Axis *axes)
-{
-  guint64 span = 0;
-  guint64 n_peaks = MIN_CACHED_PEAKS;
-
-  for (const Axis *axis = axes; axis < axes + PS_MAX_DIMS; axis++)
-    span = span * axis->n_outputs
-           + MIN ((axis->kernel - 1) * axis->dilation / axis->stride, axis->n_outputs - 1);
-  while (n_peaks <= span)
-    n_peaks *= 2;
-
-  return n_peaks;
+  return bytes;
 }
 
 PsReference *
-ps_reference_new (const PsProblem *problem, const PsTensor *input, const PsTensor *grad_output)
+ps_reference_new (const PsProblem *problem, const PsLines *lines, const PsTensor *input,
+                  const PsTensor *grad_output)
 {
-  static const PsAxis single = { .size = 1, .kernel = 1, .stride = 1, .dilation = 1 };
-  PsReference *reference = g_new0 (PsReference, 1);
-  guint n_added = PS_MAX_DIMS - problem->n_dims;
+  PsReference *reference = g_new (PsReference, 1);
 
-  reference->problem = *problem;
-  reference->input = input;
-  reference->grad_output = grad_output;
-  for (guint d = 0; d < PS_MAX_DIMS; d++)
-    axis_init (&reference->axes[d], d < n_added ? &single : &problem->axes[d - n_added], problem);
-
-  if (problem->type == PS_POOL_MAX && grad_output != NULL)
-    {
-      reference->n_peaks = count_peaks (reference->axes);
-      reference->peaks = g_new0 (Peak, reference->n_peaks);
-    }
+  *reference = (PsReference){
+    .is_max = problem->type == PS_POOL_MAX,
+    .splits_ties = problem->type == PS_POOL_MAX && problem->options.scaled_gradient,
+    /* Half saturates, so no maximum is below -65504. */
+    .lowest = problem->dtype == PS_DTYPE_HALF ? -PS_HALF_MAX : -INFINITY,
+    .lines = lines,
+    .input = input,
+    .grad_output = grad_output,
+    .sums = { g_new (PsExpectation, lines->largest_size),
+              g_new (PsExpectation, lines->largest_size) },
+  };
+  for (guint d = 0; d <= lines->n_dims && reference->is_max; d++)
+    reference->peaks[d] = g_new (Peak, lines->sizes[d]);
 
   return reference;
 }
@@ -119,256 +61,201 @@ ps_reference_new (const PsProblem *problem, const PsTensor *input, const PsTenso
 void
 ps_reference_free (PsReference *reference)
 {
-  g_free (reference->peaks);
+  for (guint d = 0; d <= PS_MAX_DIMS; d++)
+    g_free (reference->peaks[d]);
+  g_free (reference->sums[0]);
+  g_free (reference->sums[1]);
   g_free (reference);
 }
 
-/* Negative padding cuts elements off. */
-static gboolean
-is_input (const Axis *axis, gint64 index)
+/* The two sides of one axis. */
+typedef struct
 {
-  return index >= MAX (-axis->pad_lower, 0) && index < axis->n_inputs + MIN (axis->pad_upper, 0);
-}
+  const PsExpectation *from;
+  PsExpectation *to;
+  const Peak *candidates;
+  Peak *maxima;
+  float lowest;
+} Sides;
 
-/* How many of a window's positions come before `index`. */
-static gint64
-count_before (const Axis *axis, gint64 start, gint64 index)
+static inline void
+add_expectation (PsExpectation *sum, const PsExpectation *term)
 {
-  return index <= start ? 0 : MIN ((index - start - 1) / axis->dilation + 1, axis->kernel);
-}
-
-static Line
-find_window (const Axis *axis, gint64 output)
-{
-  gint64 start = output * axis->stride - axis->pad_lower;
-  gint64 n_before = count_before (axis, start, 0);
-  gint64 count = count_before (axis, start, axis->n_inputs + MIN (axis->pad_upper, 0)) - n_before;
-  gint64 n_declared = count_before (axis, start, axis->n_inputs + axis->pad_upper);
-
-  return (Line){ output, start + n_before * axis->dilation, count,
-                 axis->counts_padding ? n_declared : count };
-}
-
-static Line
-find_readers (const Axis *axis, gint64 input)
-{
-  gint64 padded = input + axis->pad_lower;
-  gint64 reach = (axis->kernel - 1) * axis->dilation;
-  gint64 first = padded <= reach ? 0 : (padded - reach - 1) / axis->stride + 1;
-  gint64 last = is_input (axis, input) ? MIN (padded / axis->stride, axis->n_outputs - 1) : -1;
-
-  while (first <= last && (padded - first * axis->stride) % axis->dilation != 0)
-    first++;
-
-  return (Line){ input, first, first > last ? 0 : (last - first) / axis->output_step + 1 };
-}
-
-/* Valid until the next call for that axis, as is the next. */
-static inline const Line *
-window_of (Axis *axis, gint64 output)
-{
-  Line *line = &axis->windows[(guint64) output % N_CACHED_LINES];
-
-  if (G_UNLIKELY (line->of != output))
-    *line = find_window (axis, output);
-  return line;
-}
-
-static inline const Line *
-readers_of (Axis *axis, gint64 input)
-{
-  Line *line = &axis->readers[(guint64) input % N_CACHED_LINES];
-
-  if (G_UNLIKELY (line->of != input))
-    *line = find_readers (axis, input);
-  return line;
-}
-
-static inline gint64
-plane_of (const PsReference *reference, const PsElement *element)
-{
-  return element->batch * reference->problem.channels + element->channel;
-}
-
-static inline gint64
-coordinate_of (const PsReference *reference, const PsElement *element, guint axis)
-{
-  guint n_added = PS_MAX_DIMS - reference->problem.n_dims;
-
-  return axis < n_added ? 0 : element->field[axis - n_added];
+  sum->value += term->value;
+  sum->mass += term->mass;
+  sum->n_terms += term->n_terms;
 }
 
 static inline void
-add_term (PsExpectation *sum, double term)
+add_line (gpointer data, guint64 to, guint64 from, guint64 step, guint32 count)
 {
-  double magnitude = fabs (term);
+  const Sides *sides = data;
+  PsExpectation sum = { 0 };
 
-  sum->value += term;
-  sum->positive += (magnitude + term) / 2;
-  sum->negative += (magnitude - term) / 2;
-  sum->n_terms++;
+  for (; count > 0; count--, from += step)
+    add_expectation (&sum, &sides->from[from]);
+  sides->to[to] = sum;
 }
 
 /* A NaN makes the maximum a NaN, which nothing equals. */
 static inline void
-add_candidate (PsExpectation *peak, double value)
+find_peak (gpointer data, guint64 to, guint64 from, guint64 step, guint32 count)
 {
-  peak->n_ties = peak->n_ties * (value <= peak->value) + (value >= peak->value);
-  peak->value = value > peak->value ? value : peak->value;
-  peak->n_terms++;
-  if (G_UNLIKELY (isnan (value)))
-    peak->value = NAN;
-}
+  const Sides *sides = data;
+  const Peak *first = &sides->candidates[from];
+  Peak peak = { count > 0 ? sides->lowest : 0 };
+  gboolean has_nan = FALSE;
 
-/* The maximum or the sum of one output's window, with what an average would divide it by. */
-G_ALWAYS_INLINE static inline PsExpectation
-walk_window (PsReference *reference, gint64 plane, const gint64 output[PS_MAX_DIMS],
-             gboolean is_max)
-{
-  Axis *axes = reference->axes;
-  const Line *w[] = { window_of (&axes[0], output[0]), window_of (&axes[1], output[1]),
-                      window_of (&axes[2], output[2]), window_of (&axes[3], output[3]) };
-  PsExpectation result = { .divisor = 1 };
-
-  if (w[0]->count == 0 || w[1]->count == 0 || w[2]->count == 0 || w[3]->count == 0)
-    return result;
-
-  /* Half saturates, so no maximum is below -65504. */
-  if (is_max)
-    result.value = reference->problem.dtype == PS_DTYPE_HALF ? -PS_HALF_MAX : -INFINITY;
-  else if (reference->problem.type == PS_POOL_AVG)
-    result.divisor = w[0]->divisor * w[1]->divisor * w[2]->divisor * w[3]->divisor;
-
-  for (gint64 a = 0; a < w[0]->count; a++)
-    for (gint64 b = 0; b < w[1]->count; b++)
-      for (gint64 c = 0; c < w[2]->count; c++)
-        {
-          gint64 index = plane * axes[0].n_inputs + w[0]->first + a * axes[0].dilation;
-
-          index = index * axes[1].n_inputs + w[1]->first + b * axes[1].dilation;
-          index = index * axes[2].n_inputs + w[2]->first + c * axes[2].dilation;
-          index = index * axes[3].n_inputs + w[3]->first;
-          for (gint64 d = 0; d < w[3]->count; d++)
-            {
-              double value = ps_tensor_get (reference->input, index + d * axes[3].dilation);
-
-              if (is_max)
-                add_candidate (&result, value);
-              else
-                add_term (&result, value);
-            }
-        }
-
-  return result;
-}
-
-PsExpectation
-ps_reference_output (PsReference *reference, const PsElement *element)
-{
-  gint64 plane = plane_of (reference, element);
-  gint64 output[] = { coordinate_of (reference, element, 0), coordinate_of (reference, element, 1),
-                      coordinate_of (reference, element, 2),
-                      coordinate_of (reference, element, 3) };
-
-  if (reference->problem.type == PS_POOL_MAX)
-    return walk_window (reference, plane, output, TRUE);
-
-  PsExpectation sum = walk_window (reference, plane, output, FALSE);
-
-  sum.unscaled = sum.positive + sum.negative;
-  sum.value /= sum.divisor;
-  sum.positive /= sum.divisor;
-  sum.negative /= sum.divisor;
-
-  return sum;
-}
-
-/* One of the outputs that read an input. */
-typedef struct
-{
-  gint64 plane;
-  gint64 at[PS_MAX_DIMS];
-  guint64 index;
-} Reader;
-
-static inline const Peak *
-peak_of (PsReference *reference, const Reader *reader)
-{
-  Peak *peak = &reference->peaks[reader->index & (reference->n_peaks - 1)];
-
-  if (peak->output_plus_1 != reader->index + 1)
+  for (guint64 i = 0; i < count; i++)
     {
-      PsExpectation window = walk_window (reference, reader->plane, reader->at, TRUE);
+      const float value = first[i * step].value;
 
-      *peak = (Peak){ reader->index + 1, (float) window.value, window.n_ties };
+      peak.value = peak.value > value ? peak.value : value;
+      has_nan |= isnan (value) != 0;
     }
+  if (G_UNLIKELY (has_nan))
+    peak.value = NAN;
 
-  return peak;
+  /* None is larger, and this is the quicker test for equality. */
+  for (guint64 i = 0; i < count; i++)
+    peak.n_ties += first[i * step].n_ties * (first[i * step].value >= peak.value);
+  peak.n_terms = count > 0 ? count * first->n_terms : 0;
+  sides->maxima[to] = peak;
 }
 
-/* Adds what one output passes back to an input that it reads. */
+/* Runs over the windows, and so `from` and `to` change places. Most maxima of the earlier axes win
+ * no window, and have nothing to pass back. */
 static inline void
-add_gradient (PsReference *reference, const Reader *reader, float activation, PsExpectation *sum)
+pass_to_ties (gpointer data, guint64 maximum, guint64 candidate, guint64 step, guint32 count)
 {
-  const PsProblem *problem = &reference->problem;
-  Axis *axes = reference->axes;
-  double divisor = 1;
+  const Sides *sides = data;
+  const float value = sides->maxima[maximum].value;
 
-  if (problem->type == PS_POOL_AVG)
-    divisor = window_of (&axes[0], reader->at[0])->divisor
-              * window_of (&axes[1], reader->at[1])->divisor
-              * window_of (&axes[2], reader->at[2])->divisor
-              * window_of (&axes[3], reader->at[3])->divisor;
-  else if (problem->type == PS_POOL_MAX)
-    {
-      const Peak *peak = peak_of (reference, reader);
+  if (sides->from[maximum].n_terms == 0)
+    return;
 
-      if (activation != peak->value)
-        return;
-      if (problem->options.scaled_gradient)
-        divisor = peak->n_ties;
-    }
-
-  double gradient = ps_tensor_get (reference->grad_output, reader->index);
-
-  add_term (sum, gradient / divisor);
-  sum->unscaled += fabs (gradient);
-  if (problem->type == PS_POOL_MAX && divisor > HALF_COUNT_LIMIT)
-    sum->overdue += fabs (gradient) * (1.0 / HALF_COUNT_LIMIT - 1 / divisor);
+  for (; count > 0; count--, candidate += step)
+    if (sides->candidates[candidate].value >= value)
+      add_expectation (&sides->to[candidate], &sides->from[maximum]);
 }
 
-PsExpectation
-ps_reference_grad_input (PsReference *reference, const PsElement *element)
+static Sides
+take_sides (PsReference *reference, guint axis)
 {
-  Axis *axes = reference->axes;
-  gint64 plane = plane_of (reference, element);
-  const Line *r[] = { readers_of (&axes[0], coordinate_of (reference, element, 0)),
-                      readers_of (&axes[1], coordinate_of (reference, element, 1)),
-                      readers_of (&axes[2], coordinate_of (reference, element, 2)),
-                      readers_of (&axes[3], coordinate_of (reference, element, 3)) };
-  gint64 row =
-      ((plane * axes[0].n_inputs + r[0]->of) * axes[1].n_inputs + r[1]->of) * axes[2].n_inputs
-      + r[2]->of;
-  float activation = ps_tensor_get (reference->input, row * axes[3].n_inputs + r[3]->of);
-  PsExpectation sum = { .divisor = 1 };
+  PsExpectation *from = reference->sums[0];
 
-  for (gint64 a = 0; a < r[0]->count; a++)
-    for (gint64 b = 0; b < r[1]->count; b++)
-      for (gint64 c = 0; c < r[2]->count; c++)
-        for (gint64 d = 0; d < r[3]->count; d++)
-          {
-            Reader reader = {
-              plane,
-              { r[0]->first + a * axes[0].output_step, r[1]->first + b * axes[1].output_step,
-                r[2]->first + c * axes[2].output_step, r[3]->first + d * axes[3].output_step },
-            };
+  reference->sums[0] = reference->sums[1];
+  reference->sums[1] = from;
 
-            reader.index =
-                (plane * axes[0].n_outputs + reader.at[0]) * axes[1].n_outputs + reader.at[1];
-            reader.index = (reader.index * axes[2].n_outputs + reader.at[2]) * axes[3].n_outputs
-                           + reader.at[3];
-            add_gradient (reference, &reader, activation, &sum);
-          }
+  return (Sides){ from, reference->sums[0], reference->peaks[axis], reference->peaks[axis + 1],
+                  reference->lowest };
+}
 
-  return sum;
+static void
+find_peaks (PsReference *reference, guint64 plane)
+{
+  const PsLines *lines = reference->lines;
+  const PsTensor input = *reference->input;
+  const guint64 size = lines->sizes[0];
+  Peak *inputs = reference->peaks[0];
+
+  for (guint64 i = 0; i < size; i++)
+    inputs[i] = (Peak){ ps_tensor_get (&input, plane * size + i), 1, 1 };
+
+  for (guint d = 0; d < lines->n_dims; d++)
+    {
+      Sides sides = take_sides (reference, d);
+
+      ps_axis_pass_run (&lines->windows[d], find_peak, &sides);
+    }
+}
+
+static void
+load_terms (PsExpectation *terms, const PsTensor *tensor, guint64 plane, guint64 size)
+{
+  for (guint64 i = 0; i < size; i++)
+    {
+      const double value = ps_tensor_get (tensor, plane * size + i);
+
+      terms[i] = (PsExpectation){ value, fabs (value), 1 };
+    }
+}
+
+static void
+divide_outputs (PsReference *reference)
+{
+  const PsLines *lines = reference->lines;
+
+  for (guint64 i = 0; i < lines->sizes[lines->n_dims]; i++)
+    {
+      const double divisor =
+          reference->splits_ties ? reference->peaks[lines->n_dims][i].n_ties : lines->divisors[i];
+
+      if (divisor > 1)
+        {
+          reference->sums[0][i].value /= divisor;
+          reference->sums[0][i].mass /= divisor;
+        }
+    }
+}
+
+static void
+compute_outputs (PsReference *reference, guint64 plane)
+{
+  const PsLines *lines = reference->lines;
+
+  if (reference->is_max)
+    {
+      const Peak *peaks = reference->peaks[lines->n_dims];
+
+      find_peaks (reference, plane);
+      for (guint64 i = 0; i < lines->sizes[lines->n_dims]; i++)
+        reference->sums[0][i] = (PsExpectation){ peaks[i].value, fabsf (peaks[i].value),
+                                                 peaks[i].n_terms, peaks[i].n_ties };
+      return;
+    }
+
+  load_terms (reference->sums[0], reference->input, plane, lines->sizes[0]);
+  for (guint d = 0; d < lines->n_dims; d++)
+    {
+      Sides sides = take_sides (reference, d);
+
+      ps_axis_pass_run (&lines->windows[d], add_line, &sides);
+    }
+  divide_outputs (reference);
+}
+
+static void
+compute_gradients (PsReference *reference, guint64 plane)
+{
+  const PsLines *lines = reference->lines;
+
+  if (reference->is_max)
+    find_peaks (reference, plane);
+  load_terms (reference->sums[0], reference->grad_output, plane, lines->sizes[lines->n_dims]);
+  divide_outputs (reference);
+
+  for (guint d = lines->n_dims; d-- > 0;)
+    {
+      Sides sides = take_sides (reference, d);
+
+      if (reference->is_max)
+        {
+          memset (sides.to, 0, lines->sizes[d] * sizeof *sides.to);
+          ps_axis_pass_run (&lines->windows[d], pass_to_ties, &sides);
+        }
+      else
+        ps_axis_pass_run (&lines->readers[d], add_line, &sides);
+    }
+}
+
+const PsExpectation *
+ps_reference_compute (PsReference *reference, PsPassId pass, guint64 plane)
+{
+  if (pass == PS_PASS_FWD)
+    compute_outputs (reference, plane);
+  else
+    compute_gradients (reference, plane);
+
+  return reference->sums[0];
 }

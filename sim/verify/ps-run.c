@@ -1,7 +1,10 @@
 #include "sim/verify/ps-run.h"
 
-/* About the share of a run's time that the machine takes; verification takes the rest. */
-#define EXECUTION_SHARE 0.3
+#include "sim/verify/ps-structure.h"
+
+/* About how far through a run's time the proof ends, and then the machine. */
+#define PROOF_END 0.4
+#define EXECUTION_END 0.7
 
 /* One part of the run, with options whose progress is that part's share of the whole. */
 typedef struct
@@ -31,13 +34,15 @@ part_init (Part *part, const PsRunOptions *whole, double from, double to)
 }
 
 static gboolean
-execute (PsRun *run, const PsData *data, const PsRunOptions *options, GCancellable *cancellable,
-         GError **error)
+execute (PsRun *run, const PsData *data, const PsRunOptions *options, PsFlaw *flaw,
+         GCancellable *cancellable, GError **error)
 {
   guint n_passes = run->plan->passes[PS_PASS_BWD].requested ? 2 : 1;
+  Part proof;
   Part part;
 
-  part_init (&part, options, 0, EXECUTION_SHARE);
+  part_init (&proof, options, 0, PROOF_END);
+  part_init (&part, options, PROOF_END, EXECUTION_END);
 
   g_autoptr (PsMachine) machine = ps_machine_new (&run->plan->program, &part.options, error);
 
@@ -53,6 +58,9 @@ execute (PsRun *run, const PsData *data, const PsRunOptions *options, GCancellab
       if (run->tensors[id] == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
     }
+
+  if (!ps_structure_prove (run->plan, &proof.options, flaw, cancellable, error))
+    return FALSE;
 
   for (PsPassId pass = 0; pass < n_passes; pass++)
     {
@@ -72,11 +80,12 @@ execute (PsRun *run, const PsData *data, const PsRunOptions *options, GCancellab
 }
 
 static gboolean
-verify (PsRun *run, const PsRunOptions *options, GCancellable *cancellable, GError **error)
+verify (PsRun *run, const PsRunOptions *options, const PsFlaw *flaw, GCancellable *cancellable,
+        GError **error)
 {
   const PsPlan *plan = run->plan;
   guint n_passes = plan->passes[PS_PASS_BWD].requested ? 2 : 1;
-  double share = (1 - EXECUTION_SHARE) / n_passes;
+  double share = (1 - EXECUTION_END) / n_passes;
   PsVerdict *forward = &run->verdicts[PS_PASS_FWD];
 
   /* A gradient's ties are counted over the forward windows, requested or not. */
@@ -87,21 +96,21 @@ verify (PsRun *run, const PsRunOptions *options, GCancellable *cancellable, GErr
       if (!plan->passes[pass].requested && plan->problem.type != PS_POOL_MAX)
         continue;
 
-      part_init (&part, options, EXECUTION_SHARE + pass * share,
-                 EXECUTION_SHARE + (pass + 1) * share);
+      part_init (&part, options, EXECUTION_END + pass * share, EXECUTION_END + (pass + 1) * share);
       if (!ps_verify_pass (plan, run->tensors, pass, &part.options, &run->verdicts[pass],
                            cancellable, error))
         return FALSE;
       run->verdicts[pass].n_tied_windows = forward->n_tied_windows;
+      if (flaw->kind != PS_FLAW_NONE && flaw->pass <= pass)
+        ps_verdict_set_flaw (&run->verdicts[pass], plan, flaw);
     }
 
   if (!plan->passes[PS_PASS_FWD].requested)
     *forward = (PsVerdict){ 0 };
 
-  run->passed = TRUE;
   for (PsPassId pass = 0; pass < n_passes; pass++)
-    if (run->verdicts[pass].checked && !run->verdicts[pass].passed)
-      run->passed = FALSE;
+    run->grade = MAX (run->grade, run->verdicts[pass].grade);
+  run->passed = run->grade != PS_GRADE_FAILED;
 
   return TRUE;
 }
@@ -113,6 +122,7 @@ ps_run_new (const PsPlan *plan, const PsData *data, const PsRunOptions *options,
   PsData own_data = data != NULL ? *data : (PsData){ 0 };
   PsRunOptions own_options = options != NULL ? *options : (PsRunOptions){ 0 };
   g_autoptr (PsRun) run = g_atomic_rc_box_new0 (PsRun);
+  PsFlaw flaw;
 
   run->plan = ps_plan_ref (plan);
   run->data_kind = own_data.kind;
@@ -121,8 +131,8 @@ ps_run_new (const PsPlan *plan, const PsData *data, const PsRunOptions *options,
   run->is_users[PS_TENSOR_GRAD_OUTPUT] =
       own_data.grad_output != NULL && plan->passes[PS_PASS_BWD].requested;
 
-  if (!execute (run, &own_data, &own_options, cancellable, error)
-      || !verify (run, &own_options, cancellable, error))
+  if (!execute (run, &own_data, &own_options, &flaw, cancellable, error)
+      || !verify (run, &own_options, &flaw, cancellable, error))
     return NULL;
 
   if (own_options.progress != NULL)

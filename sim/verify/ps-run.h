@@ -1,5 +1,5 @@
-/* Data, execution and verification in one call. The result is immutable and reference counted, so
- * the window, the command line and reports share it, across threads too. */
+/* Data, proof, execution and verification in one call. The result is immutable and reference
+ * counted, so the window, the command line and reports share it, across threads too. */
 
 #pragma once
 
@@ -14,12 +14,14 @@ typedef struct
   gboolean is_users[PS_N_TENSORS]; /* given, not generated or computed */
   PsTensor *tensors[PS_N_TENSORS]; /* the gradients are NULL unless backward was requested */
   PsVerdict verdicts[PS_N_PASSES];
-  gboolean passed; /* every requested pass did */
+  PsGrade grade;   /* the worst of the requested passes */
+  gboolean passed; /* none failed */
 } PsRun;
 
 /* `data` and `options` may be NULL. Wrong values are a result, not an error. Fails with
- * PS_ERROR_LIMIT, at once, if the plan is too large to simulate; with PS_ERROR_SHAPE or
- * PS_ERROR_VALUE if the user's tensor does not fit; on a fault; or if cancelled. */
+ * PS_ERROR_LIMIT, at once, if the plan is too large to simulate; as ps_structure_prove() does; with
+ * PS_ERROR_SHAPE or PS_ERROR_VALUE if the user's tensor does not fit; on a fault; or if cancelled.
+ */
 PsRun *ps_run_new (const PsPlan *plan, const PsData *data, const PsRunOptions *options,
                    GCancellable *cancellable, GError **error);
 PsRun *ps_run_ref (const PsRun *run);

@@ -1,14 +1,13 @@
-/* The verdict on a pass. Threads tally parts of the tensor, and the tallies merge to the same
- * verdict however the parts fell. */
+/* The verdict on a pass. Threads tally planes of the tensor, and the tallies merge to the same
+ * verdict however the planes fell. */
 
 #include "sim/verify/ps-verify.h"
 
+#include "engine/ps-alloc.h"
 #include "sim/execute/ps-parallel.h"
-#include "sim/verify/ps-bound.h"
+#include "sim/verify/ps-checker-private.h"
 
 #include <math.h>
-
-#define TAPS_BETWEEN_CHECKS 1000000 /* for cancellation */
 
 typedef struct
 {
@@ -32,9 +31,10 @@ typedef struct
 
 typedef struct
 {
-  const PsShape *shape;
-  guint64 taps_per_element; /* on average, and at least 1 */
-  PsChecker **checkers;     /* by thread, as are the tallies */
+  PsPassId pass;
+  const PsTensor *result;
+  PsStandard standard;
+  PsReference **references; /* by thread, as are the tallies */
   Tally *tallies;
   GCancellable *cancellable;
 } Job;
@@ -59,12 +59,12 @@ tally_add (Tally *tally, guint64 index, const PsElementCheck *check)
         tally->first_mismatch = (Witness){ index, *check };
       tally->n_poisoned += check->is_poison;
     }
-  else if (isfinite (check->expected) && isfinite (check->bound))
+  else if (isfinite (check->expected))
     {
       tally->n_saturated += check->saturated;
       tally->max_passed_error = MAX (tally->max_passed_error, check->error);
       tally->max_passed_magnitude = MAX (tally->max_passed_magnitude, fabs (check->expected));
-      if (check->error > 0)
+      if (check->error > 0 && isfinite (check->bound))
         tally->max_bound_share = MAX (tally->max_bound_share, check->error / check->bound);
     }
 }
@@ -90,101 +90,137 @@ tally_merge (Tally *tally, const Tally *other)
   tally->max_passed_magnitude = MAX (tally->max_passed_magnitude, other->max_passed_magnitude);
 }
 
-static inline void
-advance (const PsShape *shape, PsElement *element)
+static void
+tally_plane (const Job *job, guint64 plane, const PsExpectation *expected, Tally *tally)
 {
-  for (guint d = shape->n_dims; d-- > 0;)
+  const PsTensor result = *job->result;
+  const guint64 size = ps_shape_count_positions (&result.shape);
+  const gboolean is_exact = ps_arithmetic_is_exact (&job->standard.arithmetic);
+  double largest = 0;
+
+  for (guint64 index = plane * size; index < (plane + 1) * size; index++, expected++)
     {
-      if (++element->field[d] < shape->field[d])
-        return;
-      element->field[d] = 0;
+      const float actual = ps_tensor_get (&result, index);
+
+      /* A right value needs no bound, except to tell whether all bounds are 0. */
+      if (actual == expected->value && index > 0)
+        {
+          if (expected->n_terms == 0)
+            continue;
+          if ((is_exact || tally->max_bound > 0) && isfinite (actual))
+            {
+              tally->n_tied_windows += expected->n_ties > 1;
+              largest = MAX (largest, fabs (expected->value));
+              continue;
+            }
+        }
+
+      const PsElementCheck check = ps_standard_check (&job->standard, expected, actual);
+
+      tally_add (tally, index, &check);
     }
 
-  if (++element->channel == shape->channels)
-    {
-      element->channel = 0;
-      element->batch++;
-    }
+  tally->max_passed_magnitude = MAX (tally->max_passed_magnitude, largest);
 }
 
 static void
-check_elements (PsSpan indices, guint thread, gpointer user_data)
+check_planes (PsSpan planes, guint thread, gpointer user_data)
 {
   const Job *job = user_data;
-  PsElement element = ps_shape_element_at (job->shape, indices.begin);
   Tally tally = empty_tally;
-  guint64 n_taps = 0;
 
-  for (guint64 index = indices.begin; index < indices.end; index++)
+  for (guint64 plane = planes.begin; plane < planes.end; plane++)
     {
-      PsElementCheck check = ps_checker_check (job->checkers[thread], &element);
+      const PsExpectation *expected =
+          ps_reference_compute (job->references[thread], job->pass, plane);
 
-      tally_add (&tally, index, &check);
-      advance (job->shape, &element);
-
-      n_taps += job->taps_per_element;
-      if (n_taps > TAPS_BETWEEN_CHECKS)
-        {
-          if (g_cancellable_is_cancelled (job->cancellable))
-            return;
-          n_taps = 0;
-        }
+      if (g_cancellable_is_cancelled (job->cancellable))
+        return;
+      tally_plane (job, plane, expected, &tally);
     }
 
   tally_merge (&job->tallies[thread], &tally);
 }
 
 static gboolean
-tally_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId pass,
+tally_pass (const PsProblem *problem, PsTensor *const tensors[PS_N_TENSORS], Job job,
             PsParallel parallel, Tally *tally, GError **error)
 {
-  const PsTensor *result = tensors[ps_pass_result_tensor (pass)];
+  const guint64 n_planes = problem->batch * problem->channels;
+  const guint64 n_elements =
+      tensors[PS_TENSOR_INPUT]->n_elements + tensors[PS_TENSOR_OUTPUT]->n_elements;
 
-  /* A term of the reference costs what ten elements cost the machine. */
-  parallel.n_threads = ps_parallel_count_threads (
-      parallel.options, 10 * MAX (plan->program.passes[pass].n_taps, result->n_elements));
+  if (!ps_alloc_check (PS_LINES_BYTES * (double) n_elements / (double) n_planes, error))
+    return FALSE;
 
-  g_autofree PsChecker **checkers = g_new (PsChecker *, parallel.n_threads);
+  g_autoptr (PsLines) lines = ps_lines_new (problem, parallel.cancellable);
+
+  parallel.n_threads = MIN (ps_parallel_count_threads (parallel.options, n_elements), n_planes);
+  if (!ps_alloc_check (parallel.n_threads * ps_reference_count_bytes (problem, lines), error))
+    return FALSE;
+
+  g_autofree PsReference **references = g_new (PsReference *, parallel.n_threads);
   g_autofree Tally *tallies = g_new (Tally, parallel.n_threads);
-  Job job = { &result->shape, 1 + plan->program.passes[pass].n_taps / result->n_elements, checkers,
-              tallies, parallel.cancellable };
 
+  job.references = references;
+  job.tallies = tallies;
   for (guint i = 0; i < parallel.n_threads; i++)
     {
-      checkers[i] = ps_checker_new (plan, tensors, pass);
+      references[i] = ps_reference_new (problem, lines, tensors[PS_TENSOR_INPUT],
+                                        tensors[PS_TENSOR_GRAD_OUTPUT]);
       tallies[i] = empty_tally;
     }
 
-  gboolean is_done = ps_parallel_for (&parallel, result->n_elements, check_elements, &job, error);
+  gboolean is_done = ps_parallel_for (&parallel, n_planes, check_planes, &job, error);
 
   *tally = empty_tally;
   for (guint i = 0; i < parallel.n_threads; i++)
     {
       tally_merge (tally, &tallies[i]);
-      ps_checker_free (checkers[i]);
+      ps_reference_free (references[i]);
     }
 
   return is_done;
 }
 
+/* If a pool's own work gives the result, the tile that wrote the element; else the one that holds
+ * it. */
+static guint32
+find_tile (const PsPlan *plan, PsPassId pass, const PsElement *element)
+{
+  const PsProgram *program = &plan->program;
+  const PsTensorId id = ps_pass_result_tensor (pass);
+  guint64 offset;
+
+  for (guint32 s = program->n_steps; s-- > 0;)
+    {
+      const PsStep *step = &program->steps[s];
+
+      if (step->pass != pass || !step->is_main || step->vertices.count == 0)
+        continue;
+
+      const guint32 out = program->vertices[step->vertices.first].operands[PS_OPERAND_OUT];
+      const PsVertex *writer = program->variables[program->buffers[out].variable].tensor == id
+                                   ? ps_program_find_writer (program, s, element, &offset)
+                                   : NULL;
+
+      if (writer != NULL)
+        return writer->tile;
+    }
+
+  const guint32 holder = ps_program_locate_in_tensor (program, id, element, &offset);
+
+  /* The constants of a pad are on tile 0. */
+  return holder != PS_NONE ? program->buffers[holder].tile : 0;
+}
+
 static PsFinding
 describe (const PsPlan *plan, PsPassId pass, const Witness *witness)
 {
-  const PsProgram *program = &plan->program;
-  PsTensorId id = ps_pass_result_tensor (pass);
-  PsFinding finding = { ps_shape_element_at (ps_plan_get_tensor_shape (plan, id), witness->index),
-                        witness->check, PS_NONE };
-  guint64 offset;
-  const PsVertex *writer =
-      ps_program_find_writer (program, plan->passes[pass].lead_step, &finding.element, &offset);
-  guint32 holder = ps_program_locate (program, program->tensors[id], &finding.element, &offset);
+  const PsElement element = ps_shape_element_at (
+      ps_plan_get_tensor_shape (plan, ps_pass_result_tensor (pass)), witness->index);
 
-  if (writer != NULL)
-    finding.tile = writer->tile;
-  else if (holder != PS_NONE)
-    finding.tile = program->buffers[holder].tile;
-
-  return finding;
+  return (PsFinding){ element, witness->check, find_tile (plan, pass, &element) };
 }
 
 gboolean
@@ -193,22 +229,26 @@ ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPas
                 GError **error)
 {
   static const PsRunOptions defaults = { 0 };
-  PsParallel parallel = { 0, cancellable, options != NULL ? options : &defaults, 0, 1 };
+  const PsParallel parallel = { 0, cancellable, options != NULL ? options : &defaults, 0, 1 };
+  const PsTensor *result = tensors[ps_pass_result_tensor (pass)];
+  const Job job = { pass, result, ps_standard_of_pass (plan, pass, result),
+                    .cancellable = cancellable };
   Tally tally;
 
-  if (!tally_pass (plan, tensors, pass, parallel, &tally, error))
+  if (!tally_pass (&plan->problem, tensors, job, parallel, &tally, error))
     return FALSE;
 
   *verdict = (PsVerdict){
     .checked = TRUE,
     .passed = tally.n_mismatches == 0,
     .is_exact = tally.max_bound == 0,
-    .n_elements = tensors[ps_pass_result_tensor (pass)]->n_elements,
+    .n_elements = result->n_elements,
     .n_mismatches = tally.n_mismatches,
     .n_poisoned = tally.n_poisoned,
     .worst = describe (plan, pass, &tally.worst),
     .max_bound_share = tally.max_bound_share,
-    .accumulates_in_half = ps_arithmetic_of_pass (plan, pass).accumulates_in_half,
+    .accumulates_in_half = job.standard.arithmetic.accumulates_in_half,
+    .rounds_to_half = job.standard.arithmetic.rounds_to_half,
     .n_saturated = tally.n_saturated,
     .n_tied_windows = tally.n_tied_windows,
   };
@@ -217,5 +257,29 @@ ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPas
   if (tally.max_passed_magnitude > 0)
     verdict->relative_loss = tally.max_passed_error / tally.max_passed_magnitude;
 
+  verdict->grade = !verdict->passed                       ? PS_GRADE_FAILED
+                   : verdict->relative_loss > PS_MAX_LOSS ? PS_GRADE_IMPRECISE
+                                                          : PS_GRADE_VERIFIED;
   return TRUE;
+}
+
+void
+ps_verdict_set_flaw (PsVerdict *verdict, const PsPlan *plan, const PsFlaw *flaw)
+{
+  verdict->flaw = *flaw;
+  verdict->flaw_tile = find_tile (plan, flaw->pass, &flaw->element);
+  verdict->grade = PS_GRADE_FAILED;
+  verdict->passed = FALSE;
+}
+
+const char *
+ps_grade_to_string (PsGrade grade)
+{
+  static const char *const names[] = {
+    [PS_GRADE_VERIFIED] = "verified",
+    [PS_GRADE_IMPRECISE] = "imprecise",
+    [PS_GRADE_FAILED] = "failed",
+  };
+
+  return names[grade];
 }

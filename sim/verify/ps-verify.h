@@ -4,7 +4,18 @@
 #pragma once
 
 #include "engine/plan/ps-plan.h"
+#include "engine/recipe/ps-proof.h"
 #include "sim/execute/ps-machine.h"
+
+#define PS_MAX_LOSS 0.01 /* the largest error of a verified pass, over its largest value */
+
+/* From best to worst. */
+typedef enum
+{
+  PS_GRADE_VERIFIED,
+  PS_GRADE_IMPRECISE, /* right, but rounding or saturation loses more than PS_MAX_LOSS */
+  PS_GRADE_FAILED,    /* the structure or a value is wrong */
+} PsGrade;
 
 /* One element of a pass's result. */
 typedef struct
@@ -30,7 +41,14 @@ typedef struct
 typedef struct
 {
   gboolean checked; /* FALSE for a pass that was not requested; then the rest is 0 */
-  gboolean passed;
+  PsGrade grade;
+  gboolean passed; /* it has not failed */
+
+  /* The structure. A forward flaw fails the backward pass too, and is repeated there. */
+  PsFlaw flaw;
+  guint32 flaw_tile; /* as in a PsFinding */
+
+  /* The values. They may all be right although the structure is not. */
   gboolean is_exact; /* every bound was 0 */
   guint64 n_elements;
   guint64 n_mismatches;
@@ -41,6 +59,7 @@ typedef struct
 
   /* For diagnostics. */
   gboolean accumulates_in_half;
+  gboolean rounds_to_half;
   double relative_loss; /* largest error / largest expected magnitude, of elements that passed */
   guint64 n_saturated;
   /* Of a maximum: windows in which it occurs more than once. Counted in the forward pass, and a
@@ -48,21 +67,26 @@ typedef struct
   guint64 n_tied_windows;
 } PsVerdict;
 
-/* `tensors` is indexed by PsTensorId; those of the backward pass may be NULL for a forward one.
- * Fails only if cancelled. */
+/* Judges the values alone. `tensors` is indexed by PsTensorId; those of the backward pass may be
+ * NULL for a forward one. Fails only for want of memory, or if cancelled. */
 gboolean ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId pass,
                          const PsRunOptions *options, PsVerdict *verdict, GCancellable *cancellable,
                          GError **error);
 
+void ps_verdict_set_flaw (PsVerdict *verdict, const PsPlan *plan, const PsFlaw *flaw);
+
+const char *ps_grade_to_string (PsGrade grade);
+
 /* Checks elements one by one, as for an error map. It keeps the tensors alive and caches
- * windows, so make one for a whole map, and one for each thread. */
+ * one plane, so make one for a whole map, and one for each thread. */
 typedef struct PsChecker PsChecker;
 
 PsChecker *ps_checker_new (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS],
                            PsPassId pass);
 void ps_checker_free (PsChecker *checker);
 
-/* `element` is of ps_pass_result_tensor(). Takes time in its terms. */
+/* `element` is of ps_pass_result_tensor(). Takes time in its plane, if that is another than before.
+ */
 PsElementCheck ps_checker_check (PsChecker *checker, const PsElement *element);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsChecker, ps_checker_free)

@@ -7,8 +7,10 @@ sim_tests = {
   'recipes': ['sim'],
   'run': ['sim', 'threads'],
   'stepper': ['sim'],
+  'structure': ['sim'],
   'timing': ['sim'],
   'values': ['sim'],
+  'verdicts': ['sim'],
 }
 
 foreach name, suites : sim_tests

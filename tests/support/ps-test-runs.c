@@ -16,6 +16,9 @@ ps_test_run (const PsPlan *plan, const PsData *data, const PsRunOptions *options
       const PsShape *shape = ps_plan_get_tensor_shape (plan, ps_pass_result_tensor (pass));
 
       g_assert_cmpint (verdict->checked, ==, plan->passes[pass].requested);
+      if (verdict->flaw.kind != PS_FLAW_NONE)
+        g_error ("%s has a flaw in %s", ps_test_describe_problem (&plan->problem),
+                 ps_pass_id_to_string (verdict->flaw.pass));
       if (verdict->checked && !verdict->passed)
         g_error ("%s fails %s on %s data: element %" G_GUINT64_FORMAT
                  " on tile %u is %.9g, not %.9g ± %.3g",
