@@ -4,6 +4,7 @@ app_sources = [lesson_resources]
 subdir('system')
 subdir('words')
 subdir('sources')
+subdir('listing')
 subdir('document')
 subdir('lessons')
 

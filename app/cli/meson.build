@@ -6,9 +6,11 @@ cli_sources = files(
   'ps-command-layers.c',
   'ps-command-plan.c',
   'ps-command-presets.c',
+  'ps-command-program.c',
   'ps-command-report.c',
   'ps-command-run.c',
   'ps-command-sweep.c',
+  'ps-tile-option.c',
 )
 
 cli_frame_sources = files(

@@ -3,9 +3,13 @@
 #include "config.h"
 
 #include "app/cli/ps-commands.h"
+#include "app/cli/ps-tile-option.h"
 #include "app/document/json/ps-explain-json.h"
+#include "app/document/json/ps-tile-json.h"
 #include "app/document/ps-explanation-sections.h"
 #include "app/document/ps-plan-sections.h"
+#include "app/document/ps-tile-sections.h"
+#include "app/words/ps-wording.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -80,6 +84,31 @@ show_progress (guint n_done, guint n_jobs, gpointer cli)
   ps_cli_progress (cli, _ ("Simulating candidates"), (double) n_done / n_jobs);
 }
 
+static void
+put_tiles (JsonObject *result, const PsTiming *timing, const guint32 *tiles)
+{
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    if (timing->plan->passes[pass].requested && tiles[pass] != PS_NONE)
+      json_object_set_object_member (
+          json_object_get_object_member (result, ps_pass_id_to_string (pass)), "tile",
+          ps_tile_account_to_json (timing, ps_scope_of_pass (pass), tiles[pass]));
+}
+
+static void
+add_tiles (PsDocument *document, const PsTiming *timing, const guint32 *tiles)
+{
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    if (timing->plan->passes[pass].requested && tiles[pass] != PS_NONE)
+      {
+        g_autoptr (PsTileAccount) account =
+            ps_tile_account_new (timing, ps_scope_of_pass (pass), tiles[pass]);
+
+        ps_document_print (document, PS_TEXT_SECTION, _ ("%s: tile %u"), ps_name_pass (pass),
+                           tiles[pass]);
+        ps_document_add_tile_account (document, timing, account);
+      }
+}
+
 static gboolean
 explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
 {
@@ -88,8 +117,10 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
   g_autoptr (PsTiming) timing =
       ps_timing_new_for_problem (&layer->layer->problem, layer->phase, cancellable, error);
   PsStageFilter filter = PS_ALL_STAGES;
+  guint32 tiles[PS_N_PASSES];
 
-  if (timing == NULL || !read_role (cli, &filter, error))
+  if (timing == NULL || !read_role (cli, &filter, error)
+      || !ps_cli_get_tiles (cli, timing, tiles, error))
     return FALSE;
 
   g_autoptr (PsExplanation) explanation =
@@ -108,14 +139,26 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
     {
       g_autoptr (JsonNode) result = ps_explanation_to_json (explanation);
 
+      put_tiles (json_node_get_object (result), timing, tiles);
       ps_cli_print_json (cli, result);
       return TRUE;
     }
 
   g_autoptr (PsDocument) document = ps_cli_document_new (cli);
+
+  /* A question about partitions is still answered. */
+  if (ps_cli_has (cli, "tile") && !ps_cli_has (cli, "why-not") && !ps_cli_has (cli, "simulate")
+      && !ps_cli_has (cli, "top"))
+    {
+      ps_document_add_problem (document, timing->plan);
+      add_tiles (document, timing, tiles);
+      return TRUE;
+    }
+
   g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
 
   ps_document_add_explanation (document, timing, explanation);
+  add_tiles (document, timing, tiles);
   ps_document_add_diagnostics (document, diagnostics);
 
   return TRUE;
@@ -135,6 +178,7 @@ static const PsCliOption options[] = {
   { "top", "N", N_ ("List the N cheapest candidates beside the chosen one (default: 5)") },
   { "simulate", NULL, N_ ("Simulate the pass with each candidate listed") },
   { "stage", "ROLE", N_ ("Explain only the stage fwd, maxScale or bwd") },
+  { "tile", "N", N_ ("Say why tile N, or the “slowest”, takes as long as it does") },
   { "why-not", "PARTITION",
     N_ ("Say why the first stage shown did not get this partition, "
         "written as a pin is") },
@@ -145,12 +189,13 @@ static const PsCliExample examples[] = {
   { "problem.json --top 10 --simulate", N_ ("See whether a runner-up would simulate faster") },
   { "problem.json --why-not '{\"chansPerGroup\": 16, \"field\": [28, 28]}'",
     N_ ("Ask about a partition of your own") },
+  { "problem.json --tile slowest", N_ ("See what holds the slowest tile up") },
   { NULL },
 };
 
 const PsCommand ps_command_explain = {
   .name = "explain",
-  .usage = "SOURCE [--json] [--top N] [--why-not PARTITION]",
+  .usage = "SOURCE [--json] [--top N] [--why-not PARTITION] [--tile N]",
   .summary = N_ ("Show each decision, the ranked candidates, and where the cycles go"),
   .options = options,
   .examples = examples,

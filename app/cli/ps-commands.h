@@ -7,6 +7,7 @@
 extern const PsCommand ps_command_plan;
 extern const PsCommand ps_command_run;
 extern const PsCommand ps_command_explain;
+extern const PsCommand ps_command_program;
 extern const PsCommand ps_command_compare;
 extern const PsCommand ps_command_sweep;
 extern const PsCommand ps_command_layers;

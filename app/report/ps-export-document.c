@@ -3,9 +3,11 @@
 
 #include "config.h"
 
+#include "app/document/ps-tile-sections.h"
 #include "app/report/ps-sections.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-layer-words.h"
+#include "app/words/ps-tile-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
 
@@ -20,6 +22,30 @@ add_introduction (PsDocument *document)
          "memory. This report shows how Graphcore’s PopLibs library would split pooling over them, "
          "and what that would cost. No figure in it is a hardware measurement; the last section "
          "says where each kind comes from."));
+}
+
+/* A brief one has only the steps. */
+static void
+add_program (PsDocument *document, const PsTiming *timing, PsPassId pass, gboolean is_brief)
+{
+  const guint max_items = 4;
+  const PsScope scope = ps_scope_of_pass (pass);
+
+  /* Translators: the name of a pass. */
+  ps_document_print (document, PS_TEXT_SECTION, _ ("%s: the program"), ps_name_pass (pass));
+  ps_document_add_listings (document, timing, pass, is_brief ? PS_LEVEL_STEPS : PS_LEVEL_PROBLEM,
+                            PS_LEVEL_STEPS, PS_NONE, max_items);
+  if (is_brief)
+    return;
+
+  g_autoptr (PsTileAccount) account =
+      ps_tile_account_new (timing, scope, ps_scope_find_slowest_tile (scope, timing));
+
+  ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("The slowest tile"));
+  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_tile_account (account));
+  ps_document_take_table (document, ps_table_of_tile_causes (account, TRUE));
+  ps_document_add_listings (document, timing, pass, PS_LEVEL_TILE, PS_LEVEL_CODELETS,
+                            account->own.tile, max_items);
 }
 
 static gboolean
@@ -53,6 +79,9 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   ps_section_findings (document, layer);
   ps_section_problem (document, layer);
   ps_section_command (document, layer);
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (layer->timing->plan->passes[id].requested)
+      add_program (document, layer->timing, id, is_brief);
 
   return TRUE;
 }

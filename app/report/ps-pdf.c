@@ -18,7 +18,8 @@
 #define CELL_PAD_X 5.0
 #define CELL_PAD_Y 3.0
 #define MAX_CHART_HEIGHT 245.0
-#define CHART_SCALE 0.6 /* points to a unit of a chart, whose text is sized for a screen */
+#define MAX_CODE_LINES 32 /* which fit on a page even if each wraps once */
+#define CHART_SCALE 0.6   /* points to a unit of a chart, whose text is sized for a screen */
 #define PANEL 0xfff2f4f7
 #define MARKED 0xffe3edfb
 #define FLAGGED 0xfffdeeee
@@ -183,9 +184,8 @@ make_room (Pdf *self, double height)
 }
 
 static void
-add_text (PsDocument *document, PsTextKind kind, const char *text)
+add_block (Pdf *self, PsTextKind kind, const char *text)
 {
-  Pdf *self = (Pdf *) document;
   const double inset = kind == PS_TEXT_CODE ? GAP : 0;
   g_autoptr (PangoLayout) layout = lay_out (self, text, &styles[kind], TEXT_WIDTH - 2 * inset);
   const double height = height_of (layout) + 2 * inset;
@@ -203,6 +203,28 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
     fill_band (self, TEXT_WIDTH, height, PANEL);
   show (self, layout, MARGIN + inset, self->y + inset, styles[kind].muted);
   self->y += height + GAP;
+}
+
+/* A block stays on one page, so long code becomes several. */
+static void
+add_text (PsDocument *document, PsTextKind kind, const char *text)
+{
+  while (kind == PS_TEXT_CODE)
+    {
+      const char *end = text;
+
+      for (guint n_lines = 0; *end != '\0' && n_lines < MAX_CODE_LINES; end++)
+        n_lines += *end == '\n';
+
+      g_autofree char *block = g_strchomp (g_strndup (text, end - text));
+
+      add_block ((Pdf *) document, kind, block);
+      if (*end == '\0')
+        return;
+      text = end;
+    }
+
+  add_block ((Pdf *) document, kind, text);
 }
 
 static Style

@@ -6,5 +6,6 @@ sim_sources += files(
   'ps-jobs.c',
   'ps-sweep-axis.c',
   'ps-sweep.c',
+  'ps-tile-account.c',
   'ps-trials.c',
 )

@@ -3,4 +3,5 @@ app_sources += files(
   'ps-explain-json.c',
   'ps-layers-json.c',
   'ps-result-json.c',
+  'ps-tile-json.c',
 )

@@ -1,0 +1,8 @@
+app_sources += files(
+  '../words/ps-tile-words.c',
+  'ps-list-loops.c',
+  'ps-list-steps.c',
+  'ps-list-tile.c',
+  'ps-listing.c',
+  'ps-touch.c',
+)

@@ -1,0 +1,16 @@
+/* Translated words about one tile. */
+
+#pragma once
+
+#include "app/words/ps-wording.h"
+#include "sim/analysis/ps-tile-account.h"
+
+PsWord ps_word_more_tiles (guint64 n_tiles);           /* 3 more tiles */
+PsWord ps_word_worker_load (const PsWorkerLoad *load); /* 18 entries, 27 taps */
+/* Sends 2.3 KiB to 9 tiles */
+PsWord ps_word_peer_list (const PsPeerList *list, gboolean is_sent);
+/* [0, 3, 17, 5–9] */
+PsWord ps_word_element_range (const PsElement *first, const PsElement *last, guint n_dims);
+
+/* Two sentences: how the tile compares with the median tile, and the cause. */
+char *ps_describe_tile_account (const PsTileAccount *account);
