@@ -6,6 +6,7 @@ engine_tests = [
   'log',
   'lowering',
   'onnx',
+  'onnx-editor',
   'onnx-pools',
   'onnx-shapes',
   'problem',

@@ -10,7 +10,9 @@ engine_sources += custom_target(
 engine_sources += files(
   'ps-onnx-call.c',
   'ps-onnx-control.c',
+  'ps-onnx-editor.c',
   'ps-onnx-layers.c',
+  'ps-onnx-nodes.c',
   'ps-onnx-notes.c',
   'ps-onnx-pool.c',
   'ps-onnx-rules-elementwise.c',
@@ -20,6 +22,7 @@ engine_sources += files(
   'ps-onnx-rules-source.c',
   'ps-onnx-rules-spatial.c',
   'ps-onnx-rules.c',
+  'ps-onnx-splice.c',
   'ps-onnx-symbols.c',
   'ps-onnx-trail.c',
   'ps-onnx-uses.c',
@@ -28,4 +31,5 @@ engine_sources += files(
   'ps-onnx-window.c',
   'ps-onnx-wire.c',
   'ps-onnx.c',
+  'ps-wire.c',
 )

@@ -31,8 +31,7 @@ set_problem (PsLayer *layer, const PsOnnxCall *call, const PsOnnxPool *pool)
   problem.n_dims = pool->window.n_dims;
   memcpy (problem.axes, pool->window.axes, problem.n_dims * sizeof *problem.axes);
   problem.ceil_mode = pool->window.ceil_mode;
-  problem.count_include_pad =
-      problem.type == PS_POOL_AVG && ps_onnx_call_get_int (call, "count_include_pad", 0) != 0;
+  problem.count_include_pad = pool->counts_padding;
   problem.wants_indices = call->node->n_outputs > 1 && call->node->outputs[1][0] != '\0';
   ps_layer_set_problem (layer, &problem);
 

@@ -36,6 +36,8 @@ read_pool (PsOnnxCall *call, PsOnnxPool *pool)
 
   pool->type = g_str_has_suffix (call->op, "MaxPool") ? PS_POOL_MAX : PS_POOL_AVG;
   pool->window = is_global ? ps_onnx_window_read_global (call) : ps_onnx_window_read (call, NULL);
+  pool->counts_padding =
+      pool->type == PS_POOL_AVG && ps_onnx_call_get_int (call, "count_include_pad", 0) != 0;
   pool->fits_field = is_global;
 
   if (g_str_has_prefix (ps_onnx_call_get_text (call, "auto_pad", ""), "SAME"))

@@ -30,6 +30,7 @@ typedef struct
   PsPoolType type;
   PsOnnxType element_type;
   PsOnnxWindow window;
+  gboolean counts_padding;
   guint order[PS_ONNX_MAX_RANK]; /* axis d of the layer is axis order[d] of the node's input */
   guint dropped_axes;            /* a bit for each axis of the input that the output lacks */
   gboolean fits_field;           /* the window was made from the sizes of the field */

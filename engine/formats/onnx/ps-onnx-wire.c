@@ -9,6 +9,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "engine/formats/onnx/ps-wire.h"
 #include "engine/ps-error.h"
 
 /* A level of subgraphs is a node, an attribute and a graph. The rest is for the innermost's types.
@@ -16,21 +17,6 @@
 #define MAX_DEPTH (3 * PS_ONNX_MAX_NESTING + 6)
 #define LENGTH_BYTES 5
 #define ALLOCATION_OVERHEAD_BYTES 32
-
-typedef struct
-{
-  const guint8 *at;
-  const guint8 *end;
-} Cursor;
-
-typedef struct
-{
-  guint64 number;
-  ProtobufCWireType wire_type;
-  const guint8 *start; /* of the tag */
-  const guint8 *tag_end;
-  Cursor contents;
-} Field;
 
 typedef struct
 {
@@ -67,65 +53,6 @@ fail_as_damaged (GError **error)
   return FALSE;
 }
 
-static gboolean
-read_varint (Cursor *cursor, guint64 *value)
-{
-  *value = 0;
-
-  for (guint shift = 0; shift < 64 && cursor->at < cursor->end; shift += 7)
-    {
-      guint8 byte = *cursor->at++;
-
-      *value |= (guint64) (byte & 0x7f) << shift;
-      if (byte < 0x80)
-        return TRUE;
-    }
-
-  return FALSE;
-}
-
-static gboolean
-read_field (Cursor *cursor, Field *field)
-{
-  const guint8 *start = cursor->at;
-  guint64 tag = 0;
-  guint64 length = 0;
-  guint64 ignored = 0;
-
-  if (!read_varint (cursor, &tag) || tag >> 3 == 0 || tag > G_MAXUINT32)
-    return FALSE;
-
-  *field = (Field){ tag >> 3, tag & 7, start, cursor->at };
-
-  switch (field->wire_type)
-    {
-    case PROTOBUF_C_WIRE_TYPE_VARINT:
-      if (!read_varint (cursor, &ignored))
-        return FALSE;
-      break;
-    case PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED:
-      if (!read_varint (cursor, &length))
-        return FALSE;
-      break;
-    case PROTOBUF_C_WIRE_TYPE_32BIT:
-      length = 4;
-      break;
-    case PROTOBUF_C_WIRE_TYPE_64BIT:
-      length = 8;
-      break;
-    default:
-      return FALSE;
-    }
-
-  if (length > (guint64) (cursor->end - cursor->at))
-    return FALSE;
-
-  field->contents = (Cursor){ cursor->at, cursor->at + length };
-  cursor->at += length;
-
-  return TRUE;
-}
-
 /* The data of a tensor, or an attribute's text, in which some runtimes store compiled code. */
 static gboolean
 is_payload (const ProtobufCMessageDescriptor *message, const ProtobufCFieldDescriptor *field)
@@ -151,7 +78,7 @@ charge (Stripper *stripper, guint64 size_bytes, GError **error)
 }
 
 static gboolean
-keep_scalars (Stripper *stripper, const Field *field, ProtobufCType type, GError **error)
+keep_scalars (Stripper *stripper, const PsWireField *field, ProtobufCType type, GError **error)
 {
   gsize size = field->contents.end - field->start;
   /* One byte of a packed list can unpack to eight. */
@@ -164,14 +91,14 @@ keep_scalars (Stripper *stripper, const Field *field, ProtobufCType type, GError
   return TRUE;
 }
 
-static gboolean strip_message (Stripper *stripper, Cursor cursor,
+static gboolean strip_message (Stripper *stripper, PsWireCursor cursor,
                                const ProtobufCMessageDescriptor *message, guint depth,
                                GError **error);
 
 /* The length is known only afterwards, so it gets a fixed width: a varint may be padded. */
 static gboolean
-keep_message (Stripper *stripper, const Field *field, const ProtobufCMessageDescriptor *message,
-              guint depth, GError **error)
+keep_message (Stripper *stripper, const PsWireField *field,
+              const ProtobufCMessageDescriptor *message, guint depth, GError **error)
 {
   GByteArray *kept = stripper->kept;
 
@@ -201,7 +128,7 @@ keep_message (Stripper *stripper, const Field *field, const ProtobufCMessageDesc
 }
 
 static gboolean
-strip_message (Stripper *stripper, Cursor cursor, const ProtobufCMessageDescriptor *message,
+strip_message (Stripper *stripper, PsWireCursor cursor, const ProtobufCMessageDescriptor *message,
                guint depth, GError **error)
 {
   guint64 payload_bytes = 0;
@@ -209,9 +136,9 @@ strip_message (Stripper *stripper, Cursor cursor, const ProtobufCMessageDescript
 
   while (cursor.at < cursor.end)
     {
-      Field field;
+      PsWireField field;
 
-      if (!read_field (&cursor, &field))
+      if (!ps_wire_read_field (&cursor, &field))
         return fail_as_damaged (error);
 
       if (stripper->n_fields++ % 65536 == 0
@@ -262,7 +189,8 @@ ps_onnx_model_new (GBytes *bytes, GCancellable *cancellable, GError **error)
   g_autoptr (GByteArray) kept = g_byte_array_new ();
   Stripper stripper = { .kept = kept, .cancellable = cancellable };
 
-  if (!strip_message (&stripper, (Cursor){ data, data + size }, &onnx__model__descriptor, 0, error))
+  if (!strip_message (&stripper, (PsWireCursor){ data, data + size }, &onnx__model__descriptor, 0,
+                      error))
     return NULL;
 
   g_autoptr (Onnx__Model) model = onnx__model__unpack (NULL, kept->len, kept->data);
