@@ -30,6 +30,9 @@ ps_text_printable (const char *text)
     {
       gunichar c = g_utf8_get_char (at);
 
+      /* XML and cairo refuse Unicode's noncharacters. */
+      if ((c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef))
+        c = 0xfffd;
       g_string_append_unichar (printable, g_unichar_iscntrl (c) ? ' ' : c);
     }
 
@@ -76,8 +79,8 @@ edit_distance (const char *a, const char *b)
   return row[b_length];
 }
 
-gboolean
-ps_text_resembles (const char *text, const char *candidate)
+static gboolean
+resembles (const char *text, const char *candidate)
 {
   return (strnlen (text, 3) == 3 && strcasestr (candidate, text) != NULL)
          || 2 * edit_distance (text, candidate) <= MIN (strlen (text), strlen (candidate));
@@ -108,13 +111,21 @@ ps_text_nearest (const char *text, const char *const *candidates)
   return nearest;
 }
 
+const char *
+ps_text_suggest (const char *text, const char *const *candidates)
+{
+  const char *nearest = ps_text_nearest (text, candidates);
+
+  return resembles (text, nearest) ? nearest : NULL;
+}
+
 void
 ps_text_refuse_key (const char *key, const char *const *known, GError **error)
 {
   g_autofree char *excerpt = ps_text_excerpt (key);
-  const char *nearest = ps_text_nearest (key, known);
+  const char *nearest = ps_text_suggest (key, known);
 
-  if (ps_text_resembles (key, nearest))
+  if (nearest != NULL)
     ps_set_error (error, PS_ERROR_VALUE, N_ ("Unknown key “%s”. Did you mean “%s”?"), excerpt,
                   nearest);
   else

@@ -7,17 +7,18 @@
 /* Any bytes as text that can be kept and written as JSON. */
 char *ps_text_make_valid (const char *text);
 
-/* `text` as it can be shown on one line of a terminal: valid UTF-8 with no control characters. */
+/* `text` as it can be shown on one line of a terminal: valid UTF-8 with no control characters or
+ * noncharacters. */
 char *ps_text_printable (const char *text);
 
 /* The same, and cut short with an ellipsis if it is too long to quote in a message. */
 char *ps_text_excerpt (const char *text);
 
-/* Whether `text` is close enough to `candidate` to be a slip for it. */
-gboolean ps_text_resembles (const char *text, const char *candidate);
-
 /* The candidate that `text` is most likely a slip for. The list ends with NULL and is not empty. */
 const char *ps_text_nearest (const char *text, const char *const *candidates);
+
+/* The same if it is near enough for “Did you mean”, and else NULL. */
+const char *ps_text_suggest (const char *text, const char *const *candidates);
 
 /* The error for a key that is none of `known`. It offers one only if that is near. */
 void ps_text_refuse_key (const char *key, const char *const *known, GError **error);

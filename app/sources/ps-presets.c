@@ -40,11 +40,16 @@ ps_presets_find (const char *id, GError **error)
   if (error != NULL)
     {
       g_autofree char *excerpt = ps_text_excerpt (id);
+      const char *nearest = ps_text_suggest (id, ids);
 
-      g_set_error (
-          error, PS_ERROR, PS_ERROR_VALUE,
-          _ ("There is no preset “%s”. Did you mean “%s”? “poolscope-cli presets” lists them."),
-          excerpt, ps_text_nearest (id, ids));
+      if (nearest != NULL)
+        g_set_error (
+            error, PS_ERROR, PS_ERROR_VALUE,
+            _ ("There is no preset “%s”. Did you mean “%s”? “poolscope-cli presets” lists them."),
+            excerpt, nearest);
+      else
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _ ("There is no preset “%s”. “poolscope-cli presets” lists them."), excerpt);
     }
 
   return NULL;

@@ -3,6 +3,7 @@
 #include "app/sources/ps-source-args.h"
 
 #include "app/sources/ps-presets.h"
+#include "engine/formats/source/ps-foreign.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -26,6 +27,7 @@ ps_source_args_free (PsSourceArgs *args)
 {
   g_free (args->path);
   g_free (args->preset);
+  g_free (args->recipe_path);
   g_free (args->layer);
   g_hash_table_unref (args->dims);
   ps_flags_clear (&args->flags);
@@ -36,6 +38,9 @@ ps_source_args_free (PsSourceArgs *args)
 gboolean
 ps_source_args_word_is_path (const char *word)
 {
+  if (ps_flags_word_has_long_dash (word))
+    return g_file_test (word, G_FILE_TEST_EXISTS);
+
   return word[0] != '-' || word[1] == '\0';
 }
 
@@ -88,6 +93,8 @@ take_recipe (PsSourceArgs *args, const char *value, GError **error)
                            || (strpbrk (value, "./") != NULL && strpbrk (value, " =[{\n") == NULL);
   gsize length = 0;
 
+  g_free (args->recipe_path);
+  args->recipe_path = is_file ? g_strdup (value) : NULL;
   g_free (args->flags.recipe);
   args->flags.recipe =
       is_file ? ps_source_read_text (value, &length, NULL, error) : g_strdup (value);
@@ -161,10 +168,12 @@ ps_source_args_is_empty (const PsSourceArgs *args)
 }
 
 static gboolean
-is_preset_by_mistake (const char *path, GError **error)
+is_no_file_name (const char *path, GError **error)
 {
-  if (g_file_test (path, G_FILE_TEST_EXISTS) || ps_presets_find (path, NULL) == NULL)
+  if (g_file_test (path, G_FILE_TEST_EXISTS))
     return FALSE;
+  if (ps_presets_find (path, NULL) == NULL)
+    return !ps_foreign_check_code (path, error);
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                _ ("There is no file “%s”. For the preset, write --preset %s."), path, path);
@@ -181,7 +190,7 @@ load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_dat
   PsProblem problem = ps_problem_default ();
 
   if (args->path != NULL)
-    return is_preset_by_mistake (args->path, error)
+    return is_no_file_name (args->path, error)
                ? NULL
                : ps_source_load_path (args->path, &options, cancellable, error);
 

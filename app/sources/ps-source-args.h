@@ -9,6 +9,7 @@ typedef struct
 {
   char *path; /* at most one of these two */
   char *preset;
+  char *recipe_path; /* if --recipe named a file */
   char *layer;
   gboolean pin_logged;
   GHashTable *dims; /* as in PsSourceOptions; never NULL */

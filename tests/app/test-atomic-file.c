@@ -50,7 +50,7 @@ test_replaces_through_a_link (Fixture *fixture, gconstpointer unused)
   g_assert_no_errno (g_unlink (link));
 }
 
-/* Puts a part on the disk, then raises the signal or, given none, cancels. */
+/* Writes a part, then raises the signal or, given none, cancels. */
 static gboolean
 write_then_stop (GOutputStream *stream, gpointer signal_number, GCancellable *cancellable,
                  GError **error)
@@ -116,6 +116,23 @@ test_out_of_space (Fixture *fixture, gconstpointer unused)
 }
 
 static void
+test_an_input_is_known_by_any_name (Fixture *fixture, gconstpointer unused)
+{
+  g_autofree char *soft = g_build_filename (fixture->dir, "soft", NULL);
+  g_autofree char *hard = g_build_filename (fixture->dir, "hard", NULL);
+  g_autofree char *dotted = g_build_filename (fixture->dir, ".", "hard", NULL);
+
+  g_assert_true (ps_check_keeps_input (hard, fixture->path, NULL));
+  g_assert_true (ps_is_same_file (hard, dotted));
+  g_assert_no_errno (symlink ("report", soft));
+  g_assert_no_errno (link (fixture->path, hard));
+  g_assert_false (ps_check_keeps_input (soft, fixture->path, NULL));
+  g_assert_false (ps_check_keeps_input (dotted, soft, NULL));
+  g_assert_no_errno (g_unlink (soft));
+  g_assert_no_errno (g_unlink (hard));
+}
+
+static void
 test_missing_directory (Fixture *fixture, gconstpointer unused)
 {
   g_autofree char *path = g_build_filename (fixture->dir, "absent", "report", NULL);
@@ -153,6 +170,8 @@ main (int argc, char **argv)
   g_test_add ("/atomic-file/out-of-space", Fixture, "old", set_up, test_out_of_space, tear_down);
   g_test_add ("/atomic-file/missing-directory", Fixture, "old", set_up, test_missing_directory,
               tear_down);
+  g_test_add ("/atomic-file/an-input-is-known-by-any-name", Fixture, "old", set_up,
+              test_an_input_is_known_by_any_name, tear_down);
   g_test_add_func ("/atomic-file/pipe-is-written-in-place", test_pipe_is_written_in_place);
 
   return g_test_run ();

@@ -398,18 +398,6 @@ test_sentences_of_a_source_stay_english_in_json (void)
     }
 }
 
-static gboolean
-has_draft (void)
-{
-  g_autoptr (GDir) dir = g_dir_open (ps_test_scratch_dir (), 0, NULL);
-  const char *name = g_dir_read_name (dir);
-
-  while (name != NULL && !g_str_has_prefix (name, ".poolscope-"))
-    name = g_dir_read_name (dir);
-
-  return name != NULL;
-}
-
 /* A test that a shell started in the background inherits an ignored SIGINT. */
 static void
 allow_interrupt (gpointer data)
@@ -420,28 +408,31 @@ allow_interrupt (gpointer data)
 static void
 test_interrupt_leaves_the_old_file (void)
 {
-  const char *argv[] = { "poolscope-cli", "report", "many.jsonl", "-o", "old.pdf", NULL };
+  const char *argv[] = { "poolscope-cli", "report", "-", "-o", "old.pdf", NULL };
   g_autoptr (GString) lines = g_string_new (NULL);
   GPid pid = 0;
+  int input = -1;
   int wait_status = 0;
 
   for (guint i = 0; i < 400; i++)
     g_string_append (lines,
                      "{\"inputFieldShape\":[112,112],\"numChannels\":64,\"kernelShape\":3}\n");
-  ps_test_scratch_write ("many.jsonl", lines->str);
+  g_string_append_printf (lines, "%200000s", "");
   ps_test_scratch_write ("old.pdf", "old");
 
-  g_assert_true (g_spawn_async (ps_test_scratch_dir (), (char **) argv, NULL,
-                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, allow_interrupt,
-                                NULL, &pid, NULL));
+  g_assert_true (g_spawn_async_with_pipes (ps_test_scratch_dir (), (char **) argv, NULL,
+                                           G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                           allow_interrupt, NULL, &pid, &input, NULL, NULL, NULL));
 
-  for (; !has_draft (); g_usleep (1000))
-    g_assert_cmpint (waitpid (pid, &wait_status, WNOHANG), ==, 0);
+  /* This is more than a pipe holds, so the program is at work when the write returns. */
+  g_assert_cmpint (write (input, lines->str, lines->len), ==, (gssize) lines->len);
+  close (input);
+  g_usleep (G_USEC_PER_SEC / 2);
 
   g_assert_no_errno (kill (pid, SIGINT));
   g_assert_cmpint (waitpid (pid, &wait_status, 0), ==, pid);
   g_assert_true (WIFSIGNALED (wait_status) && WTERMSIG (wait_status) == SIGINT);
-  assert_same_output ("cat old.pdf; ls -Ap | grep -v /", "printf 'oldmany.jsonl\\nold.pdf\\n'");
+  assert_same_output ("cat old.pdf; ls -Ap | grep -v /", "printf 'oldold.pdf\\n'");
 }
 
 int

@@ -43,6 +43,11 @@ test_kind_is_told_from_contents (void)
     { "{\"layers\":[{\"problem\":" GOOD "}]}", PS_SOURCE_RESULT, 1 },
     { "{\"layers\":[{\"problem\":" GOOD "},{},{\"problem\":" GOOD "}]}", PS_SOURCE_RESULT, 2 },
     { "oops\n" GOOD "\n", PS_SOURCE_LINES, 2 },
+    { GOOD "\r" GOOD "\r", PS_SOURCE_LINES, 2 },
+    { "[" GOOD "]", PS_SOURCE_LINES, 1 },
+    { "[\n" GOOD ",\n{\"problem\":" GOOD "},\n" GOOD "\n]", PS_SOURCE_LINES, 3 },
+    { "--field 8 --channels 4\r--field 9\r--channels 4\r", PS_SOURCE_LINES, 2 },
+    { "pooling_layer\n--field 8\n--channels 4\n", PS_SOURCE_FLAGS, 1 },
     { "--field 8 --channels 4", PS_SOURCE_FLAGS, 1 },
     { "echo '" GOOD "' | poolscope-cli plan -", PS_SOURCE_FLAGS, 1 },
     { "[1,0]<stderr>:" RECORD, PS_SOURCE_LOG, 0 },
@@ -85,6 +90,102 @@ test_log_may_begin_late (void)
 }
 
 static void
+test_log_may_begin_with_json (void)
+{
+  for (guint n_lines = 1; n_lines <= 10000; n_lines *= 10000)
+    {
+      g_autoptr (GString) text = g_string_new ("{\"config\": 1}\r\n");
+
+      for (guint i = 0; i < n_lines; i++)
+        g_string_append (text, "epoch 1, loss 0.5\n");
+      g_string_append (text, RECORD);
+
+      g_autoptr (PsLayers) layers = load (text->str, NULL, NULL);
+
+      g_assert_cmpint (layers->kind, ==, PS_SOURCE_LOG);
+    }
+}
+
+static void
+test_log_lines_may_end_in_returns (void)
+{
+  static const char *const ends[] = { "\n", "\r\n", "\r" };
+  static const char *const lines[] = {
+    "starting",
+    "10:00:00.001 1 PL:POPNN [I] pool",
+    "10:00:00.001 1 PL:POPNN [I]   method=max type=half name=\"a\"",
+    "10:00:00.001 1 PL:POPNN [I]   input={12,12}x(1x16) padding={0,0}/{0,0}",
+    "10:00:00.001 1 PL:POPNN [I]   kernel={2,2} stride={2,2}",
+    NULL,
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ends); i++)
+    {
+      g_autofree char *text = g_strjoinv (ends[i], (GStrv) lines);
+      g_autoptr (PsLayers) layers = load (text, NULL, NULL);
+
+      g_assert_cmpuint (layers->layers->len, ==, 1);
+      g_assert_cmpuint (ps_layers_get (layers, 0)->line, ==, 2);
+      g_assert_cmpuint (ps_layers_get (layers, 0)->problem.axes[1].stride, ==, 2);
+    }
+}
+
+static void
+test_a_script_gives_a_layer_for_each_command (void)
+{
+  g_autoptr (PsLayers) layers = load ("#!/bin/sh\n"
+                                      "make pooling_layer\n"
+                                      "# pooling_layer --field 1 --channels 1\n"
+                                      "./pooling_layer --field {8,8} \\\r\n"
+                                      "  --channels 4 --inference-only > out.txt\n"
+                                      "echo done\n"
+                                      "pooling_layer --field 5 --chanels 4\n"
+                                      "pooling_layer --field 6 --channels 2 --single-phase fwd && "
+                                      "bin/pooling_layer --field 7 --channels 3 --inference-only\n",
+                                      "--batch-size=2", NULL);
+  static const guint64 expected[][2] = { { 4, 4 }, { 7, 0 }, { 8, 2 }, { 8, 3 } };
+
+  g_assert_cmpint (layers->phase, ==, PS_PHASE_FWD);
+  g_assert_cmpuint (layers->layers->len, ==, G_N_ELEMENTS (expected));
+  for (guint i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      const PsLayer *layer = ps_layers_get (layers, i);
+
+      g_assert_cmpuint (layer->line, ==, expected[i][0]);
+      g_assert_cmpuint (layer->problem.channels, ==, expected[i][1]);
+      g_assert_cmpint (layer->unsupported == NULL, ==, layer->problem.batch == 2);
+    }
+}
+
+static void
+test_padding_sets_both_ends (void)
+{
+  static const struct
+  {
+    const char *flags;
+    gint64 ends[4];
+  } cases[] = {
+    { "--padding 1", { 1, 1, 1, 1 } },
+    { "--padding=1 --padding=2", { 1, 1, 2, 2 } },
+    { "--padding same --kernel 4x3", { 1, 2, 1, 1 } },
+    { "--padding SAME --kernel 3 --stride 2", { 0, 1, 1, 1 } },
+    { "--set padding=same --kernel 3 --set kernelDilation=2 --padding-upper 0", { 2, 0, 2, 0 } },
+    { "--padding-lower 3 --padding valid --profile-json a --use-unstable-format", { 0 } },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strconcat ("--field 8x9 --channels 4 ", cases[i].flags, NULL);
+      g_autoptr (PsLayers) layers = load (text, NULL, NULL);
+      const PsAxis *axes = ps_layers_get (layers, 0)->problem.axes;
+      const gint64 ends[] = { axes[0].pad_lower, axes[0].pad_upper, axes[1].pad_lower,
+                              axes[1].pad_upper };
+
+      g_assert_cmpmem (ends, sizeof ends, cases[i].ends, sizeof ends);
+    }
+}
+
+static void
 test_foreign_files_say_what_they_are_not (void)
 {
   static const char *const cases[][2] = {
@@ -92,8 +193,16 @@ test_foreign_files_say_what_they_are_not (void)
     { "\xef\xbb\xbf \n", "empty" },
     { "Dear diary,\n", "not a problem file" },
     { "\x89PNG\r\n\x1a\n", "not a problem file" },
+    { "\x1f\x8b\x08", "Decompress" },
+    { "BZh91AY&SY", "bzip2" },
+    { "PK\x03\x04", "ZIP" },
+    { "\x89HDF\r\n", "Keras" },
+    { "{\"class_name\": \"Sequential\", \"config\": {}}", "Export it to ONNX" },
+    { "nn.MaxPool2d(3, 2, 1)", "PyTorch" },
+    { "pooling_layer --field 8 –channels 8", "long dash" },
+    { "[\n" GOOD ",\n" GOOD ",\n]", "line 3: a trailing comma" },
     { "\xff\xfe{", "UTF-16" },
-    { "// stem\n" GOOD, "line 1: a // comment" },
+    { "// stem\n" GOOD, "line 1: a comment" },
     { "\x08\x07\x3a\x7f", "ONNX" },
   };
 
@@ -204,6 +313,11 @@ main (int argc, char **argv)
   g_test_add_func ("/source/report-keeps-its-phase-and-version",
                    test_report_keeps_its_phase_and_version);
   g_test_add_func ("/source/log-may-begin-late", test_log_may_begin_late);
+  g_test_add_func ("/source/log-may-begin-with-json", test_log_may_begin_with_json);
+  g_test_add_func ("/source/log-lines-may-end-in-returns", test_log_lines_may_end_in_returns);
+  g_test_add_func ("/source/a-script-gives-a-layer-for-each-command",
+                   test_a_script_gives_a_layer_for_each_command);
+  g_test_add_func ("/source/padding-sets-both-ends", test_padding_sets_both_ends);
   g_test_add_func ("/source/foreign-files-say-what-they-are-not",
                    test_foreign_files_say_what_they_are_not);
   g_test_add_func ("/source/bad-line-leaves-the-rest", test_bad_line_leaves_the_rest);

@@ -4,6 +4,7 @@
 
 #include "engine/formats/flags/ps-flags.h"
 #include "engine/formats/json/ps-problem-json.h"
+#include "engine/formats/layers/ps-layers.h"
 #include "engine/ps-error.h"
 #include "engine/recipe/ps-recipe-text.h"
 
@@ -136,6 +137,72 @@ ps_command_line_parse (const char *text, PsProblem *problem, PsPhase *phase, GEr
     *phase = flags.phase;
 
   return ps_flags_apply (&flags, problem, error);
+}
+
+static void
+clear_command (gpointer command)
+{
+  g_string_free (((PsCommandText *) command)->text, TRUE);
+}
+
+/* One with neither flags nor piped JSON, such as "make pooling_layer", gives no layer. */
+static void
+end_command (GArray *commands, PsCommandText *current)
+{
+  if (strstr (current->text->str, "--") != NULL || strstr (current->text->str, "{\"") != NULL)
+    g_array_append_val (commands, *current);
+  else
+    clear_command (current);
+
+  current->text = g_string_new (NULL);
+}
+
+/* A command begins where a program is named, or where --field is given once more. It goes on over
+ * continued lines and lines of flags. Comments, output and other commands are passed over. */
+GArray *
+ps_command_line_split (const char *text)
+{
+  g_autoptr (GRegex) program =
+      g_regex_new ("(^|[\\s/])(pooling_layer|poolscope(-cli)?)(\\s|$)", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) sequel =
+      g_regex_new ("(?:;|&&)(?=\\s*\\S*(?:pooling_layer|poolscope-cli)\\s)", G_REGEX_RAW, 0, NULL);
+  GArray *commands = g_array_new (FALSE, FALSE, sizeof (PsCommandText));
+  PsCommandText current = { g_string_new (NULL) };
+  gboolean is_continued = FALSE;
+  gsize number = 0;
+
+  g_array_set_clear_func (commands, clear_command);
+  for (const char *at = text; *at != '\0' && commands->len <= PS_MAX_LAYERS; at += *at != '\0')
+    {
+      g_autofree char *line = g_strndup (at, strcspn (at, "\n"));
+
+      at += strlen (line);
+      number++;
+
+      g_auto (GStrv) parts = g_regex_split (sequel, g_strstrip (line), 0);
+
+      for (char **part = parts; *part != NULL && (*line != '#' || is_continued); part++)
+        {
+          const gboolean is_flags = g_str_has_prefix (*part, "--");
+
+          if (!is_continued
+              && (is_flags ? strstr (*part, "--field") != NULL
+                                 && strstr (current.text->str, "--field") != NULL
+                           : g_regex_match (program, *part, 0, NULL)))
+            end_command (commands, &current);
+          else if (!is_continued && !is_flags)
+            continue;
+
+          current.line = current.text->len > 0 ? current.line : number;
+          g_string_append_printf (current.text, "%s\n", *part);
+          is_continued = g_str_has_suffix (*part, "\\");
+        }
+    }
+
+  end_command (commands, &current);
+  clear_command (&current);
+
+  return commands;
 }
 
 static gboolean

@@ -10,6 +10,15 @@
 gboolean ps_command_line_parse (const char *text, PsProblem *problem, PsPhase *phase,
                                 GError **error);
 
+typedef struct
+{
+  GString *text;
+  gsize line; /* from 1 */
+} PsCommandText;
+
+/* The commands in a script or a list of them, as PsCommandText. Stops past PS_MAX_LAYERS. */
+GArray *ps_command_line_split (const char *text);
+
 /* A `poolscope-cli plan` command for a POSIX shell. Its flags are pooling_layer's own; where those
  * cannot express the problem, it pipes in JSON instead. */
 char *ps_command_line_format (const PsProblem *problem, PsPhase phase);

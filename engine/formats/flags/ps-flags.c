@@ -80,6 +80,38 @@ take_phase (PsFlags *flags, const char *value, GError **error)
   return FALSE;
 }
 
+static gboolean
+take_inference_only (PsFlags *flags, const char *value, GError **error)
+{
+  return take_phase (flags, ps_phase_to_string (PS_PHASE_FWD), error);
+}
+
+static gboolean
+take_padding (PsFlags *flags, const char *value, GError **error)
+{
+  flags->pads_same = g_ascii_strcasecmp (value, "same") == 0;
+  if (g_ascii_strcasecmp (value, "valid") == 0)
+    value = "0";
+
+  PsKeyInfo info = ps_key_get_info (PS_KEY_PAD_LOWER);
+  g_autoptr (GArray) numbers = ps_key_info_parse (&info, PS_ALL_DIMS, value, NULL, NULL);
+  g_autofree char *excerpt = ps_text_excerpt (value);
+
+  if (numbers == NULL && !flags->pads_same)
+    {
+      ps_set_error (
+          error, PS_ERROR_VALUE,
+          N_ ("--padding is “%s”. Use a whole number, one for each dimension, “same” or “valid”."),
+          excerpt);
+      return FALSE;
+    }
+
+  for (PsKey key = PS_KEY_PAD_LOWER; key <= PS_KEY_PAD_UPPER; key++)
+    set_value (flags, (PsField){ key, PS_ALL_DIMS }, flags->pads_same ? NULL : value);
+
+  return TRUE;
+}
+
 /* NULL leaves the text as it is. */
 static void
 replace_text (char **text, const char *later)
@@ -116,6 +148,9 @@ take_assignment (PsFlags *flags, const char *value, GError **error)
   if (g_ascii_strcasecmp (g_strstrip (parts[0]), "recipe") == 0)
     return take_recipe (flags, parts[1], error);
 
+  if (g_ascii_strcasecmp (parts[0], "padding") == 0)
+    return take_padding (flags, parts[1], error);
+
   if (g_ascii_strcasecmp (parts[0], "pin") == 0)
     {
       replace_text (&flags->pin, g_strstrip (parts[1]));
@@ -135,11 +170,17 @@ static const OtherFlag other_flags[] = {
   { "single-phase", TRUE, take_phase },
   { "set", TRUE, take_assignment },
   { "recipe", TRUE, take_recipe },
+  { "padding", TRUE, take_padding },
   { "tolerance", TRUE },
   { "profile-dir", TRUE },
   { "ignore-data" },
   { "compile-only" },
   { "profile" },
+  /* Those of older releases. */
+  { "inference-only", FALSE, take_inference_only },
+  { "profile-format", TRUE },
+  { "profile-json", TRUE },
+  { "use-unstable-format" },
 };
 
 static gboolean
@@ -163,6 +204,15 @@ ps_flags_word_is (const char *word, const char *name)
 
   return g_str_has_prefix (word, "--") && strncmp (word + 2, name, length) == 0
          && (word[2 + length] == '\0' || word[2 + length] == '=');
+}
+
+gboolean
+ps_flags_word_has_long_dash (const char *word)
+{
+  g_autofree char *plain = ps_text_from_typed (word);
+  const gsize n_dashes = strspn (plain, "-");
+
+  return n_dashes > strspn (word, "-") && g_ascii_isalpha (plain[n_dashes]);
 }
 
 const char *
@@ -237,12 +287,15 @@ take_other (PsFlags *flags, const OtherFlag *flag, const char *const *words, gui
             GError **error)
 {
   *n_used = 1;
-  if (!flag->has_value)
-    return TRUE;
 
-  const char *value = ps_flags_take_value (words, n_used, error);
+  const char *value = flag->has_value ? ps_flags_take_value (words, n_used, error) : "";
 
-  return value != NULL && (flag->take == NULL || flag->take (flags, value, error));
+  if (value == NULL)
+    return FALSE;
+
+  g_autofree char *shape = flag->take == take_padding ? gather_shape (value, words, n_used) : NULL;
+
+  return flag->take == NULL || flag->take (flags, shape != NULL ? shape : value, error);
 }
 
 gboolean
@@ -272,6 +325,17 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
   g_autofree char *name = g_strndup (undashed, strcspn (undashed, "="));
   g_autofree char *excerpt = ps_text_excerpt (word);
 
+  if (ps_flags_word_has_long_dash (word))
+    {
+      g_autofree char *plain = ps_text_from_typed (excerpt);
+
+      ps_set_error (
+          error, PS_ERROR_PARSE,
+          N_ ("“%s” starts with a long dash, as pasted text often does. Type two hyphens: --%s"),
+          excerpt, plain + strspn (plain, "-"));
+      return;
+    }
+
   if (word[0] != '-')
     {
       ps_set_error (error, PS_ERROR_PARSE,
@@ -288,12 +352,13 @@ ps_flags_refuse (const char *word, const char *const *others, GError **error)
     if (ps_key_get_info (key).flag != NULL)
       g_ptr_array_add (names, (gpointer) ps_key_get_info (key).flag);
   for (guint i = 0; i < G_N_ELEMENTS (other_flags); i++)
-    g_ptr_array_add (names, (gpointer) other_flags[i].name);
+    if (other_flags[i].take != NULL)
+      g_ptr_array_add (names, (gpointer) other_flags[i].name);
   g_ptr_array_add (names, NULL);
 
-  const char *nearest = ps_text_nearest (name, (const char *const *) names->pdata);
+  const char *nearest = ps_text_suggest (name, (const char *const *) names->pdata);
 
-  if (ps_text_resembles (name, nearest))
+  if (nearest != NULL)
     ps_set_error (error, PS_ERROR_PARSE, N_ ("Unknown option “%s”. Did you mean “--%s”?"), excerpt,
                   nearest);
   else
@@ -318,12 +383,15 @@ ps_flags_change_problem (const PsFlags *flags)
     if (ps_flags_has (flags, key))
       return TRUE;
 
-  return flags->recipe != NULL || flags->pin != NULL;
+  return flags->recipe != NULL || flags->pin != NULL || flags->pads_same;
 }
 
 void
 ps_flags_merge (PsFlags *flags, const PsFlags *later)
 {
+  if (later->pads_same)
+    take_padding (flags, "same", NULL);
+
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     for (int dim = PS_ALL_DIMS; dim < PS_MAX_DIMS; dim++)
       if (later->values[key][dim + 1] != NULL)
@@ -350,6 +418,29 @@ count_dims (const PsFlags *flags)
       n_dims = ps_shape_text_count_dims (flags->values[key][0]);
 
   return CLAMP (n_dims, 1, PS_MAX_DIMS);
+}
+
+/* As TensorFlow's SAME and ONNX's SAME_UPPER: an odd element goes at the upper end. */
+static gboolean
+apply_same_padding (const PsFlags *flags, PsProblem *problem, GError **error)
+{
+  for (int d = 0; d < (int) problem->n_dims; d++)
+    {
+      const PsAxis *axis = &problem->axes[d];
+      const guint64 reach = (axis->size - 1) / axis->stride * axis->stride + ps_axis_extent (axis);
+      const guint64 total = reach - MIN (reach, axis->size);
+
+      for (PsKey key = PS_KEY_PAD_LOWER; key <= PS_KEY_PAD_UPPER; key++)
+        {
+          const guint64 share = (total + (key == PS_KEY_PAD_UPPER)) / 2;
+
+          if (flags->values[key][0] == NULL && flags->values[key][d + 1] == NULL
+              && !ps_problem_set_number (problem, (PsField){ key, d }, (double) share, error))
+            return FALSE;
+        }
+    }
+
+  return TRUE;
 }
 
 static gboolean
@@ -398,6 +489,9 @@ ps_flags_apply (const PsFlags *flags, PsProblem *problem, GError **error)
         return FALSE;
       }
 
+  if (flags->pads_same && !apply_same_padding (flags, problem, error))
+    return FALSE;
+
   if (flags->recipe != NULL
       && !ps_recipe_from_string (flags->recipe, problem->n_dims, &problem->recipe, error))
     {
@@ -416,5 +510,5 @@ ps_flags_clear (PsFlags *flags)
 
   g_clear_pointer (&flags->recipe, g_free);
   g_clear_pointer (&flags->pin, g_free);
-  flags->has_phase = FALSE;
+  flags->pads_same = flags->has_phase = FALSE;
 }

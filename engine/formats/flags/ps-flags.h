@@ -9,8 +9,9 @@ typedef struct
 {
   /* By key, then the text for all dimensions followed by that for each one. NULL if not given. */
   char *values[PS_N_KEYS][1 + PS_MAX_DIMS];
-  char *recipe; /* as ps_recipe_from_string() takes it */
-  char *pin;    /* the JSON of the key `pin`, or "" for none */
+  char *recipe;       /* as ps_recipe_from_string() takes it */
+  char *pin;          /* the JSON of the key `pin`, or "" for none */
+  gboolean pads_same; /* the ends that `values` leaves out get what keeps a stride-1 field's size */
   gboolean has_phase;
   PsPhase phase;
 } PsFlags;
@@ -24,6 +25,9 @@ gboolean ps_flags_word_is (const char *word, const char *name);
 
 /* The value of `--name=value`, which uses 1 word, or of `--name value`, which uses 2. */
 const char *ps_flags_take_value (const char *const *words, guint *n_used, GError **error);
+
+/* Whether `word` is an option whose hyphens a word processor made into a long dash. */
+gboolean ps_flags_word_has_long_dash (const char *word);
 
 /* The error for a word that nobody took. It offers the nearest of these flags and of `others`,
  * which are names without dashes and end with NULL. */

@@ -170,6 +170,13 @@ ps_conv_params_from_json (JsonObject *object, PsConvParams *params, GError **err
     "inputTransform",
     "kernelTransform",
     "outputTransform",
+    /* PopLibs' own files have these, and it reads none of them. */
+    "fp8FormatFwd",
+    "fp8FormatBwd",
+    "fp8FormatWeights",
+    "fp8ScaleFwd",
+    "fp8ScaleBwd",
+    "fp8ScaleWeights",
     NULL,
   };
 

@@ -42,36 +42,43 @@ next_line (Line *line)
   return FALSE;
 }
 
+PsJsonLinesCount
+ps_json_lines_count (const char *text, gsize length)
+{
+  PsJsonLinesCount count = { 0 };
+
+  for (Line line = { text, text + length }; next_line (&line);)
+    {
+      /* A comment is better named as a slip in one document. */
+      count.n_lines += line.text[0] != '/';
+      count.n_objects += line.text[0] == '{' && line.text[line.length - 1] == '}';
+    }
+
+  return count;
+}
+
 gboolean
 ps_json_lines_sniff (const char *text, gsize length)
 {
-  gsize n_lines = 0;
-  gboolean has_object = FALSE;
+  const PsJsonLinesCount count = ps_json_lines_count (text, length);
+  Line first = { text, text + length };
 
-  for (Line line = { text, text + length }; (n_lines < 2 || !has_object) && next_line (&line);)
-    {
-      n_lines += line.text[0] != '/'; /* a comment is better named as a slip in one document */
-      has_object |= line.text[0] == '{' && line.text[line.length - 1] == '}';
-    }
-
-  return n_lines >= 2 && has_object && !ps_json_is_valid (text, length);
+  /* A list, or an object spread over lines, is one document even if it has a slip. */
+  return count.n_lines >= 2 && count.n_objects > 0 && next_line (&first) && first.text[0] != '['
+         && (first.text[0] != '{' || first.length > 1) && !ps_json_is_valid (text, length);
 }
 
 static gboolean
 check_count (const char *text, gsize length, GError **error)
 {
-  gsize n_lines = 0;
+  if (ps_json_lines_count (text, length).n_lines <= PS_MAX_LAYERS)
+    return TRUE;
 
-  for (Line line = { text, text + length }; next_line (&line);)
-    if (++n_lines > PS_MAX_LAYERS)
-      {
-        ps_set_error (error, PS_ERROR_LIMIT,
-                      N_ ("There are more than %d lines, which is the limit. Split the file."),
-                      PS_MAX_LAYERS);
-        return FALSE;
-      }
+  ps_set_error (error, PS_ERROR_LIMIT,
+                N_ ("There are more than %d lines, which is the limit. Split the file."),
+                PS_MAX_LAYERS);
 
-  return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -80,20 +87,11 @@ add_layer (PsLayers *layers, PsJsonExtent json, gsize line, GCancellable *cancel
 {
   g_autoptr (GError) fault = NULL;
   PsProblem problem;
-  gboolean is_read = ps_problem_from_json (json.text, json.length, MAX (line, 1), &problem, &fault);
-  PsLayer *layer = ps_layers_add (layers, is_read ? problem.name : "",
-                                  is_read ? ps_pool_type_to_string (problem.type) : "", error);
 
-  if (layer == NULL)
-    return FALSE;
+  ps_problem_from_json (json.text, json.length, json.line, &problem, &fault);
 
-  layer->line = line;
-  if (is_read)
-    ps_layer_set_problem (layer, &problem);
-  else
-    ps_layer_refuse (layer, fault);
-
-  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+  return ps_layers_add_read (layers, &problem, fault, line, error)
+         && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
 PsLayers *
@@ -105,17 +103,19 @@ ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable, G
     return NULL;
 
   for (Line line = { text, text + length }; next_line (&line);)
-    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length }, line.number, cancellable,
-                    error))
+    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length, line.number }, line.number,
+                    cancellable, error))
       return NULL;
 
   return g_steal_pointer (&layers);
 }
 
 PsLayers *
-ps_json_results_read (const GArray *problems, GCancellable *cancellable, GError **error)
+ps_json_outline_read (const PsJsonOutline *outline, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_RESULT);
+  g_autoptr (PsLayers) layers =
+      ps_layers_new (outline->is_list ? PS_SOURCE_LINES : PS_SOURCE_RESULT);
+  const GArray *problems = outline->held;
 
   if (!ps_layers_check_count (problems->len, error))
     return NULL;

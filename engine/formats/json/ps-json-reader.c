@@ -23,13 +23,15 @@ scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError
 
   if (!g_utf8_validate_len (text, length, &invalid))
     {
+      for (; text < invalid; text++)
+        first_line += *text == '\n';
+
       ps_set_error (error, PS_ERROR_PARSE,
-                    N_ ("Line %zu is not UTF-8 text. Save the file as UTF-8."),
-                    ps_json_line_of (text, invalid, first_line));
+                    N_ ("Line %zu is not UTF-8 text. Save the file as UTF-8."), first_line);
       return FALSE;
     }
 
-  return ps_json_scan (text, length, first_line, pick, error);
+  return ps_json_scan ((PsJsonExtent){ text, length, first_line }, pick, error);
 }
 
 gboolean
@@ -47,6 +49,12 @@ ps_json_check_size (gsize length, GError **error)
   return TRUE;
 }
 
+static void
+note_line (JsonParser *parser, gpointer error, guint *line)
+{
+  *line = json_parser_get_current_line (parser);
+}
+
 JsonObject *
 ps_json_parse_member (const char *text, gsize length, const char *member, gsize first_line,
                       GError **error)
@@ -60,9 +68,7 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
 
   if (part.text[ps_text_count_space (part.text, part.length)] != '{')
     {
-      ps_set_error (error, PS_ERROR_PARSE,
-                    N_ ("It is JSON, but not an object in braces. For several problems, put "
-                        "one object on each line."));
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("It is JSON, but not an object in braces."));
       return NULL;
     }
 
@@ -70,9 +76,19 @@ ps_json_parse_member (const char *text, gsize length, const char *member, gsize 
     return NULL;
 
   g_autoptr (JsonParser) parser = json_parser_new ();
+  guint fault_line = 1;
 
-  if (!json_parser_load_from_data (parser, part.text, (gssize) part.length, error))
-    return NULL;
+  g_signal_connect (parser, "error", G_CALLBACK (note_line), &fault_line);
+  if (!json_parser_load_from_data (parser, part.text, (gssize) part.length, NULL))
+    {
+      /* json-glib's own words name its tokens, and cannot be kept as a message. */
+      g_autoptr (PsMessage) slip = ps_message_new (
+          N_ ("a comma, a colon, a bracket or a value is missing, or one is too many."));
+
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("Not valid JSON at line %zu: %p"),
+                    part.line + fault_line - 1, slip);
+      return NULL;
+    }
 
   return json_node_dup_object (json_parser_get_root (parser));
 }
@@ -95,6 +111,7 @@ ps_json_outline (const char *text, gsize length, const char *member, PsJsonOutli
   if (!scan (text, length, 1, &pick, error))
     return FALSE;
 
+  outline->is_list = pick.is_list;
   if (pick.found.text + pick.found.length != text + length)
     {
       g_array_set_size (outline->held, 0);

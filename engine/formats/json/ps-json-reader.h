@@ -13,6 +13,7 @@ typedef struct
 {
   const char *text;
   gsize length;
+  gsize line; /* where it starts */
 } PsJsonExtent;
 
 /* The root is an object, or this fails. */
@@ -26,15 +27,17 @@ JsonObject *ps_json_parse_member (const char *text, gsize length, const char *me
 /* Parsing checks this too, but only after a pass over the text. */
 gboolean ps_json_check_size (gsize length, GError **error);
 
+/* Whether the text is one value whose tokens are JSON's. */
 gboolean ps_json_is_valid (const char *text, gsize length);
 
 /* The parts of a document that may be too large to build. */
 typedef struct
 {
-  /* Of PsJsonExtent: the object under the root's `member`; or else those under `member` in the
-   * items of the root's lists, of which there may be none. */
+  /* Of PsJsonExtent: the items of a root that is a list; or the object under the root's `member`;
+   * or else those under `member` in the items of the root's lists, of which there may be none. */
   GArray *held;
   JsonObject *scalars; /* the root's short strings, numbers and booleans */
+  gboolean is_list;
 } PsJsonOutline;
 
 gboolean ps_json_outline (const char *text, gsize length, const char *member,

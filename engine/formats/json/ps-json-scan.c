@@ -1,4 +1,5 @@
-/* A recursive descent that only looks for what is wrong, so as to say it in the user's terms. */
+/* One pass over the tokens, for what json-glib lets through, misnames or crashes on. How commas and
+ * colons join the tokens is left to json-glib. */
 
 #include "config.h"
 
@@ -12,394 +13,280 @@
 #include <string.h>
 
 #define MAX_INTEGER_DIGITS 18 /* always fits 64 bits */
-#define MAX_NUMBER_BYTES 64
-#define QUOTED_BYTES 24
 #define MAX_SCALARS_BYTES 4096
 /* An object with more keys than this is refused by whoever reads it, for its unknown ones. */
 #define KEYS_COMPARED 32
 
+/* An open bracket. */
 typedef struct
 {
-  const char *text;
-  const char *at;
+  PsJsonExtent start;
+  PsJsonExtent key; /* with its quotes, while its value is being read; else empty */
+  PsJsonExtent keys[KEYS_COMPARED];
+  guint n_keys;
+} Level;
+
+typedef struct
+{
+  PsJsonExtent token;
   const char *end;
-  gsize first_line;
-  PsJsonExtent key; /* the latest, without its quotes */
+  guint depth;
+  Level *levels; /* from 1 to `depth` */
   PsJsonPick *pick;
   GError **error;
 } Scanner;
 
-static gboolean scan_value (Scanner *scanner, guint depth);
-
-gsize
-ps_json_line_of (const char *text, const char *at, gsize first_line)
-{
-  for (; text < at; text++)
-    first_line += *text == '\n';
-
-  return first_line;
-}
-
 static gboolean
-fail_with (Scanner *scanner, PsError code, const char *slip)
+fail (Scanner *scanner, PsMessage *taken)
 {
-  ps_set_error (scanner->error, code, N_ ("Not valid JSON at line %zu: %s"),
-                ps_json_line_of (scanner->text, scanner->at, scanner->first_line), slip);
+  g_autoptr (PsMessage) slip = taken;
+
+  ps_set_error (scanner->error,
+                scanner->depth > PS_MAX_JSON_DEPTH ? PS_ERROR_LIMIT : PS_ERROR_PARSE,
+                N_ ("Not valid JSON at line %zu: %p"), scanner->token.line, slip);
 
   return FALSE;
 }
 
-static gboolean
-fail (Scanner *scanner, const char *slip)
-{
-  return fail_with (scanner, PS_ERROR_PARSE, slip);
-}
-
 static char *
-quote (const char *text, gsize length)
+quote (PsJsonExtent extent)
 {
-  g_autofree char *copy = g_strndup (text, MIN (length, 256));
-
-  copy[strcspn (copy, "\r\n")] = '\0';
+  const gboolean is_string = extent.length > 1 && *extent.text == '"';
+  g_autofree char *copy =
+      g_strndup (extent.text + is_string, MIN (extent.length - (is_string ? 2 : 0), 256));
 
   return ps_text_excerpt (copy);
 }
 
-static char
-peek (const Scanner *scanner)
-{
-  return scanner->at < scanner->end ? *scanner->at : '\0';
-}
-
-static inline gboolean
-accept (Scanner *scanner, const char *word)
-{
-  const char *at = scanner->at;
-
-  for (; *word != '\0'; word++, at++)
-    if (at == scanner->end || *at != *word)
-      return FALSE;
-
-  scanner->at = at;
-
-  return TRUE;
-}
-
-static inline void
-skip_space (Scanner *scanner)
-{
-  for (char c = peek (scanner); c == ' ' || c == '\n' || c == '\r' || c == '\t'; c = peek (scanner))
-    scanner->at++;
-}
-
-/* Names the usual slips, and otherwise what was `expected` here. */
 static gboolean
-fail_unexpected (Scanner *scanner, const char *expected)
+extents_equal (PsJsonExtent a, PsJsonExtent b)
 {
-  if (scanner->at == scanner->end)
-    {
-      while (g_ascii_isspace (scanner->at[-1]))
-        scanner->at--;
-
-      return fail (scanner, _ ("the text is cut short. Close every bracket and quote."));
-    }
-
-  if (accept (scanner, "//"))
-    return fail (scanner, _ ("a // comment, which JSON does not allow. Remove it."));
-  if (accept (scanner, "/*") || accept (scanner, "#"))
-    return fail (scanner, _ ("a comment, which JSON does not allow. Remove it."));
-  if (accept (scanner, "'") || accept (scanner, "“") || accept (scanner, "”"))
-    return fail (scanner, _ ("the wrong kind of quotes. Use plain double quotes."));
-
-  const char *stop = scanner->at + MIN (scanner->end - scanner->at, QUOTED_BYTES);
-
-  g_utf8_validate_len (scanner->at, (gsize) (stop - scanner->at), &stop);
-
-  g_autofree char *found = quote (scanner->at, (gsize) (stop - scanner->at));
-  /* Translators: the second %s is a phrase such as “a value”. */
-  g_autofree char *slip = g_strdup_printf (_ ("found “%s” in place of %s."), found, expected);
-
-  return fail (scanner, slip);
+  return a.length == b.length && memcmp (a.text, b.text, a.length) == 0;
 }
 
-/* After "\u". Returns -1 unless four hexadecimal digits follow. */
+/* The code unit of a "\uXXXX" at `at`, or -1. */
 static int
-scan_code_unit (Scanner *scanner)
+read_escape (const char *at, const char *end)
 {
-  int unit = 0;
+  int unit = end - at >= 6 && at[0] == '\\' && at[1] == 'u' ? 0 : -1;
 
-  for (guint i = 0; i < 4; i++, scanner->at++)
-    {
-      if (!g_ascii_isxdigit (peek (scanner)))
-        return -1;
-      unit = unit * 16 + g_ascii_xdigit_value (peek (scanner));
-    }
+  for (guint i = 2; i < 6 && unit >= 0; i++)
+    unit = g_ascii_isxdigit (at[i]) ? unit * 16 + g_ascii_xdigit_value (at[i]) : -1;
 
   return unit;
 }
 
-static gboolean
-scan_escape (Scanner *scanner)
+/* Of the escape at `at`; 0 if it stands for no character. */
+static gsize
+measure_escape (const char *at, const char *end)
 {
-  if (!accept (scanner, "u"))
-    return peek (scanner) != '\0' && strchr ("\"\\/bfnrt", *scanner->at++) != NULL;
+  const int unit = read_escape (at, end);
 
-  int unit = scan_code_unit (scanner);
+  if ((unit & ~0x3ff) == 0xd800)
+    return (read_escape (at + 6, end) & ~0x3ff) == 0xdc00 ? 12 : 0;
+  if (unit > 0 && (unit & ~0x3ff) != 0xdc00)
+    return 6;
 
-  if (unit >= 0xd800 && unit < 0xdc00)
-    return accept (scanner, "\\u") && (scan_code_unit (scanner) & ~0x3ff) == 0xdc00;
-
-  return unit > 0 && (unit & ~0x3ff) != 0xdc00;
+  return end - at >= 2 && strchr ("\"\\/bfnrt", at[1]) != NULL ? 2 : 0;
 }
 
-/* After the opening quote. */
 static gboolean
 scan_string (Scanner *scanner)
 {
-  while (scanner->at < scanner->end)
+  const char *at = scanner->token.text + 1;
+
+  for (gsize length = 0; at < scanner->end && *at != '"'; at += length)
     {
-      guchar c = (guchar) *scanner->at;
-
-      if (c < ' ')
-        return fail (
-            scanner,
-            _ ("a line break or tab inside quotes. Close the quotes, or write it as \\n or \\t."));
-
-      scanner->at++;
-      if (c == '"')
-        return TRUE;
-      if (c == '\\' && !scan_escape (scanner))
-        return fail (scanner, _ ("a backslash that does not stand for a character. Write a plain "
-                                 "backslash as \\\\."));
+      length = *at == '\\' ? measure_escape (at, scanner->end) : 1;
+      if (length == 0)
+        return fail (scanner, ps_message_new (N_ (
+                                  "a backslash that does not stand for a character. Write a plain "
+                                  "backslash as \\\\.")));
+      if ((guchar) *at < ' ')
+        return fail (scanner, ps_message_new (N_ ("a line break or tab inside quotes. Close the "
+                                                  "quotes, or write it as \\n or \\t.")));
     }
 
-  return fail_unexpected (scanner, "");
+  /* A string that is cut short leaves its brackets open. */
+  scanner->token.length = (gsize) (at - scanner->token.text) + (at < scanner->end);
+
+  return TRUE;
 }
 
-static gsize
-skip_digits (Scanner *scanner)
+/* Whether a word is a number in JSON's decimal form, which json-glib does not insist on. */
+static gboolean
+is_decimal (const char *word, double *value)
 {
-  const char *start = scanner->at;
+  const char *digits = word + (*word == '-');
+  const char *point = strchr (word, '.');
 
-  while (g_ascii_isdigit (peek (scanner)))
-    scanner->at++;
-
-  return (gsize) (scanner->at - start);
+  return g_ascii_isdigit (digits[0]) && (digits[0] != '0' || !g_ascii_isdigit (digits[1]))
+         && (point == NULL || g_ascii_isdigit (point[1])) && ps_text_to_number (word, value);
 }
 
 static gboolean
-is_representable (const char *text, gsize length)
+scan_word (Scanner *scanner)
 {
-  g_autofree char *number = length <= MAX_NUMBER_BYTES ? g_strndup (text, length) : NULL;
+  PsJsonExtent *token = &scanner->token;
+  char word[64] = "";
+  double value = 0;
 
-  return number != NULL && isfinite (g_ascii_strtod (number, NULL));
-}
+  while (token->text + token->length < scanner->end
+         && strchr (" \t\r\n,:{}[]\"/", token->text[token->length]) == NULL)
+    token->length++;
+  memcpy (word, token->text, MIN (token->length, sizeof word - 1));
 
-static gboolean
-scan_number (Scanner *scanner)
-{
-  const char *start = scanner->at;
+  const gboolean is_number = is_decimal (word, &value);
 
-  accept (scanner, "-");
-
-  gboolean starts_with_zero = peek (scanner) == '0';
-  gsize n_digits = skip_digits (scanner);
-  const char *integer_end = scanner->at;
-  gboolean well_formed = n_digits == 1 || (n_digits > 1 && !starts_with_zero);
-
-  if (accept (scanner, "."))
-    well_formed &= skip_digits (scanner) > 0;
-  if (accept (scanner, "e") || accept (scanner, "E"))
-    {
-      if (!accept (scanner, "+"))
-        accept (scanner, "-");
-      well_formed &= skip_digits (scanner) > 0;
-    }
-
-  gsize length = (gsize) (scanner->at - start);
-
-  if (!well_formed || g_ascii_isalpha (peek (scanner)))
-    {
-      scanner->at = start;
-      return fail_unexpected (scanner, _ ("a decimal number"));
-    }
-
-  if (scanner->at == integer_end ? n_digits <= MAX_INTEGER_DIGITS
-                                 : is_representable (start, length))
+  if (is_number ? token->length < sizeof word && isfinite (value)
+                      && (token->length <= MAX_INTEGER_DIGITS || strpbrk (word, ".eE") != NULL)
+                : g_strv_contains ((const char *const[]){ "true", "false", "null", NULL }, word))
     return TRUE;
 
-  g_autofree char *key = quote (scanner->key.text, scanner->key.length);
-  g_autofree char *number = quote (start, length);
+  if (*word == '/' || *word == '#')
+    return fail (scanner, ps_message_new (N_ ("a comment, which JSON does not allow. Remove it.")));
+  if (*word == '\'' || g_str_has_prefix (word, "“") || g_str_has_prefix (word, "”"))
+    return fail (scanner,
+                 ps_message_new (N_ ("the wrong kind of quotes. Use plain double quotes.")));
+
+  const PsJsonExtent key = scanner->levels[scanner->depth].key;
+  g_autofree char *found = quote (*token);
+  g_autofree char *name = key.length > 0 ? quote (key) : g_strdup ("JSON");
+
+  if (!is_number)
+    return fail (
+        scanner,
+        ps_message_new (
+            N_ ("“%s” is not a decimal number, true, false, null or text in double quotes."),
+            found));
 
   ps_set_error (scanner->error, PS_ERROR_LIMIT,
-                N_ ("%s is %s at line %zu, which has too many digits. Use a smaller number."), key,
-                number, ps_json_line_of (scanner->text, start, scanner->first_line));
+                N_ ("%s is %s at line %zu, which has too many digits. Use a smaller number."), name,
+                found, token->line);
 
   return FALSE;
 }
 
-/* After an item of a list or an object that ends with `close`. */
 static gboolean
-scan_separator (Scanner *scanner, const char *close, gboolean *closed)
+take_key (Scanner *scanner, PsJsonExtent key)
 {
-  skip_space (scanner);
+  Level *level = &scanner->levels[scanner->depth];
 
-  const char *comma = scanner->at;
-
-  *closed = accept (scanner, close);
-  if (*closed)
-    return TRUE;
-  if (!accept (scanner, ","))
-    return fail_unexpected (scanner, _ ("a comma or a closing bracket"));
-
-  skip_space (scanner);
-  if (peek (scanner) != *close)
-    return TRUE;
-
-  scanner->at = comma;
-
-  return fail (scanner, _ ("a trailing comma before the closing bracket. Remove it."));
-}
-
-static gboolean
-extent_is (PsJsonExtent extent, const char *text, gsize length)
-{
-  return extent.length == length && memcmp (extent.text, text, length) == 0;
-}
-
-static gboolean
-scan_key (Scanner *scanner, const PsJsonExtent *earlier, guint n_earlier)
-{
-  if (!accept (scanner, "\""))
-    return fail_unexpected (scanner, _ ("a key in double quotes"));
-
-  const char *start = scanner->at;
-
-  if (!scan_string (scanner))
-    return FALSE;
-
-  scanner->key = (PsJsonExtent){ start, (gsize) (scanner->at - 1 - start) };
-  for (guint i = 0; i < n_earlier; i++)
-    if (extent_is (earlier[i], start, scanner->key.length))
+  for (guint i = 0; i < level->n_keys; i++)
+    if (extents_equal (level->keys[i], key))
       {
-        g_autofree char *key = quote (start, scanner->key.length);
-        g_autofree char *slip =
-            g_strdup_printf (_ ("the key “%s” appears twice. Remove the duplicate."), key);
+        g_autofree char *name = quote (key);
 
-        return fail (scanner, slip);
+        return fail (scanner, ps_message_new (
+                                  N_ ("the key “%s” appears twice. Remove the duplicate."), name));
       }
 
-  skip_space (scanner);
+  level->key = key;
+  if (level->n_keys < KEYS_COMPARED)
+    level->keys[level->n_keys++] = key;
 
-  return accept (scanner, ":") || fail_unexpected (scanner, _ ("a colon"));
+  return TRUE;
 }
 
 static void
-pick_member (PsJsonPick *pick, guint depth, PsJsonExtent key, PsJsonExtent value)
+take_value (Scanner *scanner, PsJsonExtent value)
 {
-  gboolean is_object = value.text[0] == '{';
+  PsJsonPick *pick = scanner->pick;
+  const guint depth = scanner->depth;
+  const PsJsonExtent key = scanner->levels[depth].key;
+  const gboolean is_member = *value.text == '{' && pick->member != NULL
+                             && key.length == strlen (pick->member) + 2
+                             && memcmp (key.text + 1, pick->member, key.length - 2) == 0;
 
-  if (is_object && pick->member != NULL && extent_is (key, pick->member, strlen (pick->member)))
-    {
-      if (depth == 1)
-        pick->found = value;
-      else if (depth == 3 && pick->nested != NULL)
-        g_array_append_val (pick->nested, value);
-    }
+  pick->is_list = depth > 0 ? *scanner->levels[1].start.text == '[' : *value.text == '[';
+  scanner->levels[depth].key.length = 0;
 
-  if (depth == 1 && !is_object && value.text[0] != '[' && pick->scalars != NULL
-      && pick->scalars->len + key.length + value.length < MAX_SCALARS_BYTES)
-    g_string_append_printf (pick->scalars, "%s\"%.*s\":%.*s", pick->scalars->len > 0 ? "," : "",
+  if (pick->nested != NULL && (pick->is_list ? depth == 1 : is_member && depth == 3))
+    g_array_append_val (pick->nested, value);
+  else if (is_member && depth == 1)
+    pick->found = value;
+  else if (depth == 1 && key.length > 0 && strchr ("{[", *value.text) == NULL
+           && pick->scalars != NULL
+           && pick->scalars->len + key.length + value.length < MAX_SCALARS_BYTES)
+    g_string_append_printf (pick->scalars, "%s%.*s:%.*s", pick->scalars->len > 0 ? "," : "",
                             (int) key.length, key.text, (int) value.length, value.text);
 }
 
 static gboolean
-scan_object (Scanner *scanner, guint depth)
+scan_token (Scanner *scanner, PsJsonExtent previous)
 {
-  PsJsonExtent keys[KEYS_COMPARED];
-  guint n_keys = 0;
+  const char c = *scanner->token.text;
+  const gboolean closes = c == '}' || c == ']';
+  Level *level = &scanner->levels[scanner->depth];
 
-  skip_space (scanner);
-  for (gboolean closed = accept (scanner, "}"); !closed;)
+  if (closes && *previous.text == ',')
     {
-      if (!scan_key (scanner, keys, n_keys))
+      scanner->token = previous;
+      return fail (scanner,
+                   ps_message_new (N_ ("a trailing comma before the closing bracket. Remove it.")));
+    }
+
+  if (scanner->depth == 0 && (closes || (previous.length > 0 && c != '/' && c != '#')))
+    return fail (scanner,
+                 ps_message_new (N_ ("more follows the closing bracket. For several problems, use "
+                                     "a list, or one object on each line.")));
+
+  if (c == '{' || c == '[')
+    {
+      if (++scanner->depth > PS_MAX_JSON_DEPTH)
+        return fail (scanner,
+                     ps_message_new (N_ ("brackets are nested past the limit of %d levels."),
+                                     PS_MAX_JSON_DEPTH));
+
+      level[1].start = scanner->token;
+      level[1].key.length = level[1].n_keys = 0;
+    }
+  else if (closes)
+    {
+      level->start.length = (gsize) (scanner->token.text + 1 - level->start.text);
+      scanner->depth--;
+      take_value (scanner, level->start);
+    }
+  else if (c == ':')
+    {
+      return *previous.text != '"' || take_key (scanner, previous);
+    }
+  else if (c != ',')
+    {
+      if (!(c == '"' ? scan_string (scanner) : scan_word (scanner)))
         return FALSE;
-      if (n_keys < KEYS_COMPARED)
-        keys[n_keys++] = scanner->key;
 
-      skip_space (scanner);
-
-      PsJsonExtent key = scanner->key;
-      const char *start = scanner->at;
-
-      if (!scan_value (scanner, depth))
-        return FALSE;
-
-      pick_member (scanner->pick, depth, key,
-                   (PsJsonExtent){ start, (gsize) (scanner->at - start) });
-      if (!scan_separator (scanner, "}", &closed))
-        return FALSE;
+      take_value (scanner, scanner->token);
     }
 
   return TRUE;
-}
-
-static gboolean
-scan_list (Scanner *scanner, guint depth)
-{
-  skip_space (scanner);
-  for (gboolean closed = accept (scanner, "]"); !closed;)
-    if (!scan_value (scanner, depth) || !scan_separator (scanner, "]", &closed))
-      return FALSE;
-
-  return TRUE;
-}
-
-static gboolean
-scan_value (Scanner *scanner, guint depth)
-{
-  char first = peek (scanner);
-
-  if (first == '-' || g_ascii_isdigit (first))
-    return scan_number (scanner);
-  if (accept (scanner, "\""))
-    return scan_string (scanner);
-  if (first != '{' && first != '[')
-    return accept (scanner, "true") || accept (scanner, "false") || accept (scanner, "null")
-           || fail_unexpected (scanner, _ ("a value"));
-
-  if (depth == PS_MAX_JSON_DEPTH)
-    {
-      g_autofree char *slip = g_strdup_printf (
-          _ ("brackets are nested past the limit of %d levels."), PS_MAX_JSON_DEPTH);
-
-      return fail_with (scanner, PS_ERROR_LIMIT, slip);
-    }
-
-  scanner->at++;
-
-  return first == '{' ? scan_object (scanner, depth + 1) : scan_list (scanner, depth + 1);
 }
 
 gboolean
-ps_json_scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick, GError **error)
+ps_json_scan (PsJsonExtent json, PsJsonPick *pick, GError **error)
 {
-  Scanner scanner = {
-    .text = text,
-    .at = text,
-    .end = text + length,
-    .first_line = first_line,
-    .key = { "JSON", strlen ("JSON") },
-    .pick = pick,
-    .error = error,
-  };
+  g_autofree Level *levels = g_new (Level, PS_MAX_JSON_DEPTH + 1);
+  Scanner scanner = { { "", 0, json.line }, json.text + json.length, 0, levels, pick, error };
+  gsize line = json.line;
 
-  pick->found = (PsJsonExtent){ text, length };
-  skip_space (&scanner);
-  if (!scan_value (&scanner, 0))
-    return FALSE;
+  levels[0] = (Level){ 0 };
+  pick->found = json;
 
-  skip_space (&scanner);
+  for (const char *at = json.text; at < scanner.end; at++)
+    {
+      const PsJsonExtent previous = scanner.token;
 
-  return scanner.at == scanner.end || fail_unexpected (&scanner, _ ("the end of the text"));
+      line += *at == '\n';
+      if (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t')
+        continue;
+
+      scanner.token = (PsJsonExtent){ at, 1, line };
+      if (!scan_token (&scanner, previous))
+        return FALSE;
+      at += scanner.token.length - 1;
+    }
+
+  return scanner.depth == 0
+         || fail (&scanner,
+                  ps_message_new (N_ ("the text is cut short. Close every bracket and quote.")));
 }

@@ -1,4 +1,4 @@
-/* The grammar of JSON, checked without building anything. Private to ps-json-reader.c. */
+/* The tokens of JSON, checked without building anything. Private to ps-json-reader.c. */
 
 #pragma once
 
@@ -9,12 +9,10 @@ typedef struct
 {
   const char *member;
   PsJsonExtent found; /* the object under the root's `member`, or else the whole text */
-  GArray *nested;     /* gains the objects under `member` in the items of the root's lists */
+  GArray *nested;     /* gains what a PsJsonOutline holds, if that is not `found` */
   GString *scalars; /* gains the root's first short members that hold no others, comma separated */
+  gboolean is_list; /* the root */
 } PsJsonPick;
 
-/* `text` is valid UTF-8 and not blank. */
-gboolean ps_json_scan (const char *text, gsize length, gsize first_line, PsJsonPick *pick,
-                       GError **error);
-
-gsize ps_json_line_of (const char *text, const char *at, gsize first_line);
+/* The text is valid UTF-8 and not blank. */
+gboolean ps_json_scan (PsJsonExtent json, PsJsonPick *pick, GError **error);

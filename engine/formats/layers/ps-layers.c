@@ -183,6 +183,26 @@ ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **erro
   return layer;
 }
 
+gboolean
+ps_layers_add_read (PsLayers *layers, const PsProblem *problem, const GError *fault, gsize line,
+                    GError **error)
+{
+  PsLayer *layer =
+      ps_layers_add (layers, fault == NULL ? problem->name : "",
+                     fault == NULL ? ps_pool_type_to_string (problem->type) : "", error);
+
+  if (layer == NULL)
+    return FALSE;
+
+  layer->line = line;
+  if (fault == NULL)
+    ps_layer_set_problem (layer, problem);
+  else
+    ps_layer_refuse (layer, fault);
+
+  return TRUE;
+}
+
 void
 ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason)
 {

@@ -12,7 +12,7 @@ typedef enum
 {
   PS_SOURCE_PROBLEM,
   PS_SOURCE_RESULT, /* or a report: it holds a problem, but must not be saved over with one */
-  PS_SOURCE_LINES,  /* JSON Lines */
+  PS_SOURCE_LINES,  /* JSON Lines, a JSON list, or several commands */
   PS_SOURCE_FLAGS,  /* or a pasted command line */
   PS_SOURCE_PRESET,
   PS_SOURCE_ONNX,
@@ -127,9 +127,12 @@ PsProblem ps_layer_pin_logged (const PsLayer *layer);
 
 /* For readers. Strings are copied and made valid UTF-8. A format is as for ps_message_new(). */
 
-/* Both fail past PS_MAX_LAYERS. */
+/* These three fail past PS_MAX_LAYERS. */
 gboolean ps_layers_check_count (guint n_layers, GError **error);
 PsLayer *ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **error);
+/* A layer with the problem that was read, or an unsupported one if reading it gave `fault`. */
+gboolean ps_layers_add_read (PsLayers *layers, const PsProblem *problem, const GError *fault,
+                             gsize line, GError **error);
 void ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason);
 void ps_layers_skip (PsLayers *layers, const char *node, const char *op, const char *format, ...)
     G_GNUC_PRINTF (4, 5);

@@ -54,7 +54,8 @@ typedef enum
 struct PsLogReader
 {
   GString *line;
-  gsize line_number;
+  gsize n_feeds;   /* line feeds so far */
+  gsize n_returns; /* carriage returns so far */
   gboolean is_log;
   GHashTable *threads; /* id to Thread */
   Block block;
@@ -145,8 +146,11 @@ get_thread (PsLogReader *reader, const PsLogRecord *record)
 static void
 begin_header (PsLogReader *reader, Thread *thread, PsPassId pass)
 {
+  /* Where there are line feeds, a return only redraws a progress bar. */
+  const gsize n_lines = reader->n_feeds > 0 ? reader->n_feeds : reader->n_returns;
+
   thread_clear_header (thread);
-  *thread = (Thread){ .pass = pass, .line = reader->line_number };
+  *thread = (Thread){ .pass = pass, .line = n_lines + 1 };
   reader->n_incomplete++;
   if (reader->block_thread == thread)
     reader->block = BLOCK_NONE;
@@ -424,7 +428,6 @@ end_line (PsLogReader *reader, GError **error)
   PsLogRecord record;
   gboolean ok = TRUE;
 
-  reader->line_number++;
   ps_log_line_clean (reader->line);
 
   if (ps_log_line_parse (text, &record))
@@ -446,27 +449,40 @@ end_line (PsLogReader *reader, GError **error)
   return ok;
 }
 
+/* `end` if there is none. */
+static const char *
+find_byte (const char *data, const char *end, char byte)
+{
+  const char *found = memchr (data, byte, (gsize) (end - data));
+
+  return found != NULL ? found : end;
+}
+
 gboolean
 ps_log_reader_feed (PsLogReader *reader, const char *data, gsize length, GError **error)
 {
   GString *line = reader->line;
+  const char *feed = NULL; /* the next line feed, or the end */
 
   for (const char *end = data + length; data < end;)
     {
-      const char *newline = memchr (data, '\n', (gsize) (end - data));
-      const char *stop = newline != NULL ? newline : end;
+      if (feed == NULL || feed < data)
+        feed = find_byte (data, end, '\n');
+
+      const char *stop = find_byte (data, feed, '\r');
       gsize n_kept = MIN ((gsize) (stop - data), MAX_LINE_BYTES);
 
       g_string_append_len (line, stop - n_kept, (gssize) n_kept);
       if (line->len > MAX_LINE_BYTES)
         g_string_erase (line, 0, (gssize) (line->len - MAX_LINE_BYTES));
 
-      if (newline == NULL)
+      if (stop == end)
         break;
       if (!end_line (reader, error))
         return FALSE;
 
-      data = newline + 1;
+      ++*(stop == feed ? &reader->n_feeds : &reader->n_returns);
+      data = stop + 1;
     }
 
   return TRUE;

@@ -1,6 +1,3 @@
-/* Files are opened by descriptor rather than as a GFile, which would load GIO's modules and cost
- * more than planning does. */
-
 #include "config.h"
 
 #include "engine/formats/source/ps-source-input.h"
@@ -8,10 +5,9 @@
 #include "engine/ps-error.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
-#include <sys/stat.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #define BLOCK_BYTES ((gsize) 64 << 10)
@@ -25,34 +21,27 @@ name_path (const char *path)
 gboolean
 ps_source_input_open (PsSourceInput *input, const char *path, GError **error)
 {
-  gboolean is_stdin = g_str_equal (path, "-");
-  struct stat status;
+  const gboolean is_stdin = g_str_equal (path, "-");
+  /* The default file system would load GIO's modules, which costs more than planning does. */
+  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+  GStatBuf status = { 0 };
 
   input->name = name_path (path);
+  input->path = is_stdin ? "/dev/stdin" : path;
   input->data = g_string_new (NULL);
 
-  int fd = is_stdin ? STDIN_FILENO : open (path, O_RDONLY | O_CLOEXEC);
+  if (g_stat (input->path, &status) != 0 && !is_stdin)
+    g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
+  else if (S_ISDIR (status.st_mode))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
+                         _ ("It is a folder. Choose a file in it."));
+  else
+    input->stream = is_stdin ? g_unix_input_stream_new (STDIN_FILENO, FALSE)
+                             : G_INPUT_STREAM (g_file_read (file, input->cancellable, error));
 
-  if (fd < 0 || fstat (fd, &status) < 0)
-    {
-      int code = errno;
+  input->size_bytes = S_ISREG (status.st_mode) ? (guint64) status.st_size : 0;
 
-      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-      return FALSE;
-    }
-
-  input->stream = g_unix_input_stream_new (fd, !is_stdin);
-  if (S_ISDIR (status.st_mode))
-    {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
-                           _ ("It is a folder. Choose a file in it."));
-      return FALSE;
-    }
-
-  if (S_ISREG (status.st_mode))
-    input->size_bytes = (guint64) status.st_size;
-
-  return TRUE;
+  return input->stream != NULL;
 }
 
 void
@@ -140,8 +129,7 @@ ps_source_input_map (PsSourceInput *input, gsize max_copied_bytes, GError **erro
                ? g_string_free_to_bytes (g_steal_pointer (&input->data))
                : NULL;
 
-  g_autoptr (GMappedFile) file = g_mapped_file_new_from_fd (
-      g_unix_input_stream_get_fd (G_UNIX_INPUT_STREAM (input->stream)), FALSE, error);
+  g_autoptr (GMappedFile) file = g_mapped_file_new (input->path, FALSE, error);
 
   return file != NULL ? g_mapped_file_get_bytes (file) : NULL;
 }

@@ -11,6 +11,7 @@ typedef struct
   gpointer progress_data;
 
   char *name; /* for messages; NULL if there is no path */
+  const char *path;
   GInputStream *stream;
   GBytes *memory;
   guint64 size_bytes; /* 0 if unknown */

@@ -1,5 +1,5 @@
 /* The first block of a source decides which reader gets it. A model is mapped, a log is streamed,
- * and only JSON is held whole. */
+ * and only JSON and commands are held whole. */
 
 #include "config.h"
 
@@ -11,6 +11,7 @@
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/formats/log/ps-log.h"
 #include "engine/formats/onnx/ps-onnx.h"
+#include "engine/formats/source/ps-foreign.h"
 #include "engine/formats/source/ps-source-input.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -21,6 +22,7 @@
 
 /* Every exporter begins a model with its IR version: field 1, a varint. */
 #define ONNX_FIRST_BYTE 0x08
+#define MAX_COMMAND_BYTES (64 << 10)
 
 static const PsFlags no_flags;
 
@@ -39,19 +41,13 @@ has_ending (const PsSourceInput *input, const char *ending)
 }
 
 static PsLayers *
-refuse (const char *message, GError **error)
-{
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, message);
-
-  return NULL;
-}
-
-static PsLayers *
 refuse_foreign (GError **error)
 {
-  return refuse (_ ("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs "
-                    "log or a pooling_layer command."),
-                 error);
+  ps_set_error (error, PS_ERROR_PARSE,
+                N_ ("It is not a problem file, JSON Lines of problems, an ONNX model, a PopLibs "
+                    "log or a pooling_layer command."));
+
+  return NULL;
 }
 
 static PsLayers *
@@ -179,7 +175,7 @@ read_problem (PsJsonExtent json, PsSourceKind kind, const PsFlags *flags, GError
   PsProblem problem;
 
   if (!ps_json_check_size (json.length, error)
-      || !ps_problem_from_json (json.text, json.length, 1, &problem, error))
+      || !ps_problem_from_json (json.text, json.length, json.line, &problem, error))
     return NULL;
 
   return list_one (&problem, kind, flags, error);
@@ -198,7 +194,7 @@ read_result (const PsJsonOutline *outline, const PsFlags *flags, GCancellable *c
       outline->held->len == 1
           ? read_problem (g_array_index (outline->held, PsJsonExtent, 0), PS_SOURCE_RESULT, flags,
                           error)
-          : overridden (ps_json_results_read (outline->held, cancellable, error), flags, error);
+          : overridden (ps_json_outline_read (outline, cancellable, error), flags, error);
 
   for (PsPhase phase = PS_PHASE_ALL; phase <= PS_PHASE_BWD && layers != NULL; phase++)
     if (g_strcmp0 (saved_phase, ps_phase_to_string (phase)) == 0)
@@ -220,19 +216,14 @@ list_json (gpointer data, const PsSourceOptions *options, GCancellable *cancella
 
   if (!ps_json_outline (json->str, json->len, "problem", &outline, error))
     return NULL;
+  if (outline.is_list)
+    return overridden (ps_json_outline_read (&outline, cancellable, error), flags, error);
   if (outline.held->len > 0)
     return read_result (&outline, flags, cancellable, error);
-
-  return read_problem ((PsJsonExtent){ json->str, json->len }, PS_SOURCE_PROBLEM, flags, error);
-}
-
-static PsLayers *
-read_json (PsSourceInput *input, const PsSourceOptions *options, GError **error)
-{
-  if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
+  if (!ps_foreign_check_json (outline.scalars, error))
     return NULL;
 
-  return read_list (list_json, input->data, input->data, options, input->cancellable, error);
+  return read_problem ((PsJsonExtent){ json->str, json->len, 1 }, PS_SOURCE_PROBLEM, flags, error);
 }
 
 static PsLayers *
@@ -250,6 +241,44 @@ read_command_line (const char *text, const PsFlags *flags, GError **error)
     layers->phase = phase;
 
   return layers;
+}
+
+/* A bad command becomes an unsupported layer. */
+static PsLayers *
+list_commands (gpointer data, const PsSourceOptions *options, GCancellable *cancellable,
+               GError **error)
+{
+  const GArray *commands = data;
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
+  guint phases = 0;
+
+  if (!ps_layers_check_count (commands->len, error))
+    return NULL;
+
+  for (guint i = 0; i < commands->len; i++)
+    {
+      const PsCommandText *command = &g_array_index (commands, PsCommandText, i);
+      g_autoptr (GError) fault = NULL;
+      PsProblem problem;
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+
+      layers->phase = PS_PHASE_ALL;
+      if (ps_command_line_parse (command->text->str, &problem, &layers->phase, &fault))
+        phases |= 1U << layers->phase;
+      ps_layers_add_read (layers, &problem, fault, command->line, NULL);
+    }
+
+  const gboolean phases_differ = (phases & (phases - 1)) != 0;
+
+  layers->phase = phases == 0 || phases_differ ? PS_PHASE_ALL : g_bit_nth_lsf (phases, -1);
+  if (phases_differ && !get_flags (options)->has_phase)
+    ps_layers_add_note (layers,
+                        N_ ("The commands ask for different passes, so both are planned for "
+                            "each. Choose one with --single-phase."));
+
+  return overridden (g_steal_pointer (&layers), get_flags (options), error);
 }
 
 static PsLayers *
@@ -293,7 +322,7 @@ read_log (PsSourceInput *input, const PsSourceOptions *options, GError **error)
   return read_list (list_log, reader, english, options, input->cancellable, error);
 }
 
-/* A list is recognised only so as to be refused well; many a log begins with "[". */
+/* Many a log begins with "[". */
 static gboolean
 begins_like_json (const char *text)
 {
@@ -311,31 +340,96 @@ mentions_command (const char *text)
          || strstr (text, "--field") != NULL || strstr (text, "--channels") != NULL;
 }
 
+/* For the readers that count lines: a return alone ends one. */
+static void
+mend_line_ends (GString *text)
+{
+  for (char *at = strchr (text->str, '\r'); at != NULL; at = strchr (at + 1, '\r'))
+    if (at[1] != '\n')
+      *at = '\n';
+}
+
+/* JSON or commands, unless the rest shows it to be a log that starts with some. */
+static PsLayers *
+read_held (PsSourceInput *input, gboolean is_json, const PsSourceOptions *options, GError **error)
+{
+  GString *text = input->data;
+
+  if (!ps_source_input_read_rest (input, PS_MAX_TEXT_BYTES, error))
+    return NULL;
+
+  if (ps_log_sniff (text->str, text->len))
+    {
+      const PsJsonLinesCount count = ps_json_lines_count (text->str, text->len);
+
+      if (!is_json || (count.n_objects < count.n_lines && !ps_json_is_valid (text->str, text->len)))
+        return read_log (input, options, error);
+    }
+
+  mend_line_ends (text);
+  if (is_json)
+    return read_list (list_json, text, text, options, input->cancellable, error);
+
+  gsize length = text->len;
+  const char *script = ps_text_skip_bom (text->str, &length);
+  g_autoptr (GArray) commands = ps_command_line_split (script);
+
+  if (commands->len > 1)
+    return read_list (list_commands, commands, commands, options, input->cancellable, error);
+
+  return text->len <= MAX_COMMAND_BYTES ? read_command_line (script, get_flags (options), error)
+                                        : refuse_foreign (error);
+}
+
+/* Whether the first block of a long text is mostly another program's output. */
+static gboolean
+is_mostly_output (const char *head, gsize length, gboolean is_json)
+{
+  const PsJsonLinesCount count = ps_json_lines_count (head, length);
+
+  if (is_json)
+    return count.n_objects > 0 && 2 * count.n_objects < count.n_lines
+           && ps_json_lines_sniff (head, length);
+
+  g_autoptr (GArray) commands = ps_command_line_split (head);
+
+  return commands->len < 2;
+}
+
 static PsLayers *
 read_any (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
   gsize length = input->data->len;
   const char *head = ps_text_skip_bom (input->data->str, &length);
-  gboolean is_binary = strlen (head) < length;
+  const gboolean is_binary = strlen (head) < length;
 
   if (input->at_end && ps_text_count_space (head, length) == length)
-    return refuse (_ ("It is empty, so it is not a problem, a model or a log."), error);
-  if (g_str_has_prefix (head, "\xff\xfe") || g_str_has_prefix (head, "\xfe\xff"))
-    return refuse (_ ("It is UTF-16 text. Save it as UTF-8."), error);
+    {
+      ps_set_error (error, PS_ERROR_PARSE,
+                    N_ ("It is empty, so it is not a problem, a model or a log."));
+      return NULL;
+    }
+
+  if (!ps_foreign_check_head (head, length, error))
+    return NULL;
   if (head[0] == ONNX_FIRST_BYTE || (has_ending (input, ".onnx") && !begins_like_json (head)))
     return read_model (input, options, error);
-  if (has_ending (input, ".json") && begins_like_json (head))
-    return read_json (input, options, error);
-  if (ps_log_sniff (head, length))
-    return read_log (input, options, error);
-  if (begins_like_json (head) || (!is_binary && ps_json_lines_sniff (head, length)))
-    return read_json (input, options, error);
-  if (is_binary)
-    return refuse_foreign (error);
-  if (input->at_end && mentions_command (head))
-    return read_command_line (head, get_flags (options), error);
 
-  return read_log (input, options, error);
+  const gboolean is_json =
+      begins_like_json (head) || (!is_binary && ps_json_lines_sniff (head, length));
+
+  if (is_json && input->at_end)
+    return read_held (input, TRUE, options, error);
+  if (ps_log_sniff (head, length) && !(is_json && has_ending (input, ".json")))
+    return read_log (input, options, error);
+  if (is_binary && !is_json)
+    return refuse_foreign (error);
+  if ((is_json || mentions_command (head))
+      && (input->at_end || !is_mostly_output (head, length, is_json)))
+    return read_held (input, is_json, options, error);
+
+  return !input->at_end || ps_foreign_check_code (head, error) ? read_log (input, options, error)
+                                                               : NULL;
 }
 
 /* Takes `loaded`, which may be NULL. */
