@@ -4,6 +4,7 @@ subdir('timing')
 subdir('execute')
 subdir('verify')
 subdir('trace')
+subdir('flow')
 subdir('analysis')
 
 # Under a sanitizer, the tests spend much of their time in the reference's loops.

@@ -1,6 +1,7 @@
 charts_sources = files(
   'ps-cycle-charts.c',
   'ps-heatmap.c',
+  'ps-lowering-chart.c',
   'ps-memory-charts.c',
   'ps-partition-chart.c',
   'ps-plane.c',
@@ -15,6 +16,7 @@ charts_sources = files(
   'ps-values-chart.c',
 )
 
+subdir('flow')
 subdir('toolkit')
 
 charts_dep = declare_dependency(

@@ -49,6 +49,10 @@ PsChart *ps_stepper_chart_new (const PsPlan *plan, const PsVertex *vertex, const
 
 /* The tensor before and after a rule; only before, if it did not apply. */
 PsChart *ps_rule_chart_new (const PsPlan *plan, const PsDecision *decision);
+/* Two tensors, with an arrow between them. */
+PsChart *ps_shapes_chart_new (const PsPlan *plan, const PsShape *before, const PsShape *after);
+/* Each step of the recipe, the rules that applied to it, and its partition. */
+PsChart *ps_lowering_chart_new (const PsPlan *plan, PsPassId pass);
 PsChart *ps_breakdown_chart_new (const PsTiming *timing, PsPassId pass);
 PsChart *ps_gap_chart_new (const PsPlan *plan, const PsStage *stage);
 

@@ -228,6 +228,9 @@ rule_draw (PsChart *chart, PsCanvas *canvas)
   double tallest;
   double scale = fit_scale (self, canvas, half, named, &tallest);
 
+  /* In a tall place, the solids keep to the middle. */
+  half.height = MIN (half.height, tallest + 3 * canvas->em);
+  half.y += (body.height - half.height - measure_captions (self, canvas, body.width)) / 2;
   half.x = body.x + (body.width - self->n_solids * (half.width + arrow) + arrow) / 2;
   for (guint i = 0; i < self->n_solids; i++)
     {
@@ -264,21 +267,39 @@ static const PsChartClass rule_class = {
 };
 
 PsChart *
-ps_rule_chart_new (const PsPlan *plan, const PsDecision *decision)
+ps_shapes_chart_new (const PsPlan *plan, const PsShape *before, const PsShape *after)
 {
   RuleChart *self = ps_chart_new (&rule_class, sizeof (RuleChart), plan);
 
-  self->n_solids = decision->applied ? 2 : 1;
+  self->n_solids = 2;
   for (guint i = 0; i < 2; i++)
     {
-      const PsShape *shape = i == 0 ? &decision->before : &decision->after;
+      const PsShape *shape = i == 0 ? before : after;
 
-      self->solids[i] = (PsSolid){ *shape, .is_grey = !decision->applied, .has_sizes = TRUE };
+      self->solids[i] = (PsSolid){ *shape, .has_sizes = TRUE };
       self->captions[i] = g_strdup (ps_word_shape (shape).str);
     }
+  self->chart.title = g_strdup_printf ("%s → %s", self->captions[0], self->captions[1]);
+  self->chart.description = g_strdup (self->chart.title);
+
+  return &self->chart;
+}
+
+PsChart *
+ps_rule_chart_new (const PsPlan *plan, const PsDecision *decision)
+{
+  RuleChart *self = (RuleChart *) ps_shapes_chart_new (plan, &decision->before, &decision->after);
+
   if (decision->applied)
     sketch_rule (self, decision);
+  else
+    {
+      self->n_solids = 1;
+      self->solids[0].is_grey = TRUE;
+    }
 
+  g_free (self->chart.title);
+  g_free (self->chart.description);
   self->chart.title = g_strdup (ps_name_rule (decision->rule));
   self->chart.description = ps_describe_decision (decision);
 

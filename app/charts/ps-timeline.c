@@ -16,13 +16,6 @@
 #define MAX_ROW_EM 2.2
 #define FEW_TILES 100 /* so that each has a line of its own */
 
-static const PsHue activity_hues[PS_N_ACTIVITIES] = {
-  [PS_ACTIVITY_SYNC] = PS_HUE_GREY,
-  [PS_ACTIVITY_EXCHANGE] = PS_HUE_ORANGE,
-  [PS_ACTIVITY_COPY] = PS_HUE_GREEN,
-  [PS_ACTIVITY_COMPUTE] = PS_HUE_BLUE,
-};
-
 typedef struct
 {
   PsChart chart;
@@ -51,7 +44,8 @@ draw_keys (const Timeline *self, PsCanvas *canvas, double x, double y, double wi
   guint n_keys = G_N_ELEMENTS (keys) - (self->timing->n_tiles <= FEW_TILES);
 
   for (PsActivity a = 0; a < PS_N_ACTIVITIES; a++)
-    keys[a] = (PsLegendKey){ ps_activity_get_label (a), canvas->palette.hues[activity_hues[a]] };
+    keys[a] =
+        (PsLegendKey){ ps_activity_get_label (a), canvas->palette.hues[ps_hue_for_activity (a)] };
 
   return 0.3 * canvas->em
          + ps_legend_draw_keys (canvas, x, y + 0.3 * canvas->em, width, keys, n_keys);
@@ -125,7 +119,7 @@ add_band (const Timeline *self, PsBoxes *boxes, PsRect content, PsRect row, guin
 
           row.x = cycle_to_x (self, content, span.begin);
           row.width = cycle_to_x (self, content, span.end) - row.x;
-          ps_boxes_add (boxes, row, boxes->canvas->palette.hues[activity_hues[a]]);
+          ps_boxes_add (boxes, row, boxes->canvas->palette.hues[ps_hue_for_activity (a)]);
         }
     }
 }

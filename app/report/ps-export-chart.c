@@ -1,8 +1,9 @@
 /* One chart by its name. A name may begin with "fwd-" or "bwd-"; without that it is of the first
- * pass that was asked for. */
+ * pass that was asked for. "flow" may be followed by a hyphen and the name of a scene. */
 
 #include "config.h"
 
+#include "app/charts/flow/ps-flow-chart.h"
 #include "app/charts/ps-charts.h"
 #include "app/report/ps-export.h"
 #include "app/report/ps-picture.h"
@@ -27,6 +28,8 @@ typedef enum
   CHART_ERRORS,
   CHART_DIFFERENCE,
   CHART_LAYERS,
+  CHART_LOWERING,
+  CHART_FLOW,
   N_CHARTS,
 } Chart;
 
@@ -48,6 +51,8 @@ static const char *const names[N_CHARTS + 1] = {
   [CHART_ERRORS] = "errors",
   [CHART_DIFFERENCE] = "difference",
   [CHART_LAYERS] = "layers",
+  [CHART_LOWERING] = "lowering",
+  [CHART_FLOW] = "flow",
 };
 
 static gboolean
@@ -60,7 +65,8 @@ parse_name (const PsReportRequest *request, guint *chart, PsPassId *pass, GError
   if (has_pass)
     *pass = lower[0] == 'f' ? PS_PASS_FWD : PS_PASS_BWD;
   for (*chart = 0; *chart < N_CHARTS; (*chart)++)
-    if (g_str_equal (name, names[*chart]))
+    if (g_str_equal (name, names[*chart])
+        || (*chart == CHART_FLOW && g_str_has_prefix (name, "flow-")))
       return TRUE;
 
   g_autofree char *shown = ps_text_excerpt (request->chart);
@@ -115,6 +121,44 @@ make_stage_chart (const PsExportLayer *layer, Chart chart, const PsPass *pass, G
 }
 
 static PsChart *
+make_flow_chart (PsExportLayer *layer, PsPassId pass, GError **error)
+{
+  const PsSelection selection = ps_selection_none (pass);
+
+  if (!ps_export_layer_simulate (layer, error))
+    return NULL;
+
+  g_autoptr (PsFlow) flow =
+      ps_flow_new (layer->timing, &selection, layer->run, layer->export->cancellable, error);
+
+  if (flow == NULL)
+    return NULL;
+
+  g_autofree char *lower = g_ascii_strdown (layer->export->request->chart, -1);
+  const char *suffix = strstr (lower, "flow-");
+  const PsFlowScene *scene =
+      ps_flow_find_scene (flow, suffix != NULL ? suffix + strlen ("flow-") : "exchange");
+
+  if (scene == NULL && suffix == NULL)
+    scene = ps_flow_find_scene (flow, "rest");
+  if (scene != NULL)
+    return ps_flow_chart_new (flow, ps_flow_scene_get_poster (scene));
+
+  g_autofree char *shown = ps_text_excerpt (suffix);
+  g_autoptr (GString) all = g_string_new (NULL);
+
+  for (guint s = 0; s < flow->n_scenes; s++)
+    {
+      g_autofree char *name = ps_flow_scene_dup_name (&flow->scenes[s]);
+
+      g_string_append_printf (all, "%sflow-%s", s > 0 ? ", " : "", name);
+    }
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               _ ("This pass has no scene “%s”. Its scenes are %s."), shown, all->str);
+  return NULL;
+}
+
+static PsChart *
 make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error)
 {
   const PsTiming *timing = layer->timing;
@@ -128,6 +172,10 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
     {
     case CHART_PARTITION:
       return ps_partition_chart_new (timing->plan, pass->lead_step, &slice);
+    case CHART_LOWERING:
+      return ps_lowering_chart_new (timing->plan, id);
+    case CHART_FLOW:
+      return make_flow_chart (layer, id, error);
     case CHART_BREAKDOWN:
       return ps_breakdown_chart_new (timing, id);
     case CHART_TIMELINE:

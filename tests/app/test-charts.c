@@ -1,7 +1,9 @@
 /* Every chart, for every route: it draws, its labels are whole and apart, and what is under the
  * pointer is what was drawn there. */
 
+#include "app/charts/flow/ps-flow-chart.h"
 #include "app/charts/ps-charts.h"
+#include "engine/recipe/ps-recipe-text.h"
 #include "sim/trace/ps-inspect.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
@@ -24,6 +26,17 @@ with_axes (PsProblem problem, guint n_dims)
   return problem;
 }
 
+static PsProblem
+with_recipe (PsProblem problem, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+
+  ps_recipe_parse (text, problem.n_dims, &problem.recipe, NULL, &error);
+  g_assert_no_error (error);
+
+  return problem;
+}
+
 static GArray *
 make_cases (void)
 {
@@ -36,6 +49,13 @@ make_cases (void)
     { "three-ipus", with_axes (ps_test_problem (PS_POOL_MAX, 6, 300, 2, 3, 0, 100), 1) },
     { "flattened", with_axes (ps_test_problem (PS_POOL_SUM, 1, 8, 1, 1, 0, 9), 3) },
     { "empty-windows", with_axes (ps_test_problem (PS_POOL_MAX, 4, 2, 2, 2, 2, 12), 4) },
+    { "fused", with_recipe (ps_test_problem (PS_POOL_MAX, 4, 12, 5, 1, 2, 6),
+                            "pool 1x5 pad 0x2; pool 5x1 pad 2x0 local") },
+    { "reshaped",
+      with_recipe (ps_test_problem (PS_POOL_AVG, 4, 8, 2, 2, 0, 12),
+                   "reshape 64; pool 2 stride 2; reshape 4x2x4; pool 1x2x1; reshape 4x4") },
+    { "no-pool", with_recipe (ps_test_problem (PS_POOL_SUM, 4, 6, 1, 1, 0, 4),
+                              "reshape 36; scale 1; reshape 6x6") },
   };
   GArray *array = g_array_new (FALSE, FALSE, sizeof (Case));
 
@@ -81,7 +101,7 @@ add_stage_charts (GPtrArray *charts, const PsPlan *plan, const PsStage *stage)
 
   add_rule_charts (charts, plan, &stage->decisions);
   g_ptr_array_add (charts, ps_gap_chart_new (plan, stage));
-  g_ptr_array_add (charts, ps_candidates_chart_new (ranking, plan->problem.n_dims));
+  g_ptr_array_add (charts, ps_candidates_chart_new (ranking, stage->view.params.n_dims));
   g_ptr_array_add (charts, ps_landscape_chart_new (landscape));
 }
 
@@ -99,6 +119,23 @@ add_step_charts (GPtrArray *charts, const PsRun *run, guint32 step)
   g_ptr_array_add (charts, ps_partition_chart_new (plan, step, &slice));
   g_ptr_array_add (charts, ps_workers_chart_new (plan, step, vertex->tile));
   g_ptr_array_add (charts, ps_stepper_chart_new (plan, vertex, stepper, 0));
+}
+
+static void
+add_flow_charts (GPtrArray *charts, const PsTiming *timing, const PsRun *run, PsPassId pass)
+{
+  PsSelection selection = ps_selection_none (pass);
+  g_autoptr (PsFlow) flow = ps_flow_new (timing, &selection, run, NULL, NULL);
+
+  for (const PsFlowScene *scene = flow->scenes; scene < flow->scenes + flow->n_scenes; scene++)
+    if (scene->ordinal == 1)
+      {
+        PsChart *chart = ps_flow_chart_new (
+            flow, scene->first_frame + g_test_rand_int_range (0, (gint32) scene->n_frames));
+
+        ps_flow_chart_set_phase (chart, 0.5);
+        g_ptr_array_add (charts, chart);
+      }
 }
 
 static GPtrArray *
@@ -126,7 +163,10 @@ make_pass_charts (const PsProblem *problem, PsPassId pass)
   g_ptr_array_add (charts, ps_values_chart_new (run, ps_pass_result_tensor (pass), &slice));
   g_ptr_array_add (charts, ps_error_map_new (run, pass, &slice));
 
-  add_rule_charts (charts, plan, &info->routes->decisions);
+  g_ptr_array_add (charts, ps_lowering_chart_new (plan, pass));
+  add_flow_charts (charts, timing, run, pass);
+  for (guint r = 0; r < info->n_routes; r++)
+    add_rule_charts (charts, plan, &info->routes[r].decisions);
   for (guint s = 0; s < info->n_stages; s++)
     add_stage_charts (charts, plan, &info->stages[s]);
   for (guint32 s = plan->program.passes[pass].steps.first;
@@ -228,7 +268,9 @@ check_items (PsChart *chart)
       PsRect rect;
 
       ps_chart_reveal (chart, item);
-      g_assert_true (ps_chart_get_item_rect (chart, item, &rect));
+      if (!ps_chart_get_item_rect (chart, item, &rect))
+        g_error ("In “%s”, item %" G_GUINT64_FORMAT " is out of view", ps_chart_get_title (chart),
+                 item);
       g_assert_cmpuint (ps_chart_pick (chart, rect.x + rect.width / 2, rect.y + rect.height / 2),
                         ==, item);
       g_assert_cmpstr (tooltip, >, "");

@@ -2,6 +2,7 @@
 sim_tests = {
   'analysis': ['sim', 'threads'],
   'faults': ['sim'],
+  'flow': ['sim'],
   'kernels': ['sim'],
   'npy': ['sim'],
   'recipes': ['sim'],
@@ -9,6 +10,7 @@ sim_tests = {
   'stepper': ['sim'],
   'structure': ['sim'],
   'timing': ['sim'],
+  'trace': ['sim'],
   'values': ['sim'],
   'verdicts': ['sim'],
 }

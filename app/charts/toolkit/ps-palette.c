@@ -83,16 +83,29 @@ ps_hue_for_figure_kind (PsFigureKind kind)
   static const PsHue hues[] = {
     [PS_FIGURE_PLANNER] = PS_HUE_PURPLE,
     [PS_FIGURE_VERTEX] = PS_HUE_BLUE,
-    [PS_FIGURE_MODELLED] = PS_HUE_ORANGE,
+    [PS_FIGURE_MODELLED] = PS_HUE_SKY,
   };
 
   return hues[kind];
 }
 
 PsHue
+ps_hue_for_activity (PsActivity activity)
+{
+  static const PsHue hues[PS_N_ACTIVITIES] = {
+    [PS_ACTIVITY_SYNC] = PS_HUE_GREY,
+    [PS_ACTIVITY_EXCHANGE] = PS_HUE_ORANGE,
+    [PS_ACTIVITY_COPY] = PS_HUE_GREEN,
+    [PS_ACTIVITY_COMPUTE] = PS_HUE_BLUE,
+  };
+
+  return hues[activity];
+}
+
+PsHue
 ps_hue_for_pass (PsPassId pass)
 {
-  return pass == PS_PASS_FWD ? PS_HUE_BLUE : PS_HUE_ORANGE;
+  return pass == PS_PASS_FWD ? PS_HUE_BLUE : PS_HUE_PURPLE;
 }
 
 PsColor

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/charts/toolkit/ps-chart.h"
+#include "sim/timing/ps-timing.h"
 
 typedef guint32 PsColor; /* 0xAARRGGBB, not premultiplied */
 
@@ -39,6 +40,8 @@ PsPalette ps_palette_for_theme (const PsChartTheme *theme);
 PsColor ps_palette_sequential (const PsPalette *palette, double t);
 PsColor ps_palette_diverging (const PsPalette *palette, double t);
 
+/* Orange is kept for the exchange and what it brings, in every chart. */
+PsHue ps_hue_for_activity (PsActivity activity);
 PsHue ps_hue_for_figure_kind (PsFigureKind kind);
 PsHue ps_hue_for_pass (PsPassId pass);
 
