@@ -7,7 +7,7 @@
 #include "app/charts/toolkit/ps-bars.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-timing-words.h"
-#include "sim/trace/ps-inspect.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -98,7 +98,7 @@ ps_gap_chart_new (const PsPlan *plan, const PsStage *stage)
       ps_word_change (gap.parts[PS_GAP_REMAINDER]).str);
 
   return ps_bars_finish (
-      bars, ps_chart_title_in (ps_name_role (stage->role), _ ("Vertex against estimate")));
+      bars, ps_chart_title_in (ps_word_stage (plan, stage).str, _ ("Vertex against estimate")));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* A step's source and result, each element in the tint of the tile that reads or writes it. There
- * are far more tiles than tints, so tints are dealt out to make neighbours differ. */
+ * are far more tiles than tints, so tints are dealt out to make neighbours differ. Whatever a tile
+ * reads that lay on another is hatched, which is usually far more than its halo. */
 
 #include "config.h"
 
@@ -22,6 +23,7 @@ typedef struct
 {
   guint32 tile; /* may be PS_NONE */
   guint8 is_halo;
+  guint8 is_remote;
   guint8 is_selected;
 } Sample;
 
@@ -31,13 +33,33 @@ typedef struct
   guint32 step;
   gboolean is_fused; /* then tiles overlap in what they write, too */
   PsOwners *owners;
-  guint8 *tints; /* for each tile, counting from 1; 0 until it first shows */
+  guint32 origin; /* the variable that the source is fetched from; PS_NONE if it is not fetched */
+  double remote_share; /* of the bytes fetched from it */
+  guint8 *tints;       /* for each tile, counting from 1; 0 until it first shows */
 
   Sample *samples[2];    /* for each plane, a row of bands after another */
   guint32 selected_tile; /* that the samples are marked for */
   gboolean shows_halo;
   gboolean shows_untouched;
 } PartitionChart;
+
+/* The tile that an element of the source lies on before the exchange, or PS_NONE. */
+static guint32
+find_home (const PartitionChart *self, const PsElement *element)
+{
+  const PsPlan *plan = self->base.chart.plan;
+  PsElement stored;
+  guint64 offset;
+
+  if (self->origin == PS_NONE
+      || !ps_inspect_rename (plan, self->base.planes[SOURCE].slice.tensor, element,
+                             plan->program.variables[self->origin].tensor, &stored))
+    return PS_NONE;
+
+  guint32 buffer = ps_program_locate (&plan->program, self->origin, &stored, &offset);
+
+  return buffer != PS_NONE ? plan->program.buffers[buffer].tile : PS_NONE;
+}
 
 static Sample
 sample_element (PartitionChart *self, guint plane, const PsElement *element)
@@ -46,7 +68,9 @@ sample_element (PartitionChart *self, guint plane, const PsElement *element)
   guint32 tile = plane == RESULT ? ps_owners_find_writer (self->owners, element)
                                  : ps_owners_find_reader (self->owners, element, &is_halo);
 
-  return (Sample){ tile, is_halo };
+  guint32 home = plane == SOURCE && tile != PS_NONE ? find_home (self, element) : PS_NONE;
+
+  return (Sample){ tile, is_halo, home != PS_NONE && (is_halo || home != tile) };
 }
 
 static guint
@@ -131,12 +155,16 @@ partition_draw_legend (PsTensorChart *base, PsCanvas *canvas, PsRect place)
   PartitionChart *self = (PartitionChart *) base;
   const PsPalette *palette = &canvas->palette;
   gboolean is_dry = canvas->cr == NULL && canvas->label_func == NULL;
-  PsLegendKey keys[4] = { { _ ("One tile’s share"), palette->tints[0] } };
+  g_autofree char *remote = g_strdup_printf (_ ("From other tiles: %s of all that is read"),
+                                             ps_word_percent (self->remote_share).str);
+  PsLegendKey keys[5] = { { _ ("One tile’s share"), palette->tints[0] } };
   guint n_keys = 1;
   double space = 0.5 * canvas->em;
 
+  if (self->remote_share > 0)
+    keys[n_keys++] = (PsLegendKey){ remote, palette->tints[0], PS_SWATCH_HATCHED };
   if (self->shows_halo || is_dry)
-    keys[n_keys++] = (PsLegendKey){ _ ("Halo"), halo_color (palette->tints[0]) };
+    keys[n_keys++] = (PsLegendKey){ _ ("Halo: read by several"), halo_color (palette->tints[0]) };
   if (has_padding (&base->planes[SOURCE]) || has_padding (&base->planes[RESULT]))
     keys[n_keys++] = (PsLegendKey){ _ ("Padding"), palette->faint };
   if (self->shows_untouched || is_dry)
@@ -251,6 +279,35 @@ draw_cells (PartitionChart *self, PsCanvas *canvas, guint index)
   ps_boxes_end (&boxes);
 }
 
+static void
+hatch_remote (PartitionChart *self, PsCanvas *canvas)
+{
+  const PsPlane *plane = &self->base.planes[SOURCE];
+  guint n_columns = plane->columns.n_bands;
+
+  if (canvas->cr == NULL || self->remote_share == 0)
+    return;
+
+  ps_canvas_push_clip (canvas, plane->frame);
+  for (guint r = 0; r < plane->rows.n_bands; r++)
+    {
+      const Sample *row = self->samples[SOURCE] + (gsize) r * n_columns;
+
+      for (guint c = 0; c < n_columns; c++)
+        if (row[c].is_remote)
+          {
+            PsRect run = ps_plane_get_band_cell (plane, r, c);
+
+            while (c + 1 < n_columns && row[c + 1].is_remote)
+              run.width += plane->columns.bands[++c].length;
+            ps_canvas_trace (canvas, run);
+          }
+    }
+  cairo_clip (canvas->cr);
+  ps_canvas_hatch (canvas, plane->frame);
+  ps_canvas_pop_clip (canvas);
+}
+
 /* On a plate of its own colour, which hides the gaps between the cells under it. Returns whether
  * it fits. */
 static gboolean
@@ -342,6 +399,8 @@ partition_draw (PsChart *chart, PsCanvas *canvas)
   for (guint i = SOURCE; i <= RESULT; i++)
     {
       draw_cells (self, canvas, i);
+      if (i == SOURCE)
+        hatch_remote (self, canvas);
       draw_tile_numbers (self, canvas, i);
     }
   ps_tensor_chart_draw_labels (&self->base, canvas);
@@ -462,6 +521,11 @@ partition_describe (PsChart *chart, PsChartItem item)
   else
     g_string_append_printf (text, _ ("Read by tile %s"), tile.str);
 
+  guint32 home = plane == SOURCE ? find_home (self, &target.element) : PS_NONE;
+
+  if (home != PS_NONE)
+    ps_chart_append_figure (text, _ ("Lies on tile"), ps_word_count (home).str);
+
   return g_string_free (text, FALSE);
 }
 
@@ -492,6 +556,38 @@ static const PsChartClass partition_class = {
   .move = ps_tensor_chart_move,
 };
 
+/* From the moves that fill the vertices' `in`. */
+static void
+survey_fetch (PartitionChart *self, const PsProgram *program, const PsStep *step)
+{
+  guint32 in = step->vertices.count > 0
+                   ? program->vertices[step->vertices.first].operands[PS_OPERAND_IN]
+                   : PS_NONE;
+  guint64 n_elements = 0;
+  guint64 n_remote = 0;
+
+  self->origin = PS_NONE;
+  for (const PsMove *move = program->moves;
+       in != PS_NONE && move < program->moves + program->n_moves; move++)
+    {
+      const PsBuffer *buffer = &program->buffers[move->dst_buffer];
+
+      if (buffer->variable != program->buffers[in].variable
+          || program->variables[buffer->variable].kind != PS_VARIABLE_RECEIVED)
+        continue;
+
+      self->origin = move->src_variable;
+      for (guint32 t = 0; t < move->transfers.count; t++)
+        {
+          const PsTransfer *transfer = &program->transfers[move->transfers.first + t];
+
+          n_elements += transfer->n_elements;
+          n_remote += transfer->src_tile != buffer->tile ? transfer->n_elements : 0;
+        }
+    }
+  self->remote_share = (double) n_remote / (double) MAX (n_elements, 1);
+}
+
 PsChart *
 ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
 {
@@ -504,8 +600,9 @@ ps_partition_chart_new (const PsPlan *plan, guint32 step, const PsSlice *slice)
   self->step = step;
   self->is_fused = info->stage != PS_NONE && plan->passes[info->pass].stages[info->stage].is_fused;
   self->owners = ps_owners_new (plan, step);
+  survey_fetch (self, &plan->program, info);
   self->tints = g_new0 (guint8, plan->program.n_tiles);
-  self->base.max_pitch_em = 3;
+  self->base.max_pitch_em = 6;
   self->base.draw_legend = partition_draw_legend;
   ps_tensor_chart_add_plane (
       &self->base, slice, source,

@@ -104,7 +104,7 @@ draw_heading (const PsPlane *plane, PsCanvas *canvas, PsRect room)
 static double
 snap_pitch (const PsCanvas *canvas, double pitch)
 {
-  return !canvas->theme.vector && floor (pitch) >= 0.8 * pitch ? floor (pitch) : pitch;
+  return !canvas->theme.vector && floor (pitch) >= 0.9 * pitch ? floor (pitch) : pitch;
 }
 
 double

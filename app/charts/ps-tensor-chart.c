@@ -60,6 +60,23 @@ ps_tensor_chart_clear (PsChart *chart)
     ps_plane_clear (&self->planes[i]);
 }
 
+/* Two planes share a length by their cells, within limits, so that the larger can fill the room. */
+static void
+share_length (const PsTensorChart *self, const PsCanvas *canvas, gboolean stacked, double length,
+              double lengths[PS_CHART_MAX_FRAMES])
+{
+  double cells[PS_CHART_MAX_FRAMES] = { 0 };
+
+  for (guint i = 0; i < self->n_planes; i++)
+    cells[i] = (double) ps_plane_axis_count_cells (stacked ? &self->planes[i].rows
+                                                           : &self->planes[i].columns);
+
+  double least = self->n_planes == 1 ? 0 : CLAMP (10 * canvas->em / length, 0.3, 0.5);
+
+  lengths[0] = length * CLAMP (cells[0] / (cells[0] + cells[1]), least, 1 - least);
+  lengths[1] = length - lengths[0];
+}
+
 /* Fits `planes` into the room and centres them across it. Returns the box around them. */
 static PsRect
 arrange (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes, PsRect room,
@@ -70,18 +87,17 @@ arrange (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes, PsR
   PsRect share = room;
   PsRect all = { room.x, room.y };
 
-  if (stacked)
-    share.height = (room.height - spaces) / self->n_planes;
-  else
-    share.width = (room.width - spaces) / self->n_planes;
-
+  double lengths[PS_CHART_MAX_FRAMES];
   double heading = 0;
 
+  share_length (self, canvas, stacked, (stacked ? room.height : room.width) - spaces, lengths);
   for (guint i = 0; i < self->n_planes; i++)
-    heading = MAX (heading, ps_plane_measure_heading (&planes[i], canvas, share.width));
+    heading = MAX (
+        heading, ps_plane_measure_heading (&planes[i], canvas, stacked ? room.width : lengths[i]));
 
   for (guint i = 0; i < self->n_planes; i++)
     {
+      *(stacked ? &share.height : &share.width) = lengths[i];
       ps_plane_fit (&planes[i], canvas, share, heading, self->max_pitch_em * canvas->em);
       all.width = MAX (all.width, ps_rect_right (planes[i].box) - room.x);
       all.height = MAX (all.height, ps_rect_bottom (planes[i].box) - room.y);
@@ -119,7 +135,7 @@ arrange_best (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes
   double stacked_area = area_of_cells (self, planes);
   PsRect all = arrange (self, canvas, planes, room, FALSE);
 
-  if (stacked_area > 1.15 * area_of_cells (self, planes))
+  if (stacked_area > 1.05 * area_of_cells (self, planes))
     return arrange (self, canvas, planes, room, TRUE);
 
   return all;
@@ -162,6 +178,12 @@ ps_tensor_chart_layout (PsChart *chart, PsCanvas *canvas)
   room.height -= legend_height;
 
   PsRect all = arrange_best (self, canvas, self->planes, room);
+
+  double dy = floor (MAX (room.height - all.height, 0) / 2);
+
+  for (guint i = 0; i < self->n_planes; i++)
+    ps_plane_shift (&self->planes[i], 0, dy);
+  all.y += dy;
 
   /* The legend lines up with the planes, unless it would then wrap onto more lines. */
   self->legend = (PsRect){ all.x, ps_rect_bottom (all), all.width };

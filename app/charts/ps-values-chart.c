@@ -226,7 +226,7 @@ values_chart_new (const PsRun *run, PsTensorId tensor, const PsSlice *slice)
   ValuesChart *self = ps_chart_new (&values_class, sizeof (ValuesChart), run->plan);
 
   self->run = ps_run_ref (run);
-  self->base.max_pitch_em = 4.2;
+  self->base.max_pitch_em = 7;
   self->base.draw_legend = values_draw_legend;
   ps_tensor_chart_add_plane (&self->base, slice, tensor, FALSE);
 

@@ -36,6 +36,16 @@ ps_word_tensor_element (const PsPlan *plan, PsTensorId tensor, const PsElement *
       ps_word_element (element, ps_plan_get_tensor_shape (plan, tensor)->n_dims).str);
 }
 
+static PsWord
+word_in_step (const PsPlan *plan, const char *name, guint recipe_step)
+{
+  if (plan->recipe.n_steps == 1)
+    return ps_word_printf ("%s", name);
+
+  /* Translators: a pass, and the number of a step of the recipe. */
+  return ps_word_printf (_ ("%s, step %u"), name, recipe_step + 1);
+}
+
 PsWord
 ps_word_step_scope (const PsPlan *plan, guint32 step)
 {
@@ -44,11 +54,13 @@ ps_word_step_scope (const PsPlan *plan, guint32 step)
                          ? ps_name_pass (info->pass)
                          : ps_step_get_label (&plan->program, step);
 
-  if (plan->recipe.n_steps == 1)
-    return ps_word_printf ("%s", name);
+  return word_in_step (plan, name, info->recipe_step);
+}
 
-  /* Translators: a pass, and the number of a step of the recipe. */
-  return ps_word_printf (_ ("%s, step %u"), name, info->recipe_step + 1);
+PsWord
+ps_word_stage (const PsPlan *plan, const PsStage *stage)
+{
+  return word_in_step (plan, ps_name_role (stage->role), stage->recipe_step);
 }
 
 char *

@@ -12,6 +12,8 @@ PsWord ps_word_tensor_element (const PsPlan *plan, PsTensorId tensor, const PsEl
 
 /* What a chart of one of the program's steps is of: Forward; Forward, step 2; Cast. */
 PsWord ps_word_step_scope (const PsPlan *plan, guint32 step);
+/* Likewise for a stage, by its role. */
+PsWord ps_word_stage (const PsPlan *plan, const PsStage *stage);
 
 /* A sentence or two: the tied elements and their tiles, then the first one's worker and entries. */
 char *ps_describe_trace_stage (const PsPlan *plan, const PsTraceStage *stage);

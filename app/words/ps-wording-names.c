@@ -159,10 +159,12 @@ ps_purpose_rule (PsRule rule)
 const char *
 ps_name_term (PsTerm term)
 {
-  static const PsGlossaryId terms[PS_N_TERMS] = { PS_GLOSSARY_COMPUTE, PS_GLOSSARY_EXCHANGE,
-                                                  PS_GLOSSARY_REARRANGEMENT };
+  /* Not plain "Exchange": the planner's figure for it is not the one that the timeline shows. */
+  if (term == PS_TERM_EXCHANGE)
+    return _ ("Estimated exchange");
 
-  return ps_glossary_get_term (terms[term]);
+  return ps_glossary_get_term (term == PS_TERM_COMPUTE ? PS_GLOSSARY_COMPUTE
+                                                       : PS_GLOSSARY_REARRANGEMENT);
 }
 
 const char *
@@ -181,8 +183,10 @@ const char *
 ps_name_step_kind (PsStepKind kind)
 {
   static const char *const names[] = {
-    [PS_STEP_EXCHANGE] = N_ ("Exchange"), [PS_STEP_COPY] = N_ ("Copy"),
-    [PS_STEP_CAST] = N_ ("Cast"),         [PS_STEP_ZERO] = N_ ("Zero"),
+    [PS_STEP_EXCHANGE] = N_ ("Exchange step"),
+    [PS_STEP_COPY] = N_ ("Copy"),
+    [PS_STEP_CAST] = N_ ("Cast"),
+    [PS_STEP_ZERO] = N_ ("Zero"),
     [PS_STEP_COMPUTE] = N_ ("Compute"),
   };
 

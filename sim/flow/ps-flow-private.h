@@ -81,7 +81,7 @@ void ps_flow_cell_bind (PsFlowCell *cell, const PsProgram *program, guint32 buff
 void ps_flow_sheet_read (PsFlowSheet *sheet, const PsProgram *program, const PsVertex *vertex,
                          const PsStepper *stepper, PsOperand operand);
 
-/* Lists a reduction's first outputs, and in rows beside them the terms of each; or for another
- * vertex without a state, its first outputs and what each is made from. */
+/* Lists a reduction's first outputs, and in rows beside them the terms of each; a broadcast
+ * likewise; or for another vertex without a state, its first outputs and what each is made from. */
 void ps_flow_list_operands (const PsPlan *plan, const PsVertex *vertex, const PsStepper *stepper,
                             PsFlowSheet *in, PsFlowSheet *out);

@@ -145,9 +145,47 @@ ps_flow_sheet_read (PsFlowSheet *sheet, const PsProgram *program, const PsVertex
     }
 }
 
-void
-ps_flow_list_operands (const PsPlan *plan, const PsVertex *vertex, const PsStepper *stepper,
-                       PsFlowSheet *in, PsFlowSheet *out)
+/* The first channels, each beside the positions that it is copied to. */
+static void
+list_broadcast (const PsPlan *plan, const PsVertex *vertex, PsFlowSheet *in, PsFlowSheet *out)
+{
+  const guint32 *operands = vertex->operands;
+  const guint n_rows = MIN (vertex->n_inner, REDUCED_OUTPUTS);
+
+  ps_flow_sheet_init (in, ps_inspect_buffer_tensor (plan, operands[PS_OPERAND_IN]), n_rows, 1);
+  ps_flow_sheet_init (out, ps_inspect_buffer_tensor (plan, operands[PS_OPERAND_OUT]), n_rows,
+                      MIN (vertex->n_middle, REDUCED_TERMS));
+  in->is_by_channel = out->is_by_channel = TRUE;
+  for (guint row = 0; row < n_rows; row++)
+    {
+      ps_flow_cell_bind (&in->cells[row], &plan->program, operands[PS_OPERAND_IN], row);
+      for (guint column = 0; column < out->n_columns; column++)
+        ps_flow_cell_bind (&out->cells[row * out->n_columns + column], &plan->program,
+                           operands[PS_OPERAND_OUT], column * vertex->n_inner + row);
+    }
+}
+
+/* Whether a later round of the same pool reduces the vertex's results further. */
+static gboolean
+has_later_round (const PsProgram *program, const PsVertex *vertex)
+{
+  const PsStep *step = program->steps;
+
+  while (step->vertices.count == 0
+         || &program->vertices[step->vertices.first + step->vertices.count] <= vertex)
+    step++;
+
+  for (const PsStep *later = step + 1; later < program->steps + program->n_steps; later++)
+    if (later->recipe_step == step->recipe_step && later->vertices.count > 0
+        && program->vertices[later->vertices.first].codelet == vertex->codelet)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+list_actions (const PsPlan *plan, const PsVertex *vertex, const PsStepper *stepper, PsFlowSheet *in,
+              PsFlowSheet *out)
 {
   const guint32 *operands = vertex->operands;
   const gboolean reduces = ps_codelet_get_info (vertex->codelet)->form == PS_FORM_REDUCE;
@@ -192,5 +230,21 @@ ps_flow_list_operands (const PsPlan *plan, const PsVertex *vertex, const PsStepp
         ps_flow_cell_bind (&in->cells[i * n_shown + t], &plan->program, operands[PS_OPERAND_IN],
                            action.reads.first + t * action.reads.stride);
     }
+  if (!reduces)
+    return;
+
+  in->is_by_channel = out->is_by_channel = TRUE;
+  in->is_partial = in->tensor == out->tensor;
+  out->is_partial = has_later_round (&plan->program, vertex);
+}
+
+void
+ps_flow_list_operands (const PsPlan *plan, const PsVertex *vertex, const PsStepper *stepper,
+                       PsFlowSheet *in, PsFlowSheet *out)
+{
+  if (ps_codelet_get_info (vertex->codelet)->form == PS_FORM_BROADCAST)
+    list_broadcast (plan, vertex, in, out);
+  else
+    list_actions (plan, vertex, stepper, in, out);
   ps_flow_sheet_read (in, &plan->program, vertex, stepper, PS_OPERAND_IN);
 }

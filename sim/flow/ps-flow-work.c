@@ -3,7 +3,7 @@
 #include "sim/flow/ps-flow-private.h"
 
 #define MAX_FRAMES 240 /* of a scene; one more then jumps to the end */
-#define MAX_MINOR_FRAMES 4
+#define MAX_MINOR_FRAMES 8
 #define MAX_LANES 16
 #define MAX_LANE_FRAMES 9
 #define COMFORTABLE 9 /* a side of a sheet that leaves room for numbers */
@@ -251,7 +251,7 @@ add_workers (PsFlowMaker *maker, const PsFlowFocus *focus)
   PsFlowSheet *out = &scene->sheets[PS_FLOW_TARGET];
   const PsFlowPatch patch =
       ps_flow_patch_around (plan, ps_inspect_result_tensor (plan, focus->step), &focus->element,
-                            vertex->operands[PS_OPERAND_OUT], (const guint64[]){ 48, 48 });
+                            vertex->operands[PS_OPERAND_OUT], (const guint64[]){ 64, 128 });
   const PsVertexState *state = vertex->state;
   const guint64 n_positions = state->out_slice_size / ps_inspect_chans_per_group (plan, vertex);
   g_autofree guint32 *last_entries = g_new0 (guint32, n_positions); /* plus one */
@@ -391,5 +391,6 @@ ps_flow_add_work (PsFlowMaker *maker, const PsFlowFocus *focus)
     ps_flow_list_operands (maker->plan, vertex, stepper, in, &scene->sheets[PS_FLOW_TARGET]);
 
   record_actions (maker, focus, scene, stepper,
-                  form == PS_FORM_ELEMENTS ? MAX_MINOR_FRAMES : MAX_FRAMES);
+                  form == PS_FORM_ELEMENTS || form == PS_FORM_BROADCAST ? MAX_MINOR_FRAMES
+                                                                        : MAX_FRAMES);
 }

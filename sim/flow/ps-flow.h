@@ -60,8 +60,10 @@ typedef struct
 {
   PsTensorId tensor;
   gboolean is_plane;
-  gboolean is_whole; /* nothing was left out for lack of room */
-  guint n_rows;      /* both 0 for a sheet that the scene does not use */
+  gboolean is_by_channel; /* a list with a channel in each row */
+  gboolean is_partial;    /* it holds partial results of a reduction */
+  gboolean is_whole;      /* nothing was left out for lack of room */
+  guint n_rows;           /* both 0 for a sheet that the scene does not use */
   guint n_columns;
   PsFlowCell *cells;
 } PsFlowSheet;

@@ -254,7 +254,8 @@ draw_indices (const PsFlowChart *self, PsCanvas *canvas, const PsFlowSheet *shee
 {
   const guint n_dims = ps_plan_get_tensor_shape (self->chart.plan, sheet->tensor)->n_dims;
 
-  for (guint side = n_dims > 1 ? 0 : 1; side < 2; side++)
+  for (guint side = n_dims > 1 || sheet->is_by_channel ? 0 : 1; side < (sheet->is_plane ? 2 : 1);
+       side++)
     {
       const double pitch = side == 0 ? grid.down : grid.across;
       const PsTextStyle style = { 0.78, .color = canvas->palette.muted,
@@ -269,7 +270,8 @@ draw_indices (const PsFlowChart *self, PsCanvas *canvas, const PsFlowSheet *shee
           if (element == NULL || middle < free_from)
             continue;
 
-          const guint64 index = element->field[n_dims + side - 2];
+          const guint64 index =
+              sheet->is_plane ? element->field[n_dims + side - 2] : element->channel;
 
           if (pitch < 0.5 * canvas->em && index % 16 != 0)
             continue;
@@ -294,6 +296,8 @@ word_subheading (const PsFlowChart *self, const PsFlowSheet *sheet)
                               && kind != PS_FLOW_HOLES && kind != PS_FLOW_WEIGHTS;
   const PsWord tile = ps_word_count (self->scene->tile);
 
+  if (sheet->is_by_channel)
+    return ps_word_printf (_ ("channels ↓, on tile %s"), tile.str);
   if (!sheet->is_plane)
     return ps_word_printf (sheet->is_whole ? _ ("on tile %s") : _ ("the first on tile %s"),
                            tile.str);
@@ -313,10 +317,12 @@ draw_heading (const PsFlowChart *self, PsCanvas *canvas, PsFlowSheetId id, PsRec
 {
   const PsFlowSheet *sheet = &self->scene->sheets[id];
   const PsTextStyle bold = { .bold = TRUE, .max_width = slot.width, .wrap = TRUE };
-  const double height =
-      ps_canvas_text (canvas, slot.x, slot.y,
-                      id == PS_FLOW_EXTRA ? _ ("Weights") : ps_name_tensor (sheet->tensor), bold)
-          .height;
+  const double height = ps_canvas_text (canvas, slot.x, slot.y,
+                                        id == PS_FLOW_EXTRA ? _ ("Weights")
+                                        : sheet->is_partial ? _ ("Partial results")
+                                                            : ps_name_tensor (sheet->tensor),
+                                        bold)
+                            .height;
 
   return height
          + ps_canvas_note (canvas, slot.x, slot.y + height, slot.width,
@@ -328,12 +334,15 @@ measure_gutter (const PsFlowChart *self, const PsCanvas *canvas, const PsFlowShe
 {
   const PsShape *shape = ps_plan_get_tensor_shape (self->chart.plan, sheet->tensor);
 
-  if (!sheet->is_plane || shape->n_dims == 1)
+  if (!sheet->is_by_channel && (!sheet->is_plane || shape->n_dims == 1))
     return 0;
 
   return 0.4 * canvas->em
-         + ps_canvas_measure (canvas, ps_word_count (shape->field[shape->n_dims - 2]).str,
-                              (PsTextStyle){ 0.78 })
+         + ps_canvas_measure (
+               canvas,
+               ps_word_count (sheet->is_plane ? shape->field[shape->n_dims - 2] : shape->channels)
+                   .str,
+               (PsTextStyle){ 0.78 })
                .width;
 }
 
@@ -401,7 +410,7 @@ ps_flow_draw_sheets (PsFlowChart *self, PsCanvas *canvas, PsRect room, const PsF
       above.y = grid.y - 0.4 * em - draw_heading (self, &dry, ids[i], above);
       draw_heading (self, canvas, ids[i], above);
       draw_cells (self, canvas, ids[i], grid);
-      if (sheet->is_plane)
+      if (sheet->is_plane || sheet->is_by_channel)
         draw_indices (self, canvas, sheet, grid);
       self->sheet = grid;
 

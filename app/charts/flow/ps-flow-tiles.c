@@ -291,19 +291,29 @@ ps_flow_volume_color (const PsFlowChart *self, const PsPalette *palette, double 
              : ps_color_mix (palette->background, palette->ink, 0.12 + 0.12 * share);
 }
 
+/* On a plate of the tile's colour, which hides any arrow under it. */
 static void
 label_tile (const PsFlowChart *self, PsCanvas *canvas, guint32 tile, PsColor ground)
 {
-  PsRect rect = get_tile_rect (self, tile);
+  const PsRect rect = get_tile_rect (self, tile);
   const gboolean is_large = rect.height >= 3.4 * canvas->em;
-  const gboolean has_volume = is_large && self->scene->tile_bytes != NULL;
+  const PsWord number = ps_word_count (tile);
+  const PsWord label =
+      is_large && self->scene->tile_bytes != NULL
+          ? ps_word_printf ("%s\n%s", ps_word_printf (_ ("Tile %s"), number.str).str,
+                            ps_word_bytes (self->scene->tile_bytes[tile]).str)
+          : number;
+  const PsTextStyle style = { rect.height >= 6 * canvas->em ? 1.1 : 0.78,
+                              .color = ps_color_ink_on (ground), .xalign = 0.5, .yalign = 0.5 };
+  PsRect plate = ps_canvas_measure (canvas, label.str, style);
 
-  rect.height /= has_volume ? 2 : 1;
-  ps_canvas_cell_text (canvas, rect, ps_word_count (tile).str, is_large ? 1.1 : 0.78, ground);
-  rect.y += 0.8 * rect.height;
-  if (has_volume)
-    ps_canvas_cell_text (canvas, rect, ps_word_bytes (self->scene->tile_bytes[tile]).str, 0.78,
-                         ground);
+  plate.x += rect.x + rect.width / 2;
+  plate.y += rect.y + rect.height / 2;
+  if (!ps_rect_encloses (rect, plate))
+    return;
+
+  ps_canvas_fill (canvas, plate, ground);
+  ps_canvas_text (canvas, rect.x + rect.width / 2, rect.y + rect.height / 2, label.str, style);
 }
 
 /* Tiles that supply the followed one, or that hold part of the sheet, are in their tints. */
@@ -372,15 +382,15 @@ draw_map (PsFlowChart *self, PsCanvas *canvas, PsRect room)
     }
   ps_boxes_end (&boxes);
 
-  for (guint tile = 0; grid.pitch >= 2 * canvas->em && tile < n_tiles; tile++)
-    label_tile (self, canvas, tile, colors[tile]);
-
   if (ps_flow_scene_has_transfers (self->scene))
     {
       draw_supply_arrows (self, canvas, all);
       ps_canvas_ring (canvas, get_tile_rect (self, self->scene->tile),
                       2 * ps_canvas_hairline (canvas), canvas->palette.ink);
     }
+
+  for (guint tile = 0; grid.pitch >= 2 * canvas->em && tile < n_tiles; tile++)
+    label_tile (self, canvas, tile, colors[tile]);
 
   return all;
 }

@@ -233,6 +233,7 @@ describe_sum (const PsPlan *plan, const PsFlowScene *scene, const PsFlowFrame *f
 {
   const PsFlowSum *sum = &frame->sum;
   const PsCodeletInfo *codelet = ps_codelet_get_info (scene->vertex->codelet);
+  const PsFlowSheet *out = &scene->sheets[PS_FLOW_TARGET];
   const PsWord operation = word_operation (codelet, sum);
   GString *text = g_string_new (NULL);
 
@@ -242,11 +243,13 @@ describe_sum (const PsPlan *plan, const PsFlowScene *scene, const PsFlowFrame *f
                        ps_word_count (frame->n_done - 1).str);
       g_string_append_c (text, ' ');
     }
-  g_string_append (
-      text,
-      sum->is_element
-          ? ps_word_tensor_element (plan, scene->sheets[PS_FLOW_TARGET].tensor, &sum->element).str
-          : _ ("A padding channel"));
+  if (!sum->is_element)
+    g_string_append (text, _ ("A padding channel"));
+  else if (out->is_partial)
+    g_string_append_printf (text, _ ("Partial result of channel %s"),
+                            ps_word_count (sum->element.channel).str);
+  else
+    g_string_append (text, ps_word_tensor_element (plan, out->tensor, &sum->element).str);
   g_string_append_printf (text, " ← %s%s%s", operation.str, *operation.str != '\0' ? " = " : "",
                           word_term (sum->after, FALSE).str);
 

@@ -200,6 +200,26 @@ ps_canvas_fill_rounded (PsCanvas *canvas, PsRect rect, double radius, PsColor co
 }
 
 void
+ps_canvas_hatch (PsCanvas *canvas, PsRect rect)
+{
+  if (canvas->cr == NULL)
+    return;
+
+  double pitch = MAX (ps_canvas_snap (canvas, 0.45 * canvas->em), 2);
+
+  ps_canvas_push_clip (canvas, rect);
+  for (guint i = 1; i * pitch < rect.width + rect.height; i++)
+    {
+      cairo_move_to (canvas->cr, rect.x + i * pitch, rect.y);
+      cairo_rel_line_to (canvas->cr, -rect.height, rect.height);
+    }
+  ps_canvas_set_color (canvas, 0x6616141c);
+  cairo_set_line_width (canvas->cr, ps_canvas_hairline (canvas));
+  cairo_stroke (canvas->cr);
+  ps_canvas_pop_clip (canvas);
+}
+
+void
 ps_canvas_outline (PsCanvas *canvas, PsRect rect, double line_width, PsColor color)
 {
   if (canvas->cr == NULL)

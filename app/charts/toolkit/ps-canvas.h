@@ -55,6 +55,8 @@ void ps_canvas_trace (PsCanvas *canvas, PsRect rect);
 
 void ps_canvas_fill (PsCanvas *canvas, PsRect rect, PsColor color);
 void ps_canvas_fill_rounded (PsCanvas *canvas, PsRect rect, double radius, PsColor color);
+/* Dark diagonal lines, for on top of a tint. */
+void ps_canvas_hatch (PsCanvas *canvas, PsRect rect);
 /* The line lies inside the rectangle. */
 void ps_canvas_outline (PsCanvas *canvas, PsRect rect, double line_width, PsColor color);
 /* An outline around the rectangle that shows on any colour. */

@@ -17,6 +17,10 @@ draw_swatch (PsCanvas *canvas, PsRect box, const PsLegendKey *key)
     case PS_SWATCH_FILL:
       ps_canvas_fill_rounded (canvas, box, 0.15 * canvas->em, key->color);
       break;
+    case PS_SWATCH_HATCHED:
+      ps_canvas_fill (canvas, box, key->color);
+      ps_canvas_hatch (canvas, box);
+      break;
     case PS_SWATCH_OUTLINE:
       ps_canvas_outline (canvas, box, 2 * ps_canvas_hairline (canvas), key->color);
       break;
@@ -91,6 +95,15 @@ color_at (const PsScale *scale, const PsPalette *palette, double t)
   t = round (CLAMP (t, 0, 1) * N_SCALE_COLORS) / N_SCALE_COLORS;
 
   return scale->diverging ? ps_palette_diverging (palette, t) : ps_palette_sequential (palette, t);
+}
+
+void
+ps_scale_keep_proportion (PsScale *scale)
+{
+  const double half = scale->range.max / 2;
+
+  scale->range.min =
+      MIN (scale->range.min, scale->range.unit == PS_UNIT_FRACTION ? half : floor (half));
 }
 
 PsColor

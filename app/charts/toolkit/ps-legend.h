@@ -7,6 +7,7 @@
 typedef enum
 {
   PS_SWATCH_FILL,
+  PS_SWATCH_HATCHED,
   PS_SWATCH_OUTLINE,
   PS_SWATCH_SMALL, /* a shrunken square, as for an idle tile */
   PS_SWATCH_DASHED,
@@ -36,6 +37,9 @@ typedef struct
 double ps_legend_draw_keys (PsCanvas *canvas, double x, double y, double width,
                             const PsLegendKey *keys, guint n_keys);
 
+/* Stretches the range to half of its largest value at least, so that costs which differ little get
+ * colours which differ little. */
+void ps_scale_keep_proportion (PsScale *scale);
 PsColor ps_scale_color (const PsScale *scale, const PsPalette *palette, double value);
 /* Adds a value to the histogram. */
 void ps_scale_count (PsScale *scale, double value);

@@ -345,6 +345,7 @@ ps_matrix_finish (PsMatrix *matrix)
 
   matrix->scale.range.min = fmax (least, 0);
   matrix->scale.range.max = fmax (most, 0);
+  ps_scale_keep_proportion (&matrix->scale);
   matrix->scale.logarithmic = least > 0 && most > 10 * least;
   if (matrix->scale.logarithmic)
     {
