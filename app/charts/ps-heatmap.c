@@ -9,6 +9,7 @@
 #include "app/charts/toolkit/ps-chart-private.h"
 #include "app/charts/toolkit/ps-legend.h"
 #include "app/words/ps-timing-words.h"
+#include "sim/trace/ps-peers.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -289,10 +290,51 @@ mark_tile (Heatmap *self, PsCanvas *canvas, PsChartItem tile, double line_width)
     ps_legend_mark_scale (canvas, &self->scale, self->bar, self->cells[tile].value);
 }
 
+/* A triangle on each of the tiles, pointing up (-1) or down (1). Both on one tile make a diamond.
+ */
+static void
+mark_peers (Heatmap *self, PsCanvas *canvas, const PsPeerList *list, double direction)
+{
+  cairo_t *cr = canvas->cr;
+
+  for (guint i = 0; i < list->peers->len; i++)
+    {
+      PsRect rect;
+
+      if (!ps_chart_get_item_rect (&self->chart, ps_peer_list_get (list, i)->tile, &rect))
+        continue;
+
+      const double size = CLAMP (0.55 * rect.width, 0.3 * canvas->em, 0.6 * canvas->em);
+      const double x = MAX (rect.x + rect.width / 2, ps_rect_right (rect) - 1.3 * size);
+      const double y = MIN (rect.y + rect.height / 2, rect.y + 1.3 * size);
+
+      cairo_move_to (cr, x - size, y);
+      cairo_line_to (cr, x + size, y);
+      cairo_line_to (cr, x, y + direction * 1.2 * size);
+      cairo_close_path (cr);
+    }
+
+  ps_canvas_set_color (canvas, canvas->palette.background);
+  cairo_fill_preserve (cr);
+  ps_canvas_set_color (canvas, canvas->palette.ink);
+  cairo_set_line_width (cr, ps_canvas_hairline (canvas));
+  cairo_stroke (cr);
+}
+
 static void
 heatmap_mark_selection (PsChart *chart, PsCanvas *canvas, const PsSelection *selection)
 {
-  mark_tile ((Heatmap *) chart, canvas, selection->tile, 2 * ps_canvas_hairline (canvas));
+  Heatmap *self = (Heatmap *) chart;
+
+  if (selection->tile < self->timing->n_tiles && canvas->cr != NULL)
+    {
+      g_autoptr (PsPeers) peers =
+          ps_peers_new_for_scope (&self->timing->plan->program, self->scope, selection->tile);
+
+      mark_peers (self, canvas, &peers->sent, -1);
+      mark_peers (self, canvas, &peers->received, 1);
+    }
+  mark_tile (self, canvas, selection->tile, 2 * ps_canvas_hairline (canvas));
 }
 
 static void

@@ -139,6 +139,17 @@ end_column (const PsLine *line)
 }
 
 char *
+ps_line_dup_code (const PsLine *line)
+{
+  char *code = g_strdup_printf ("%*s%s", (int) line->depth * INDENT, "", line->code);
+
+  if (line->kind == PS_LINE_REMOVED || line->kind == PS_LINE_ADDED)
+    code[0] = line->kind == PS_LINE_ADDED ? '+' : '-';
+
+  return code;
+}
+
+char *
 ps_listing_to_text (const PsListing *listing)
 {
   GString *text = g_string_new (NULL);
@@ -156,13 +167,11 @@ ps_listing_to_text (const PsListing *listing)
   for (guint i = 0; i < listing->lines->len; i++)
     {
       const PsLine *line = ps_listing_get_line (listing, i);
-      const gsize start = text->len;
+      g_autofree char *code = ps_line_dup_code (line);
       const int gap =
           line->kind == PS_LINE_COMMENT ? 0 : (int) MAX (note_column - end_column (line), 0) + 2;
 
-      g_string_append_printf (text, "%*s%s", (int) line->depth * INDENT, "", line->code);
-      if (line->kind == PS_LINE_REMOVED || line->kind == PS_LINE_ADDED)
-        text->str[start] = line->kind == PS_LINE_ADDED ? '+' : '-';
+      g_string_append (text, code);
       if (*line->note != '\0')
         g_string_append_printf (text, "%*s# %s", gap, "", line->note);
       g_string_append_c (text, '\n');

@@ -94,7 +94,9 @@ ps_listing_get_line (const PsListing *listing, guint index)
   return &g_array_index (listing->lines, PsLine, index);
 }
 
-/* One line of text for each line, with notes aligned after a "#", which code never holds. */
+/* Indented, with a sign in the margin if a rule removed or added it. */
+char *ps_line_dup_code (const PsLine *line);
+/* One line of text for each line, with notes aligned after a "#". */
 char *ps_listing_to_text (const PsListing *listing);
 
 /* "Stages", or "Tile 14". */

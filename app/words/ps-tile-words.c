@@ -62,6 +62,18 @@ ps_word_element_range (const PsElement *first, const PsElement *last, guint n_di
   return ps_word_printf ("[%s]", text->str);
 }
 
+PsWord
+ps_word_entry_elements (const PsPlan *plan, const PsVertex *vertex, const PsEntryRecord *entry,
+                        PsOperand operand)
+{
+  const PsTensorId tensor = ps_inspect_buffer_tensor (plan, vertex->operands[operand]);
+  const guint n_dims = ps_plan_get_tensor_shape (plan, tensor)->n_dims;
+
+  return operand == PS_OPERAND_IN
+             ? ps_word_element_range (&entry->first_in, &entry->last_in, n_dims)
+             : ps_word_element_range (&entry->first_out, &entry->last_out, n_dims);
+}
+
 static char *
 describe_standing (const PsTileAccount *account)
 {

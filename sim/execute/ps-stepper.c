@@ -239,13 +239,14 @@ ps_stepper_step (PsStepper *stepper)
   return TRUE;
 }
 
-guint64
-ps_stepper_find_completion (const PsStepper *stepper, guint64 offset)
+/* The position after the last of the first `n_actions` to write an offset, or 0. */
+static guint64
+find_last_write (const PsStepper *stepper, guint64 offset, guint64 n_actions)
 {
   if (stepper->call.vertex->state == NULL)
-    return offset < stepper->n_items ? offset + 1 : 0;
+    return offset < MIN (stepper->n_items, n_actions) ? offset + 1 : 0;
 
-  for (guint64 position = ps_stepper_count_actions (stepper); position > 0; position--)
+  for (guint64 position = n_actions; position > 0; position--)
     {
       PsAction action = ps_stepper_get_action (stepper, position - 1);
 
@@ -254,6 +255,18 @@ ps_stepper_find_completion (const PsStepper *stepper, guint64 offset)
     }
 
   return 0;
+}
+
+guint64
+ps_stepper_find_completion (const PsStepper *stepper, guint64 offset)
+{
+  return find_last_write (stepper, offset, ps_stepper_count_actions (stepper));
+}
+
+gboolean
+ps_stepper_has_written (const PsStepper *stepper, guint64 offset)
+{
+  return find_last_write (stepper, offset, stepper->position) > 0;
 }
 
 guint64

@@ -59,6 +59,9 @@ gboolean ps_stepper_step (PsStepper *stepper);
 /* The position at which an offset in `out` has its final value; 0 if no action writes it. */
 guint64 ps_stepper_find_completion (const PsStepper *stepper, guint64 offset);
 
+/* Whether an action so far has written an offset in `out`, which else has its start value. */
+gboolean ps_stepper_has_written (const PsStepper *stepper, guint64 offset);
+
 /* What an operand holds now: for `out`, the partial result. ps_number_is_poison() tells a value
  * that nothing has written, and ps_program_identify() which element an offset is. */
 guint64 ps_stepper_count_values (const PsStepper *stepper, PsOperand operand); /* 0 if absent */

@@ -50,6 +50,7 @@ test_follows_an_output_to_its_value (void)
       PsElement input;
 
       g_assert_cmpfloat (ps_stepper_get_value (stepper, PS_OPERAND_OUT, offset), ==, largest);
+      g_assert_cmpint (ps_stepper_has_written (stepper, offset), ==, n_taps > 0);
       g_assert_true (ps_stepper_step (stepper));
       if (!ps_offsets_contain (&action.writes, offset))
         continue;

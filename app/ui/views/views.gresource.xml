@@ -6,6 +6,8 @@
     <file>inspector/ps-tile-panel.ui</file>
     <file>inspector/ps-worklist-panel.ui</file>
     <file>layers/ps-layers-view.ui</file>
+    <file>program/ps-listing-pane.ui</file>
+    <file>program/ps-program-view.ui</file>
     <file>ps-compare-view.ui</file>
     <file>ps-cycles-view.ui</file>
     <file>ps-lowering-view.ui</file>

@@ -19,6 +19,3 @@ PsElementRecord *ps_selected_element_record_new (PsSession *session);
 
 /* Two lines: the entry's place in the worklist, and the elements that it reads and writes. */
 char *ps_entry_describe (const PsPlan *plan, const PsVertex *vertex, guint32 entry);
-
-/* "[0, 16–31, 3–5, 9]": every index from one element's to the other's. */
-char *ps_element_range_describe (const PsElement *first, const PsElement *last, guint n_dims);

@@ -2,13 +2,11 @@
 
 #include "config.h"
 
-#include "app/charts/ps-slice.h"
-#include "app/charts/toolkit/ps-chart-words.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-views.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n.h>
 
@@ -38,32 +36,12 @@ ps_selected_element_record_new (PsSession *session)
 {
   const PsPlan *plan = ps_session_get_plan (session);
   const PsSelection *selection = ps_session_get_selection (session);
-  guint32 step = ps_selection_get_step (selection, plan);
+  PsElement element;
 
-  if (!selection->has_element
-      || ps_tensor_id_is_input_side (selection->tensor)
-             != ps_tensor_id_is_input_side (ps_inspect_result_tensor (plan, step)))
+  if (!ps_selection_get_result_element (selection, plan, &element))
     return NULL;
 
-  return ps_element_record_new (plan, step, &selection->element);
-}
-
-char *
-ps_element_range_describe (const PsElement *first, const PsElement *last, guint n_dims)
-{
-  GString *text = g_string_new ("[");
-
-  for (guint dim = 0; dim < PS_SLICE_FIELD + n_dims; dim++)
-    {
-      unsigned long long from = ps_element_get_dim (first, dim);
-      unsigned long long to = ps_element_get_dim (last, dim);
-
-      g_string_append_printf (text, "%s%llu", dim > 0 ? ", " : "", from);
-      if (to != from)
-        g_string_append_printf (text, "–%llu", to);
-    }
-
-  return g_string_free (g_string_append_c (text, ']'), FALSE);
+  return ps_element_record_new (plan, ps_selection_get_step (selection, plan), &element);
 }
 
 /* The steps of the pass that have vertices, as guint32. */
@@ -89,19 +67,24 @@ show_steps (PsInspector *self, PsSession *session)
 {
   const PsPlan *plan = ps_session_get_plan (session);
   g_autoptr (GArray) steps = list_steps (session);
-  g_autofree const char **labels = g_new0 (const char *, steps->len + 1);
+  g_auto (GStrv) labels = g_new0 (char *, steps->len + 1);
   guint selected = 0;
 
   for (guint i = 0; i < steps->len; i++)
     {
       guint32 step = g_array_index (steps, guint32, i);
 
-      labels[i] = ps_step_get_label (&plan->program, step);
+      labels[i] =
+          plan->recipe.n_steps == 1
+              ? g_strdup (ps_step_get_label (&plan->program, step))
+              /* Translators: the number of a recipe's step, and a codelet. */
+              : g_strdup_printf (_ ("Step %u: %s"), plan->program.steps[step].recipe_step + 1,
+                                 ps_step_get_label (&plan->program, step));
       if (step == ps_selection_get_step (ps_session_get_selection (session), plan))
         selected = i;
     }
 
-  ps_drop_down_set_choices (self->step, labels);
+  ps_drop_down_set_choices (self->step, (const char *const *) labels);
   gtk_drop_down_set_selected (self->step, selected);
   gtk_widget_set_visible (GTK_WIDGET (self->step), steps->len > 1);
 }
@@ -149,6 +132,24 @@ describe_element (PsSession *session)
                           record->vertex->tile, record->worker, entries);
 }
 
+/* A line for each stage of a recipe that the element passes through. */
+static char *
+describe_trace (const PsPlan *plan, const PsSelection *selection)
+{
+  g_autoptr (PsTrace) trace =
+      ps_trace_new (plan, selection->pass, selection->tensor, &selection->element);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < trace->n_stages; i++)
+    {
+      g_autofree char *line = ps_describe_trace_stage (plan, &trace->stages[i]);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", line);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
 static void
 ps_inspector_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
@@ -174,11 +175,12 @@ ps_inspector_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 
   if (selection->has_element)
     {
-      g_autoptr (GString) title =
-          ps_chart_name_element (selection->tensor, &selection->element, plan->problem.n_dims);
-      g_autofree char *text = describe_element (session);
+      g_autofree char *text =
+          plan->recipe.n_steps > 1 ? describe_trace (plan, selection) : describe_element (session);
 
-      ps_label_show_text (self->element_title, title->str);
+      ps_label_show_text (
+          self->element_title,
+          ps_word_tensor_element (plan, selection->tensor, &selection->element).str);
       ps_label_show_text (self->element_text, text);
     }
 }
@@ -197,7 +199,6 @@ on_tile_changed (PsInspector *self)
   ps_session_set_selection (session, &selection);
 }
 
-/* The element goes along if the other step has it, and otherwise the tile. */
 static void
 on_step_changed (PsInspector *self)
 {
@@ -206,17 +207,11 @@ on_step_changed (PsInspector *self)
   if (session == NULL || ps_view_is_refreshing (self))
     return;
 
-  const PsPlan *plan = ps_session_get_plan (session);
-  const PsSelection *old = ps_session_get_selection (session);
   g_autoptr (GArray) steps = list_steps (session);
   guint32 step = g_array_index (steps, guint32, gtk_drop_down_get_selected (self->step));
-  PsSelection selection;
+  PsSelection selection = *ps_session_get_selection (session);
 
-  ps_selection_select_step (&selection, plan, step);
-  if (old->has_element && old->tensor == ps_inspect_result_tensor (plan, step))
-    ps_selection_select_element (&selection, plan, old->tensor, &old->element);
-  else
-    ps_selection_select_tile (&selection, old->tile);
+  ps_selection_follow_to_step (&selection, ps_session_get_plan (session), step);
   ps_session_set_selection (session, &selection);
 }
 

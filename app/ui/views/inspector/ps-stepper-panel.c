@@ -224,6 +224,12 @@ show_position (PsStepperPanel *self, const PsPlan *plan)
       completion = ps_stepper_find_completion (self->stepper, offset);
       if (position >= completion)
         value = ps_word_printf (_ ("Its value is %s."), number.str);
+      else if (!ps_stepper_has_written (self->stepper, offset)
+               && ps_codelet_get_info (self->vertex->codelet)->form != PS_FORM_SCALE_RUNS)
+        value = ps_word_printf (ngettext ("No tap has reached it yet; %s step to go.",
+                                          "No tap has reached it yet; %s steps to go.",
+                                          completion - position),
+                                ps_word_count (completion - position).str);
       else
         value = ps_word_printf (ngettext ("So far %s; %s step to go.", "So far %s; %s steps to go.",
                                           completion - position),

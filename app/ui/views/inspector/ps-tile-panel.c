@@ -1,29 +1,34 @@
-/* The selected tile: its slice and halo, its memory, the tiles that it reads from, and the fields
- * of its vertex. */
+/* The selected tile: why it takes as long as it does, its slice and halo, the tiles that it trades
+ * data with, its memory, and the fields of its vertex. */
 
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
+#include "app/document/ps-tile-sections.h"
 #include "app/ui/views/inspector/ps-inspector-panels.h"
 #include "app/ui/widgets/ps-chart-view.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/words/ps-glossary.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_LISTED_SOURCES 8
+#define MAX_LISTED_PEERS 6
 
 struct _PsTilePanel
 {
   PsView parent_instance;
 
+  GtkLabel *why;
+  PsFacts *causes;
+  GtkLabel *kinds;
   GtkWidget *idle;
   PsFacts *work;
   PsChartView *memory;
-  GtkWidget *sources_title;
+  GtkLabel *sources_title;
   PsFacts *sources;
-  GtkWidget *fields_title;
+  GtkLabel *destinations_title;
+  PsFacts *destinations;
   PsFacts *fields;
 
   guint32 tile; /* that is shown */
@@ -31,14 +36,15 @@ struct _PsTilePanel
 
 G_DEFINE_FINAL_TYPE (PsTilePanel, ps_tile_panel, PS_TYPE_VIEW)
 
-static char *
-describe_box (const PsBox *box, guint n_dims)
+static PsWord
+word_box (const PsBox *box, const PsPlan *plan, PsTensorId tensor)
 {
+  const guint n_dims = ps_plan_get_tensor_shape (plan, tensor)->n_dims;
   PsElement first = { box->batch.begin, box->channels.begin };
   PsElement last = { box->batch.end - 1, box->channels.end - 1 };
 
   if (ps_span_length (box->channels) == 0)
-    return g_strdup ("—");
+    return (PsWord){ "—" };
 
   for (guint d = 0; d < n_dims; d++)
     {
@@ -46,11 +52,11 @@ describe_box (const PsBox *box, guint n_dims)
       last.field[d] = box->field[d].end - 1;
     }
 
-  return ps_element_range_describe (&first, &last, n_dims);
+  return ps_word_element_range (&first, &last, n_dims);
 }
 
 static void
-show_work (PsFacts *facts, const PsTileRecord *record, guint n_dims)
+show_work (PsFacts *facts, const PsTileRecord *record, const PsPlan *plan, guint32 step)
 {
   PsCodelet codelet = record->vertex->codelet;
   PsFigureKind kind = ps_codelet_figure_kind (codelet);
@@ -62,12 +68,12 @@ show_work (PsFacts *facts, const PsTileRecord *record, guint n_dims)
 
   if (record->is_surveyed)
     {
-      g_autofree char *slice = describe_box (&record->slice, n_dims);
-      g_autofree char *reads = describe_box (&record->reads, n_dims);
+      const PsWord slice = word_box (&record->slice, plan, ps_inspect_result_tensor (plan, step));
+      const PsWord reads = word_box (&record->reads, plan, ps_inspect_source_tensor (plan, step));
 
-      ps_facts_add (facts, ps_glossary_get_term (PS_GLOSSARY_SLICE), slice,
+      ps_facts_add (facts, ps_glossary_get_term (PS_GLOSSARY_SLICE), slice.str,
                     ps_glossary_get_definition (PS_GLOSSARY_SLICE));
-      ps_facts_add (facts, _ ("Reads"), reads,
+      ps_facts_add (facts, _ ("Reads"), reads.str,
                     _ ("The bounds of what the vertex reads, as [batch, channel, field…]."));
     }
 
@@ -86,66 +92,63 @@ show_work (PsFacts *facts, const PsTileRecord *record, guint n_dims)
 }
 
 static void
-show_sources (PsFacts *facts, const PsTileRecord *record)
+show_table (PsFacts *facts, const PsTable *table)
 {
-  const char *definition = ps_glossary_get_definition (PS_GLOSSARY_EXCHANGE);
-  guint n_sources = record->sources->len;
-  guint n_listed = n_sources > MAX_LISTED_SOURCES ? MAX_LISTED_SOURCES - 1 : n_sources;
-  guint64 rest_bytes = record->remote_bytes;
-
-  ps_facts_add (facts, _ ("Its own memory"), ps_word_bytes (record->local_bytes).str, NULL);
-  for (guint i = 0; i < n_listed; i++)
+  for (guint i = 0; i < table->rows->len; i++)
     {
-      const PsTileSource *source = &g_array_index (record->sources, PsTileSource, i);
+      const PsRow *row = ps_table_get_row (table, i);
 
-      ps_facts_add (facts, ps_word_printf (_ ("Tile %u"), source->tile).str,
-                    ps_word_bytes (source->n_bytes).str, definition);
-      rest_bytes -= source->n_bytes;
+      ps_facts_add_row (facts, (const char *const *) row->cells, row->hint,
+                        row->style == PS_ROW_HEADER   ? "dim-label"
+                        : row->style == PS_ROW_MARKED ? "caption-heading"
+                                                      : NULL);
     }
-
-  if (n_listed < n_sources)
-    ps_facts_add (facts,
-                  ps_word_printf (ngettext ("%s more tile", "%s more tiles", n_sources - n_listed),
-                                  ps_word_count (n_sources - n_listed).str)
-                      .str,
-                  ps_word_bytes (rest_bytes).str, definition);
+  ps_facts_finish (facts);
 }
 
-/* By PopLibs' names. */
 static void
-show_fields (PsFacts *facts, const PsVertex *vertex)
+show_peers (GtkLabel *title, PsFacts *facts, const PsPeerList *list, gboolean is_sent)
 {
-  const PsVertexState *state = vertex->state;
-  const struct
-  {
-    const char *name;
-    guint64 value;
-    const char *meaning;
-  } fields[] = {
-    { "initInfo", state->init_info, _ ("Positions in the output window") },
-    { "numChanGroupsM1", state->n_chan_groups_m1, _ ("Channel groups, less one") },
-    { "chansPerGroupDM1", state->chans_per_group_dm1, _ ("Grains in a channel group, less one") },
-    { "inStrideD", state->in_stride_d, _ ("Grains from one tap’s input to the next") },
-    { "outStrideD", state->out_stride_d, _ ("Grains from one tap’s output to the next") },
-    { "inSliceSize", state->in_slice_size, _ ("Input elements of one channel group") },
-    { "outSliceSize", state->out_slice_size, _ ("Output elements of one channel group") },
-  };
-  g_autoptr (GString) starts = g_string_new (NULL);
-  unsigned long long n_rows = 0;
+  g_autoptr (PsTable) table = ps_table_of_peers (list, MAX_LISTED_PEERS);
+  /* The heatmap puts the same marks on these tiles. */
+  const PsWord text =
+      ps_word_printf ("%s %s", is_sent ? "▲" : "▼", ps_word_peer_list (list, is_sent).str);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-    ps_facts_add (facts, fields[i].name, ps_word_count (fields[i].value).str, fields[i].meaning);
+  ps_label_show_text (title, list->peers->len > 0 ? text.str : NULL);
+  show_table (facts, table);
+}
 
-  for (guint worker = 0; worker < PS_N_WORKERS; worker++)
+static void
+show_account (PsTilePanel *self, const PsTiming *timing, PsScope scope)
+{
+  g_autoptr (PsTileAccount) account = ps_tile_account_new (timing, scope, self->tile);
+  g_autoptr (PsTable) causes = ps_table_of_tile_causes (account, FALSE);
+  g_autofree char *why = ps_describe_tile_account (account);
+
+  ps_label_show_text (self->why, why);
+  show_table (self->causes, causes);
+  gtk_widget_set_visible (GTK_WIDGET (self->causes), account->own.cycles > 0);
+  gtk_label_set_text (self->kinds,
+                      account->kinds[PS_TILE_CAUSE_INNER_LOOP] == PS_FIGURE_VERTEX
+                          ? _ ("The four parts of the vertex are PopLibs’ estimate. The rest is "
+                               "modelled.")
+                          : _ ("All these cycles are modelled."));
+  show_peers (self->sources_title, self->sources, &account->own.peers->received, FALSE);
+  show_peers (self->destinations_title, self->destinations, &account->own.peers->sent, TRUE);
+}
+
+/* What PopLibs stores is in the tooltip. */
+static void
+show_fields (PsFacts *facts, const PsProgram *program, const PsVertex *vertex)
+{
+  g_autoptr (PsTable) table = ps_table_of_vertex_fields (program, vertex);
+
+  for (guint i = 0; i < table->rows->len; i++)
     {
-      n_rows += state->workers[worker].n_rows;
-      g_string_append_printf (starts, "%s%llu", worker > 0 ? ", " : "", n_rows);
-    }
-  ps_facts_add (facts, "startPos", starts->str, _ ("Rows so far, after each worker"));
+      const PsRow *row = ps_table_get_row (table, i);
 
-  if (vertex->codelet == PS_CODELET_SUM_POOLING)
-    ps_facts_add (facts, "scale", ps_word_value (vertex->scale).str,
-                  _ ("What each tap is multiplied by"));
+      ps_facts_add (facts, row->cells[0], row->cells[1], row->cells[2]);
+    }
 }
 
 static void
@@ -162,27 +165,23 @@ ps_tile_panel_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   if (self->tile == PS_NONE)
     return;
 
-  g_autoptr (PsTileRecord) record = ps_tile_record_new (
-      timing->plan, ps_selection_get_step (selection, timing->plan), self->tile);
+  const guint32 step = ps_selection_get_step (selection, timing->plan);
+  g_autoptr (PsTileRecord) record = ps_tile_record_new (timing->plan, step, self->tile);
   gboolean has_fields = record->vertex != NULL && ps_inspect_has_worklist (record->vertex);
 
+  show_account (self, timing, ps_session_get_scope (session));
   ps_chart_view_take_chart (self->memory,
                             ps_tile_memory_chart_new (timing, selection->pass, self->tile));
   gtk_widget_set_visible (self->idle, record->vertex == NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->work), record->vertex != NULL);
-  gtk_widget_set_visible (self->sources_title, record->vertex != NULL);
-  gtk_widget_set_visible (self->fields_title, has_fields);
+  gtk_widget_set_visible (GTK_WIDGET (self->fields), has_fields);
 
   if (record->vertex != NULL)
-    {
-      show_work (self->work, record, timing->plan->problem.n_dims);
-      show_sources (self->sources, record);
-    }
+    show_work (self->work, record, timing->plan, step);
   if (has_fields)
-    show_fields (self->fields, record->vertex);
+    show_fields (self->fields, &timing->plan->program, record->vertex);
 
   ps_facts_finish (self->work);
-  ps_facts_finish (self->sources);
   ps_facts_finish (self->fields);
 }
 
@@ -194,12 +193,16 @@ ps_tile_panel_class_init (PsTilePanelClass *klass)
   PS_VIEW_CLASS (klass)->refresh = ps_tile_panel_refresh;
 
   ps_view_class_set_template (klass, "inspector/ps-tile-panel");
+  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, why);
+  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, causes);
+  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, kinds);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, idle);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, work);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, memory);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, sources_title);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, sources);
-  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, fields_title);
+  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, destinations_title);
+  gtk_widget_class_bind_template_child (widget_class, PsTilePanel, destinations);
   gtk_widget_class_bind_template_child (widget_class, PsTilePanel, fields);
 }
 

@@ -9,7 +9,7 @@
 #include "app/ui/widgets/ps-chart-view.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n.h>
 
@@ -94,16 +94,15 @@ char *
 ps_entry_describe (const PsPlan *plan, const PsVertex *vertex, guint32 entry)
 {
   PsEntryRecord record = ps_inspect_entry (plan, vertex, entry);
-  guint n_dims = plan->problem.n_dims;
-  g_autofree char *in = ps_element_range_describe (&record.first_in, &record.last_in, n_dims);
-  g_autofree char *out = ps_element_range_describe (&record.first_out, &record.last_out, n_dims);
+  const PsWord in = ps_word_entry_elements (plan, vertex, &record, PS_OPERAND_IN);
+  const PsWord out = ps_word_entry_elements (plan, vertex, &record, PS_OPERAND_OUT);
   PsWord place =
       ps_word_printf (ngettext ("Entry %u: row %u, kernel position %s, %s tap",
                                 "Entry %u: row %u, kernel position %s, %s taps", record.n_taps),
                       entry, record.row, ps_word_count (record.kernel_index).str,
                       ps_word_count (record.n_taps).str);
 
-  return g_strdup_printf ("%s\n%s → %s", place.str, in, out);
+  return g_strdup_printf ("%s\n%s → %s", place.str, in.str, out.str);
 }
 
 static gboolean
