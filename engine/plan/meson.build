@@ -1,3 +1,4 @@
 engine_sources += files(
+  'ps-plain-space.c',
   'ps-plan.c',
 )

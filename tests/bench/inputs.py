@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Memory and time of poolscope-cli on long logs, and on input that is past a limit."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Iterable, NamedTuple
+from typing import Any, Iterable, NamedTuple
 
 MB = 1_000_000
 PREFIX = "2025-01-02T03:04:05.678901Z PL:POPNN     7.7 "
@@ -62,6 +63,58 @@ def logs(cli: str, path: Path) -> bool:
     return all_met
 
 
+def braces(values: Iterable[int]) -> str:
+    return "{" + ",".join(map(str, values)) + "}"
+
+
+def logged_plan(stage: dict[str, Any], extra_cycles: int) -> str:
+    partition = stage["partition"]
+    return (f"{PREFIX}D: Plan cost: {stage['plannerCycles'] + extra_cycles} cycles\n"
+            f"{PREFIX}D: Pooling plan:\nBatch split {partition['batch']}\n"
+            f"Channel split {partition['chanGroups']}\n"
+            f"Chans per group {partition['chansPerGroup']}\n"
+            f"Field split {braces(partition['field'])}\n")
+
+
+def logged_layer(plan: dict[str, Any], extra_cycles: dict[str, int]) -> str:
+    """What PopLibs would log, had its plan for each pass in `extra_cycles` cost that much more."""
+    problem = plan["problem"]
+    values = {key: braces(value) if isinstance(value, list) else value
+              for key, value in problem.items() if not isinstance(value, dict)}
+    text = (f"{PREFIX}I: pool\n{PREFIX}I: method={values['poolingType']} type=half\n"
+            f"{PREFIX}I: input={values['inputFieldShape']}x(1x{values['numChannels']}) "
+            f"padding={{0,0}}/{{0,0}} kernel={values['kernelShape']} stride={values['stride']}\n"
+            + logged_plan(plan["fwd"]["stages"][0], extra_cycles["fwd"]))
+    if "bwd" in extra_cycles:
+        text += (f"{PREFIX}D: PoolGrad params:\n"
+                 + "".join(f"{key}={value}\n" for key, value in values.items())
+                 + logged_plan(plan["bwd"]["stages"][0], extra_cycles["bwd"]))
+    return text
+
+
+def plan_distinct_pools(cli: str, path: Path) -> list[dict[str, Any]]:
+    problems = (json.dumps({"poolingType": ("max", "avg")[n % 2], "inputFieldShape": [14 + n // 10] * 2,
+                            "numChannels": 32 * (1 + n % 10), "kernelShape": 3, "stride": 2}) + "\n"
+                for n in range(1000))
+    plans = subprocess.run([cli, "plan", "--json", write(path, problems)], check=True,
+                           capture_output=True, text=True).stdout
+    return [json.loads(line) for line in plans.splitlines()]
+
+
+def differing(cli: str, path: Path) -> bool:
+    plans = plan_distinct_pools(cli, path)
+    all_met = True
+    for name, extra_cycles in (("forward plans differ", {"fwd": 1}),
+                               ("plans of both passes differ", {"fwd": 1, "bwd": 1}),
+                               ("backward plans alone differ", {"fwd": 0, "bwd": 1})):
+        cost = measure(cli, "layers", write(path, (logged_layer(plan, extra_cycles) for plan in plans)))
+        met = cost.status == 0 and cost.seconds < 3
+        all_met &= met
+        print(f"Log of {len(plans)} distinct pools whose {name}: {cost.seconds:.2f} s; "
+              f"target: under 3 s; {verdict(met)}")
+    return all_met
+
+
 def limits(cli: str, path: Path) -> bool:
     files = {
         "nesting": repeated("", "[", MB),
@@ -92,7 +145,8 @@ def limits(cli: str, path: Path) -> bool:
 def main() -> int:
     kind, cli = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
-        return 0 if {"logs": logs, "limits": limits}[kind](cli, Path(folder) / "input") else 1
+        benchmark = {"logs": logs, "differing-plans": differing, "limits": limits}[kind]
+        return 0 if benchmark(cli, Path(folder) / "input") else 1
 
 
 if __name__ == "__main__":

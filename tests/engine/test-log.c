@@ -2,6 +2,7 @@
 
 #include "engine/formats/log/ps-log.h"
 #include "engine/formats/source/ps-source.h"
+#include "engine/plan/ps-plain-space.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 
@@ -246,6 +247,37 @@ test_a_different_plan_is_said_to_differ (void)
   g_assert_cmpuint (ps_layers_get (forced, 0)->problem.target.tiles_per_ipu, ==, 64);
 }
 
+static void
+test_a_plain_space_gives_the_plans_choice (void)
+{
+  for (guint i = 0; i < 150; i++)
+    {
+      PsProblem problem = ps_test_random_problem ();
+
+      problem.options.optimize_for_speed = FALSE;
+
+      g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_ALL);
+
+      for (PsRole role = 0; role < PS_N_ROLES; role++)
+        {
+          const PsStage *stage = ps_plan_find_stage (plan, role);
+          PsSearchSpace space;
+          PsChoice choice;
+
+          g_assert_cmpint (ps_plain_space_init (&space, &problem, role, NULL), ==, stage != NULL);
+          if (stage == NULL)
+            continue;
+
+          g_assert_true (ps_search_choose (&space, NULL, &choice, NULL, NULL));
+          g_assert_true (ps_plain_space_may_cost (&problem, role, choice.planner.partition,
+                                                  choice.planner.cycles));
+          g_assert_cmpuint (choice.planner.cycles, ==, stage->choice.planner.cycles);
+          g_assert_true (ps_partition_equal (&choice.planner.partition,
+                                             &stage->choice.planner.partition, problem.n_dims));
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -261,6 +293,8 @@ main (int argc, char **argv)
   g_test_add_func ("/log/target-and-layout-are-inferred", test_target_and_layout_are_inferred);
   g_test_add_func ("/log/a-different-plan-is-said-to-differ",
                    test_a_different_plan_is_said_to_differ);
+  g_test_add_func ("/log/a-plain-space-gives-the-plans-choice",
+                   test_a_plain_space_gives_the_plans_choice);
 
   return g_test_run ();
 }

@@ -1,13 +1,14 @@
 /* A log gives neither target, layout nor options, and each of them moves the plan. So before a
- * logged plan is said to differ from ours, the likely values are tried: a guess is planned, and
- * kept if more of the logged plans agree with it. One compilation has one target, so a target that
- * explains one layer is tried first on the others. */
+ * logged plan is said to differ from ours, the likely values are tried: a guess is kept if
+ * more of the logged plans agree with it. Most guesses fail before any search, because the logged
+ * partition does not have its logged cost under them. One compilation has one target, so a target
+ * that explains one layer is tried first on the others. */
 
 #include "config.h"
 
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/formats/log/ps-log.h"
-#include "engine/plan/ps-plan.h"
+#include "engine/plan/ps-plain-space.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -19,6 +20,8 @@ typedef struct
   PsProblem problem;
   PsLoggedPlan logged[PS_N_ROLES];
   guint n_agreeing;
+  guint hopeless;      /* a bit for each logged plan that no layout can make agree */
+  gboolean is_partial; /* some that do not agree lack our plan */
 } Guess;
 
 typedef struct
@@ -32,20 +35,20 @@ typedef struct
 /* The log does not say which view a partition is of: it is the one on which it has the logged
  * cost, or failing that one on which it is legal. Returns whether the cost was met. */
 static gboolean
-infer_view (const PsStage *stage, PsLoggedPlan *logged)
+infer_view (const PsSearchSpace *space, gboolean tries_wide_first, PsLoggedPlan *logged)
 {
   PsPartition pin = logged->partition;
 
   for (guint i = 0; i < 2; i++)
     {
-      PsChoice choice;
+      PsCandidate candidate;
 
-      pin.use_grouped_width = stage->choice.chosen.partition.use_grouped_width ? i == 0 : i == 1;
-      if (!ps_search_choose (&stage->space, &pin, &choice, NULL, NULL))
+      pin.use_grouped_width = tries_wide_first ? i == 0 : i == 1;
+      if (ps_search_evaluate (space, &pin, &candidate).constraint != PS_CONSTRAINT_NONE)
         continue;
 
       logged->partition = pin;
-      if (choice.chosen.cycles == logged->cycles)
+      if (candidate.cycles == logged->cycles)
         return TRUE;
     }
 
@@ -53,14 +56,18 @@ infer_view (const PsStage *stage, PsLoggedPlan *logged)
 }
 
 static void
-judge (const PsStage *stage, guint n_dims, PsLoggedPlan *logged)
+judge (const PsSearchSpace *space, guint n_dims, PsLoggedPlan *logged, GCancellable *cancellable)
 {
-  gboolean has_logged_cost = infer_view (stage, logged);
+  PsChoice choice;
 
-  logged->our_cycles = stage->choice.chosen.cycles;
-  logged->our_partition = stage->choice.chosen.partition;
+  if (!ps_search_choose (space, NULL, &choice, cancellable, NULL))
+    return;
 
-  if (!has_logged_cost || logged->our_cycles != logged->cycles)
+  logged->our_cycles = choice.chosen.cycles;
+  logged->our_partition = choice.chosen.partition;
+
+  if (!infer_view (space, choice.chosen.partition.use_grouped_width, logged)
+      || logged->our_cycles != logged->cycles)
     logged->agreement = PS_AGREEMENT_DIFFERS;
   else if (ps_partition_equal (&logged->partition, &logged->our_partition, n_dims))
     logged->agreement = PS_AGREEMENT_SAME;
@@ -78,30 +85,32 @@ has_backward_plan (const PsLayer *layer)
   return FALSE;
 }
 
+/* Unless it is `thorough`, it only counts the plans that agree. One that follows from a forward
+ * plan which differs could agree only by chance, and is not counted. */
 static Guess
-evaluate (const Search *search, const PsProblem *problem)
+evaluate (const Search *search, const PsProblem *problem, guint hopeless, gboolean thorough)
 {
   const PsLayer *layer = search->layer;
-  Guess guess = { *problem };
-  PsProblem pooling = *problem;
-  g_autoptr (PsPlan) plan = NULL;
-
-  /* The logged plans are the pooling planner's, whichever method our own model would prefer. */
-  pooling.options.optimize_for_speed = FALSE;
-  if (layer->n_logged > 0)
-    plan = ps_plan_new (&pooling, has_backward_plan (layer) ? PS_PHASE_ALL : PS_PHASE_FWD,
-                        search->cancellable, NULL);
+  Guess guess = { *problem, .hopeless = hopeless };
 
   for (guint i = 0; i < layer->n_logged; i++)
     {
       PsLoggedPlan *logged = &guess.logged[i];
-      const PsStage *stage = plan != NULL ? ps_plan_find_stage (plan, layer->logged[i].role) : NULL;
+      const PsRole role = layer->logged[i].role;
+      const gboolean is_moot = (hopeless >> i & 1) != 0
+                               || (i > 0 && guess.logged[0].role == PS_ROLE_FWD
+                                   && guess.logged[0].agreement < PS_AGREEMENT_TIE
+                                   && ps_plain_space_needs_plan (problem, role));
+      PsSearchSpace space;
 
-      *logged = (PsLoggedPlan){ layer->logged[i].role, layer->logged[i].cycles,
-                                layer->logged[i].partition };
-      if (stage != NULL)
-        judge (stage, problem->n_dims, logged);
+      *logged = (PsLoggedPlan){ role, layer->logged[i].cycles, layer->logged[i].partition };
+      if ((thorough || !is_moot) && ps_plain_space_init (&space, problem, role, search->cancellable)
+          && (thorough || ps_plain_space_needs_plan (problem, role)
+              || infer_view (&space, FALSE, logged)))
+        judge (&space, problem->n_dims, logged, search->cancellable);
+
       guess.n_agreeing += logged->agreement >= PS_AGREEMENT_TIE;
+      guess.is_partial |= logged->agreement == PS_AGREEMENT_UNKNOWN;
     }
 
   return guess;
@@ -112,6 +121,17 @@ is_settled (const Search *search, const Guess *guess)
 {
   return guess->n_agreeing == search->layer->n_logged
          || g_cancellable_is_cancelled (search->cancellable);
+}
+
+/* Whether another layout could make more plans agree. */
+static gboolean
+has_hope (const Search *search, const Guess *guess)
+{
+  for (guint i = 0; i < search->layer->n_logged; i++)
+    if (guess->logged[i].agreement < PS_AGREEMENT_TIE && (guess->hopeless >> i & 1) == 0)
+      return !g_cancellable_is_cancelled (search->cancellable);
+
+  return FALSE;
 }
 
 static void
@@ -126,11 +146,11 @@ try_value (const Search *search, Guess *best, PsKey key, guint64 value)
 {
   PsProblem problem = best->problem;
 
-  if (is_settled (search, best) || ps_flags_has (search->given, key)
+  if (!has_hope (search, best) || ps_flags_has (search->given, key)
       || !ps_problem_set_number (&problem, (PsField){ key, PS_ALL_DIMS }, (double) value, NULL))
     return;
 
-  Guess guess = evaluate (search, &problem);
+  Guess guess = evaluate (search, &problem, best->hopeless, FALSE);
 
   keep_better (best, &guess);
 }
@@ -157,7 +177,14 @@ try_groups (const Search *search, Guess *best, PsKey key)
 static Guess
 guess_layout (const Search *search, const PsProblem *problem)
 {
-  Guess best = evaluate (search, problem);
+  const PsLoggedPlan *logged = search->layer->logged;
+  guint hopeless = 0;
+
+  for (guint i = 0; i < search->layer->n_logged; i++)
+    if (!ps_plain_space_may_cost (problem, logged[i].role, logged[i].partition, logged[i].cycles))
+      hopeless |= 1U << i;
+
+  Guess best = evaluate (search, problem, hopeless, FALSE);
 
   try_groups (search, &best, PS_KEY_FWD_CHANS_PER_GROUP);
 
@@ -379,6 +406,15 @@ prefer_target (GHashTable *searches, const PsTarget *target)
     }
 }
 
+static void
+complete_best (gpointer evidence, gpointer data, gpointer unused)
+{
+  Search *search = data;
+
+  if (search->best.is_partial && !g_cancellable_is_cancelled (search->cancellable))
+    search->best = evaluate (search, &search->best.problem, 0, TRUE);
+}
+
 gboolean
 ps_log_infer (PsLayers *layers, const PsFlags *given, GCancellable *cancellable, GError **error)
 {
@@ -409,6 +445,7 @@ ps_log_infer (PsLayers *layers, const PsFlags *given, GCancellable *cancellable,
 
   if (target != NULL)
     prefer_target (searches, target);
+  g_hash_table_foreach (searches, complete_best, NULL);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
