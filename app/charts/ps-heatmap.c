@@ -315,10 +315,31 @@ mark_peers (Heatmap *self, PsCanvas *canvas, const PsPeerList *list, double dire
     }
 
   ps_canvas_set_color (canvas, canvas->palette.background);
-  cairo_fill_preserve (cr);
+  cairo_set_line_width (cr, 2 * ps_canvas_hairline (canvas));
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_stroke_preserve (cr);
   ps_canvas_set_color (canvas, canvas->palette.ink);
-  cairo_set_line_width (cr, ps_canvas_hairline (canvas));
-  cairo_stroke (cr);
+  cairo_fill (cr);
+}
+
+/* Below the legend, or else at the end of its first line, or else not at all. */
+static void
+explain_peer_marks (Heatmap *self, PsCanvas *canvas)
+{
+  /* Translators: what the marks on other tiles mean, for the selected tile. */
+  const char *text = _ ("▲ sends to  ▼ receives from");
+  const PsTextStyle style = { PS_SMALL_TEXT };
+  const PsRect size = ps_canvas_measure (canvas, text, style);
+  const PsRect legend = self->legend;
+  PsCanvas dry = ps_canvas_dry (canvas);
+  const double below = legend.y + draw_legend (self, &dry, legend, self->histogram_height, NULL);
+  const double taken = ps_canvas_measure (canvas, self->scale_label, style).width + canvas->em;
+
+  if (below + size.height <= ps_rect_bottom (self->chart.body) && size.width <= legend.width)
+    ps_canvas_text (canvas, legend.x, below, text, style);
+  else if (taken + size.width <= legend.width)
+    ps_canvas_text (canvas, ps_rect_right (legend) - size.width, legend.y + 0.6 * canvas->em, text,
+                    style);
 }
 
 static void
@@ -333,6 +354,8 @@ heatmap_mark_selection (PsChart *chart, PsCanvas *canvas, const PsSelection *sel
 
       mark_peers (self, canvas, &peers->sent, -1);
       mark_peers (self, canvas, &peers->received, 1);
+      if (peers->sent.n_bytes + peers->received.n_bytes > 0)
+        explain_peer_marks (self, canvas);
     }
   mark_tile (self, canvas, selection->tile, 2 * ps_canvas_hairline (canvas));
 }

@@ -7,7 +7,6 @@
 
 struct PsStepper
 {
-  PsPlan *plan;
   PsMachine *machine;
   const PsProgram *program;
   PsTapList *taps;
@@ -48,13 +47,11 @@ run_pass (PsMachine *machine, PsPassId pass, const PsTensor *source, GCancellabl
 }
 
 PsStepper *
-ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *input,
+ps_stepper_new (const PsProgram *program, const PsVertex *vertex, const PsTensor *input,
                 const PsTensor *grad_output, GCancellable *cancellable, GError **error)
 {
   g_autoptr (PsStepper) stepper = g_new0 (PsStepper, 1);
-  const PsProgram *program = &plan->program;
 
-  stepper->plan = ps_plan_ref (plan);
   stepper->program = program;
   stepper->machine = ps_machine_new_for_vertex (program, vertex, error);
   if (stepper->machine == NULL
@@ -98,7 +95,6 @@ ps_stepper_free (PsStepper *stepper)
   g_clear_pointer (&stepper->machine, ps_machine_free);
   g_free (stepper->call.partials);
   g_free (stepper->out_before);
-  ps_plan_unref (stepper->plan);
   g_free (stepper);
 }
 

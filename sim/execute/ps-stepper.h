@@ -3,8 +3,10 @@
 
 #pragma once
 
-#include "engine/plan/ps-plan.h"
+#include "engine/program/ps-program.h"
 #include "sim/execute/ps-tensor.h"
+
+#include <gio/gio.h>
 
 typedef enum
 {
@@ -38,9 +40,9 @@ typedef struct
 
 typedef struct PsStepper PsStepper;
 
-/* `vertex` is one of the plan's. The tensors are a PsRun's, or from ps_data_make_tensor();
- * `grad_output` may be NULL for a vertex of the forward pass. */
-PsStepper *ps_stepper_new (const PsPlan *plan, const PsVertex *vertex, const PsTensor *input,
+/* Borrows the program, of which `vertex` is part. The tensors are a PsRun's, or from
+ * ps_data_make_tensor(); `grad_output` may be NULL for a vertex of the forward pass. */
+PsStepper *ps_stepper_new (const PsProgram *program, const PsVertex *vertex, const PsTensor *input,
                            const PsTensor *grad_output, GCancellable *cancellable, GError **error);
 void ps_stepper_free (PsStepper *stepper);
 

@@ -28,7 +28,7 @@ ps_flow_maker_get_stepper (PsFlowMaker *maker, const PsVertex *vertex)
   if (stepper != NULL || maker->run == NULL || maker->error != NULL)
     return stepper;
 
-  stepper = ps_stepper_new (maker->plan, vertex, maker->run->tensors[PS_TENSOR_INPUT],
+  stepper = ps_stepper_new (maker->program, vertex, maker->run->tensors[PS_TENSOR_INPUT],
                             maker->run->tensors[PS_TENSOR_GRAD_OUTPUT], maker->cancellable,
                             &maker->error);
   if (stepper != NULL)

@@ -112,8 +112,9 @@ add_step_charts (GPtrArray *charts, const PsRun *run, guint32 step)
   PsRange vertices = plan->program.steps[step].vertices;
   const PsVertex *vertex = &plan->program.vertices[vertices.first + vertices.count / 2];
   PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
-  g_autoptr (PsStepper) stepper = ps_stepper_new (plan, vertex, run->tensors[PS_TENSOR_INPUT],
-                                                  run->tensors[PS_TENSOR_GRAD_OUTPUT], NULL, NULL);
+  g_autoptr (PsStepper) stepper =
+      ps_stepper_new (&plan->program, vertex, run->tensors[PS_TENSOR_INPUT],
+                      run->tensors[PS_TENSOR_GRAD_OUTPUT], NULL, NULL);
 
   ps_stepper_seek (stepper, ps_stepper_count_actions (stepper) / 2 + 1);
   g_ptr_array_add (charts, ps_partition_chart_new (plan, step, &slice));

@@ -79,7 +79,7 @@ check_actions (const PsRun *run, const PsFlowScene *scene)
   const PsFlowSheet *out = &scene->sheets[PS_FLOW_TARGET];
   const PsCodeletInfo *codelet = ps_codelet_get_info (scene->vertex->codelet);
   g_autoptr (PsStepper) stepper =
-      ps_stepper_new (run->plan, scene->vertex, run->tensors[PS_TENSOR_INPUT],
+      ps_stepper_new (&run->plan->program, scene->vertex, run->tensors[PS_TENSOR_INPUT],
                       run->tensors[PS_TENSOR_GRAD_OUTPUT], NULL, NULL);
 
   for (const PsFlowFrame *frame = scene->frames; frame < scene->frames + scene->n_frames; frame++)

@@ -7,7 +7,7 @@ static PsStepper *
 new_stepper (const PsRun *run, const PsVertex *vertex)
 {
   g_autoptr (GError) error = NULL;
-  PsStepper *stepper = ps_stepper_new (run->plan, vertex, run->tensors[PS_TENSOR_INPUT],
+  PsStepper *stepper = ps_stepper_new (&run->plan->program, vertex, run->tensors[PS_TENSOR_INPUT],
                                        run->tensors[PS_TENSOR_GRAD_OUTPUT], NULL, &error);
 
   g_assert_no_error (error);

@@ -43,6 +43,7 @@ struct _PsStepperPanel
   PsData data;            /* likewise; its tensors are only compared */
   PsJob *job;
   PsStepper *stepper;
+  PsPlan *plan; /* whose program the stepper borrows */
   gboolean has_started;
   guint play_source;
 };
@@ -68,6 +69,7 @@ ps_stepper_panel_expire (PsView *view)
 
   ps_job_clear (&self->job);
   g_clear_pointer (&self->stepper, ps_stepper_free);
+  g_clear_pointer (&self->plan, ps_plan_unref);
   g_clear_handle_id (&self->play_source, g_source_remove);
   self->vertex = NULL;
   self->has_started = FALSE;
@@ -106,7 +108,7 @@ prepare (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
     }
 
   request->stepper =
-      ps_stepper_new (request->plan, request->vertex, in, gradient, cancellable, error);
+      ps_stepper_new (&request->plan->program, request->vertex, in, gradient, cancellable, error);
   return request->stepper != NULL ? request : NULL;
 }
 
@@ -122,6 +124,7 @@ on_prepared (gpointer owner, gpointer result, const GError *error)
     }
 
   self->stepper = g_steal_pointer (&((Request *) result)->stepper);
+  self->plan = ps_plan_ref (((Request *) result)->plan);
   ps_view_invalidate (self, PS_VIEW_CONTROLS);
 }
 
