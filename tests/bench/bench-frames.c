@@ -1,7 +1,9 @@
-/* What a frame costs while the pointer moves, the selection changes or the timeline zooms, on the
- * default problem with the inspector open. A frame's cost is the main thread's processor time for
- * handling the event and for GTK's layout and painting. */
+/* What a frame costs while the pointer moves, the selection changes, the timeline zooms or the flow
+ * plays, on the default problem with the inspector open. A frame's cost is the main thread's
+ * processor time for handling the event and for GTK's layout and painting. */
 
+#include "app/ui/views/flow/ps-flow-view.h"
+#include "app/ui/widgets/ps-chart-area-private.h"
 #include "tests/app/ps-test-views.h"
 #include "tests/bench/ps-bench.h"
 
@@ -18,6 +20,7 @@ typedef struct
 } Scene;
 
 static double frame_ms;
+static guint n_painted;
 
 static void
 on_before_paint (void)
@@ -29,6 +32,14 @@ static void
 on_after_paint (void)
 {
   frame_ms += ps_bench_thread_time_ms ();
+  n_painted++;
+}
+
+static void
+wait_for_paint (void)
+{
+  for (guint before = n_painted; n_painted == before;)
+    g_main_context_iteration (NULL, TRUE);
 }
 
 /* The next of a scatter of points that lie on items. */
@@ -73,6 +84,42 @@ zoom (PsChartArea *area, guint frame)
 }
 
 static void
+print_times (const char *name, double *times_ms, guint n_times)
+{
+  ps_bench_sort_times (times_ms, n_times);
+  g_print ("%-20s median %5.1f ms, 95th percentile %5.1f ms (target %.0f ms)\n", name,
+           times_ms[n_times / 2], times_ms[n_times * 95 / 100], TARGET_MS);
+}
+
+/* From start to end in real time. A frame in which nothing changes would flatter the figure, so
+ * only those that paint a new picture count. */
+static void
+measure_flow (PsWindow *window)
+{
+  g_autoptr (GArray) times_ms = g_array_new (FALSE, FALSE, sizeof (double));
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  ps_flow_view_open_at (ps_window_get_session (window), "chip");
+  ps_test_window_settle (window);
+
+  PsChartArea *area = ps_test_get_area (window, "flow-chart");
+  GtkToggleButton *play = GTK_TOGGLE_BUTTON (ps_test_window_find (window, "flow-play"));
+
+  gtk_toggle_button_set_active (play, TRUE);
+  while (gtk_toggle_button_get_active (play))
+    {
+      g_autoptr (GskRenderNode) base = gsk_render_node_ref (area->base);
+
+      frame_ms = 0;
+      wait_for_paint ();
+      if (area->base != base || area->marks != NULL)
+        g_array_append_val (times_ms, frame_ms);
+    }
+
+  print_times ("play the flow", (double *) times_ms->data, times_ms->len);
+}
+
+static void
 measure (PsWindow *window, const Scene *scene)
 {
   double times_ms[N_FRAMES];
@@ -91,9 +138,7 @@ measure (PsWindow *window, const Scene *scene)
       times_ms[frame] = frame_ms;
     }
 
-  ps_bench_sort_times (times_ms, N_FRAMES);
-  g_print ("%-20s median %5.1f ms, 95th percentile %5.1f ms (target %.0f ms)\n", scene->name,
-           times_ms[N_FRAMES / 2], times_ms[N_FRAMES * 95 / 100], TARGET_MS);
+  print_times (scene->name, times_ms, N_FRAMES);
 }
 
 int
@@ -123,6 +168,8 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (scenes); i++)
     if (argc < 2 || strstr (scenes[i].name, argv[1]) != NULL)
       measure (window, &scenes[i]);
+  if (argc < 2 || g_str_equal (argv[1], "flow"))
+    measure_flow (window);
 
   ps_test_window_close (window);
   return 0;

@@ -218,11 +218,17 @@ draw_stage (PsFlowChart *self, PsCanvas *canvas, PsRect room)
 }
 
 static void
-flow_draw (PsChart *chart, PsCanvas *canvas)
+flow_draw (PsChart *chart, PsCanvas *outer)
 {
   PsFlowChart *self = (PsFlowChart *) chart;
-  PsCanvas dry = ps_canvas_dry (canvas);
   PsRect room = chart->body;
+  PsCanvas large = *outer;
+  PsCanvas *canvas = &large;
+
+  /* On a large screen the words grow with the picture, to be read from the back of a room. */
+  large.em = CLAMP (floor (MIN (room.width / 68, room.height / 32)), outer->em, 2 * outer->em);
+
+  PsCanvas dry = ps_canvas_dry (canvas);
 
   room.height = MAX (room.height - draw_words (self, &dry, room), 6 * canvas->em);
 

@@ -1,4 +1,5 @@
 ui_sources += files(
+  'flow/ps-flow-view.c',
   'inspector/ps-inspector.c',
   'inspector/ps-stepper-panel.c',
   'inspector/ps-tile-panel.c',

@@ -7,6 +7,7 @@
 GtkWidget *ps_layers_view_new (PsSession *session);
 GtkWidget *ps_lowering_view_new (PsSession *session);
 GtkWidget *ps_program_view_new (PsSession *session);
+GtkWidget *ps_flow_view_new (PsSession *session);
 GtkWidget *ps_tiles_view_new (PsSession *session);
 GtkWidget *ps_cycles_view_new (PsSession *session);
 GtkWidget *ps_search_page_new (PsSession *session);

@@ -12,6 +12,7 @@ ps_views_list (guint *n_views)
   static const PsViewInfo views[] = {
     { "lowering", PS_VIEW_GROUP_HAPPENS, N_ ("Lowering"), ps_lowering_view_new },
     { "program", PS_VIEW_GROUP_HAPPENS, N_ ("Program"), ps_program_view_new },
+    { "flow", PS_VIEW_GROUP_HAPPENS, N_ ("Flow"), ps_flow_view_new },
     { "tiles", PS_VIEW_GROUP_HAPPENS, N_ ("Tiles"), ps_tiles_view_new },
     { "cycles", PS_VIEW_GROUP_COSTS, N_ ("Cycles"), ps_cycles_view_new },
     { "search", PS_VIEW_GROUP_COSTS, N_ ("Search"), ps_search_page_new },

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/poolscope/Poolscope/views">
+    <file>flow/ps-flow-view.ui</file>
     <file>inspector/ps-inspector.ui</file>
     <file>inspector/ps-stepper-panel.ui</file>
     <file>inspector/ps-tile-panel.ui</file>

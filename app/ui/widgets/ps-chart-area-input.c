@@ -9,6 +9,14 @@
 #define ZOOM_PER_SCROLL 1.25
 #define DRAG_THRESHOLD 4
 
+void
+ps_chart_area_redraw_marks (PsChartArea *self)
+{
+  g_clear_pointer (&self->marks, gsk_render_node_unref);
+  self->has_marks = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 /* The pointer */
 
 static void

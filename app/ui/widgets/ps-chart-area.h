@@ -17,6 +17,8 @@ void ps_chart_area_set_chart (PsChartArea *self, PsChart *chart);
 PsChart *ps_chart_area_get_chart (PsChartArea *self);
 
 void ps_chart_area_set_selection (PsChartArea *self, const PsSelection *selection);
+/* For a chart whose overlay has changed by itself, as when something moves. */
+void ps_chart_area_redraw_marks (PsChartArea *self);
 
 /* About the keyboard's item if it is in view, or else the centre. */
 void ps_chart_area_zoom (PsChartArea *self, double factor);
