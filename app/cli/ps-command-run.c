@@ -5,9 +5,8 @@
 #include "app/cli/ps-commands.h"
 #include "app/document/json/ps-result-json.h"
 #include "app/document/ps-plan-sections.h"
+#include "app/document/ps-verdict-section.h"
 #include "app/system/ps-atomic-file.h"
-#include "app/words/ps-verdict-words.h"
-#include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 #include "sim/execute/ps-npy.h"
@@ -133,25 +132,6 @@ simulate (PsCli *cli, const PsPlan *plan, PsData data, GError **error)
   return ps_run_new (plan, &data, &run_options, ps_cli_get_cancellable (cli), error);
 }
 
-static void
-add_verification (PsDocument *document, const PsRun *run)
-{
-  PsTable *table = ps_table_new ("lw", NULL);
-
-  ps_document_add_text (document, PS_TEXT_SECTION,
-                        run->passed ? _ ("Verification passed") : _ ("Verification FAILED"));
-
-  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
-    if (run->verdicts[pass].checked)
-      {
-        ps_table_add (table, ps_name_pass (pass));
-        ps_table_take (table,
-                       ps_verdict_describe (&run->verdicts[pass], run->plan->problem.n_dims));
-      }
-
-  ps_document_take_table (document, table);
-}
-
 static gboolean
 run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
 {
@@ -164,7 +144,7 @@ run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **err
       || !save_tensor (cli, run, PS_TENSOR_GRAD_INPUT, error))
     return FALSE;
 
-  if (!run->passed)
+  if (ps_cli_has (cli, "strict") ? run->grade != PS_GRADE_VERIFIED : !run->passed)
     ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
 
   if (ps_cli_has (cli, "json"))
@@ -180,7 +160,7 @@ run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **err
 
   ps_document_add_plan (document, timing, PS_NONE, FALSE);
   ps_document_add_diagnostics (document, diagnostics);
-  add_verification (document, run);
+  ps_document_add_verdicts (document, run);
 
   return TRUE;
 }
@@ -197,6 +177,7 @@ run_command (PsCli *cli, GError **error)
 
 static const PsCliOption options[] = {
   { "json", NULL, N_ ("Print one line of JSON for each layer") },
+  { "strict", NULL, N_ ("Exit with 1 if the values are right but imprecise, too") },
   { "data", "KIND", N_ ("Generate random data (the default), a ramp, or many ties") },
   { "seed", "N", N_ ("Seed the generated data") },
   { "input", "X.npy", N_ ("Read the input, as [N, C, field…]") },
@@ -215,7 +196,7 @@ static const PsCliExample examples[] = {
 
 const PsCommand ps_command_run = {
   .name = "run",
-  .usage = "SOURCE [--json] [--seed N] [--input X.npy] [--output Y.npy]",
+  .usage = "SOURCE [--json] [--strict] [--seed N] [--input X.npy] [--output Y.npy]",
   .summary = N_ ("Plan, simulate the tiles, and verify the values"),
   .options = options,
   .examples = examples,

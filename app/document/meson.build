@@ -5,6 +5,7 @@ app_sources += files(
   'ps-plan-sections.c',
   'ps-table.c',
   'ps-terminal.c',
+  'ps-verdict-section.c',
   'ps-tile-sections.c',
 )
 

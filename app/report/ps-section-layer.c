@@ -5,10 +5,10 @@
 #include "app/charts/ps-charts.h"
 #include "app/document/ps-comparison-sections.h"
 #include "app/document/ps-plan-sections.h"
+#include "app/document/ps-verdict-section.h"
 #include "app/report/ps-sections.h"
 #include "app/sources/ps-presets.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-verdict-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/formats/flags/ps-command-line.h"
 #include "engine/formats/json/ps-problem-json.h"
@@ -56,13 +56,18 @@ append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
 static const char *
 summarise_values (const PsExportLayer *layer)
 {
+  static const char *const summaries[] = {
+    [PS_GRADE_VERIFIED] = N_ ("The plan is proved right, and simulating it tile by tile gave the "
+                              "same values as an independent reference, within rounding."),
+    [PS_GRADE_IMPRECISE] =
+        N_ ("The plan is proved right, but rounding makes its values IMPRECISE: see Verification."),
+    [PS_GRADE_FAILED] = N_ ("The plan is WRONG: see Verification."),
+  };
+
   if (layer->run == NULL)
     return _ ("The layer is too large to simulate, so its values were not verified.");
 
-  return layer->run->passed
-             ? _ ("Simulating the plan tile by tile gave the same values as an independent "
-                  "reference, within rounding.")
-             : _ ("Simulating the plan tile by tile gave WRONG values: see Verification.");
+  return _ (summaries[layer->run->grade]);
 }
 
 void
@@ -161,27 +166,18 @@ add_verification (PsDocument *document, const PsExportLayer *layer)
 {
   const PsRun *run = layer->run;
 
-  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Verification"));
   if (run == NULL)
     {
+      ps_document_add_text (document, PS_TEXT_SECTION, _ ("Verification"));
       ps_document_add_text (document, PS_TEXT_BODY, layer->unsimulated);
       return;
     }
 
-  PsTable *table = ps_table_new ("lw", NULL);
-
-  for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (run->verdicts[id].checked)
-      {
-        ps_table_add (table, ps_name_pass (id));
-        ps_table_take (table, ps_verdict_describe (&run->verdicts[id], run->plan->problem.n_dims));
-      }
-
-  ps_document_add_text (document, PS_TEXT_BODY,
-                        _ ("The plan was run on seeded random data, each tile from its own memory, "
-                           "and compared with a plain double-precision pool. A maximum must be "
-                           "exact, and a sum within a bound on the rounding of its terms."));
-  ps_document_take_table (document, table);
+  ps_document_add_verdicts (document, run);
+  ps_document_add_text (document, PS_TEXT_NOTE,
+                        _ ("The proof holds each result to its taps, in exact arithmetic. The plan "
+                           "was also run on seeded random data, each tile from its own memory, and "
+                           "compared with a plain double-precision pool."));
 }
 
 void

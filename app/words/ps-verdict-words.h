@@ -1,8 +1,12 @@
-/* Translated words for how a pass's values compare with the reference. */
+/* Translated words for the verdict on a pass: its structure, and how its values compare with the
+ * reference. */
 
 #pragma once
 
-#include "sim/verify/ps-verify.h"
+#include "sim/verify/ps-run.h"
 
-/* What follows the name of the pass: the worst error and its bound, or the first mismatch. */
-char *ps_verdict_describe (const PsVerdict *verdict, guint n_dims);
+const char *ps_name_grade (PsGrade grade); /* Verified, Imprecise, Failed */
+
+/* A few sentences on a pass that was checked. Under a flaw, each wrong tap has a line of its own.
+ */
+GStrv ps_verdict_describe (const PsRun *run, PsPassId pass);

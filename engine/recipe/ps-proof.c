@@ -109,15 +109,30 @@ ps_proof_has_repeated_paths (const PsProblem *problem)
          && survey.has_repeated_paths;
 }
 
+static gboolean
+is_misplaced (const PsFlawTap *tap)
+{
+  return tap->found == 0 || tap->wanted == 0;
+}
+
+/* An average that lacks one tap weighs all the others wrongly, and those must not crowd it out. */
 void
 ps_flaw_compare_tap (PsFlaw *flaw, const PsFlawTap *tap)
 {
   if (ps_weights_agree (tap->found, tap->wanted))
     return;
 
+  guint place = flaw->n_taps;
+
+  while (place > 0 && is_misplaced (tap) && !is_misplaced (&flaw->taps[place - 1]))
+    place--;
+
   flaw->n_wrong_taps++;
-  if (flaw->n_taps < PS_MAX_FLAW_TAPS)
-    flaw->taps[flaw->n_taps++] = *tap;
+  flaw->n_taps = MIN (flaw->n_taps + 1, PS_MAX_FLAW_TAPS);
+  for (guint i = flaw->n_taps - 1; i > place; i--)
+    flaw->taps[i] = flaw->taps[i - 1];
+  if (place < PS_MAX_FLAW_TAPS)
+    flaw->taps[place] = *tap;
 }
 
 const char *

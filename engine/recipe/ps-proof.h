@@ -9,7 +9,7 @@
 #define PS_PROOF_MAX_WORK 100000000 /* taps followed in all */
 #define PS_PROOF_MAX_CONE 4000000   /* taps behind one output, over all steps */
 #define PS_PROOF_MAX_TIES 16        /* inputs whose every pattern of ties can be tried */
-#define PS_MAX_FLAW_TAPS 6
+#define PS_MAX_FLAW_TAPS 4
 
 typedef enum
 {
@@ -35,7 +35,7 @@ typedef struct
   PsPassId pass;
   PsElement element; /* of the pass's result: an output, or backward an input's gradient */
   guint64 n_wrong_taps;
-  guint n_taps; /* the first of those, in row-major order */
+  guint n_taps; /* the first of those; any that lack or do not belong come before the rest */
   PsFlawTap taps[PS_MAX_FLAW_TAPS];
   double constant;
   guint64 n_tied; /* a maximum's gradient: how many inputs tie when it goes wrong; otherwise 0 */

@@ -104,6 +104,25 @@ test_plan_lists_worklists (void)
 }
 
 static void
+test_run_gives_three_verdicts (void)
+{
+#define LONG_SUM                                                                                   \
+  "--pooling-type sum --field 9001 --channels 4 --kernel-size 9000 --single-phase fwd"
+#define SHORT_RECIPE "--field 12 --channels 4 --kernel-size 3 --recipe 'pool 1 pad -1'"
+  g_autoptr (JsonNode) right = call_json ("run --json --strict " SMALL, 0);
+  g_autoptr (JsonNode) imprecise = call_json ("run --json " LONG_SUM, 0);
+  g_autoptr (JsonNode) wrong = call_json ("run --json " SHORT_RECIPE, 1);
+
+  assert_json (right, "$.verification.verdict", "[\"verified\"]");
+  assert_json (imprecise, "$.verification.verdict", "[\"imprecise\"]");
+  assert_json (imprecise, "$.verification.passed", "[true]");
+  assert_says ("run --strict " LONG_SUM, 1, "IMPRECISE");
+  assert_json (wrong, "$.verification.verdict", "[\"failed\"]");
+  assert_json (wrong, "$.verification.fwd.flaw.taps[1].element", "[[0,0,2]]");
+  assert_says ("run " SHORT_RECIPE, 1, "Input \\[0, 0, 2\\] is missing");
+}
+
+static void
 test_run_verifies_and_writes_tensors (void)
 {
   assert_says ("run --output y.npy --grad-input dx.npy " SMALL, 0, "^Verification passed$");
@@ -287,6 +306,7 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/text", test_plan_names_the_kind_of_each_figure);
   g_test_add_func ("/plan/json", test_plan_as_json);
   g_test_add_func ("/plan/worklists", test_plan_lists_worklists);
+  g_test_add_func ("/run/run-gives-three-verdicts", test_run_gives_three_verdicts);
   g_test_add_func ("/run/tensors", test_run_verifies_and_writes_tensors);
   g_test_add_func ("/run/refusals", test_run_refuses_what_it_cannot_do);
   g_test_add_func ("/explain/candidates", test_explain_lists_the_chosen_after_cheaper_ones);

@@ -250,7 +250,7 @@ test_trace_mismatch (void)
   gtk_drop_down_set_selected (GTK_DROP_DOWN (ps_test_window_find (window, "verify-data-kind")),
                               PS_DATA_RAMP);
   g_assert_cmpint (ps_test_window_wait_for_run (window)->data_kind, ==, PS_DATA_RAMP);
-  ps_assert_shows (window, "verify-verdict", "wrong values");
+  ps_assert_shows (window, "verify-verdict", ": failed");
 
   ps_test_press (window, "verify-find");
   g_assert_cmpuint (ps_session_get_selection (session)->tile, ==, broken->tile);

@@ -371,7 +371,7 @@ test_cascade_repeats_gradient (void)
 static void
 test_names_lacking_taps (void)
 {
-  PsProblem problem = ps_test_problem (PS_POOL_SUM, 4, 129, 128, 1, 0, 4);
+  PsProblem problem = ps_test_problem (PS_POOL_AVG, 4, 129, 128, 1, 0, 4);
 
   ps_test_add_pool (&problem, 1, 128, 0, 0);
   ps_test_add_pool (&problem, 127, 1, 0, 0)->pool.axes[0].pad_upper = -1;
@@ -379,7 +379,7 @@ test_names_lacking_taps (void)
   PsFlaw flaw = prove (&problem, PS_PHASE_FWD);
 
   g_assert_cmpint (flaw.kind, ==, PS_FLAW_TAPS);
-  g_assert_cmpuint (flaw.n_wrong_taps, ==, 128);
+  g_assert_cmpuint (flaw.n_wrong_taps, ==, 16384);
   g_assert_cmpuint (flaw.taps[1].source.field[0], ==, flaw.element.field[0] + 127);
   g_assert_cmpuint (flaw.taps[1].source.field[1], ==, flaw.element.field[1] + 1);
   g_assert_cmpfloat (flaw.taps[1].found, ==, 0);

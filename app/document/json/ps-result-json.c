@@ -220,16 +220,51 @@ put_diagnostics (JsonObject *parent, const PsTiming *timing, const PsRun *run)
 }
 
 static void
+put_element (JsonObject *parent, const PsElement *element, guint n_dims)
+{
+  JsonArray *indices = ps_json_put_array (parent, "element");
+
+  ps_json_append_count (indices, element->batch);
+  ps_json_append_count (indices, element->channel);
+  for (guint d = 0; d < n_dims; d++)
+    ps_json_append_count (indices, element->field[d]);
+}
+
+static void
+put_flaw (JsonObject *parent, const PsVerdict *verdict, guint n_dims)
+{
+  const PsFlaw *flaw = &verdict->flaw;
+  JsonObject *object = ps_json_put_object (parent, "flaw");
+
+  json_object_set_string_member (object, "kind", ps_flaw_kind_to_string (flaw->kind));
+  json_object_set_string_member (object, "in", flaw->is_in_program ? "program" : "recipe");
+  json_object_set_string_member (object, "pass", ps_pass_id_to_string (flaw->pass));
+  put_element (object, &flaw->element, n_dims);
+  ps_json_put_count (object, "tile", verdict->flaw_tile);
+  if (flaw->kind == PS_FLAW_CONSTANT)
+    ps_json_put_real (object, "constant", flaw->constant);
+  if (flaw->n_tied > 0)
+    ps_json_put_count (object, "numTied", flaw->n_tied);
+  ps_json_put_count (object, "numWrongTaps", flaw->n_wrong_taps);
+
+  JsonArray *taps = ps_json_put_array (object, "taps");
+
+  for (guint i = 0; i < flaw->n_taps; i++)
+    {
+      JsonObject *tap = ps_json_append_object (taps);
+
+      put_element (tap, &flaw->taps[i].source, n_dims);
+      ps_json_put_real (tap, "weight", flaw->taps[i].found);
+      ps_json_put_real (tap, "expectedWeight", flaw->taps[i].wanted);
+    }
+}
+
+static void
 put_finding (JsonObject *parent, const char *key, const PsFinding *finding, guint n_dims)
 {
   JsonObject *object = ps_json_put_object (parent, key);
-  JsonArray *element = ps_json_put_array (object, "element");
 
-  ps_json_append_count (element, finding->element.batch);
-  ps_json_append_count (element, finding->element.channel);
-  for (guint d = 0; d < n_dims; d++)
-    ps_json_append_count (element, finding->element.field[d]);
-
+  put_element (object, &finding->element, n_dims);
   ps_json_put_count (object, "tile", finding->tile);
   ps_json_put_real (object, "actual", finding->check.actual);
   ps_json_put_real (object, "expected", finding->check.expected);
@@ -243,6 +278,7 @@ put_verification (JsonObject *parent, const PsRun *run)
   JsonObject *verification = ps_json_put_object (parent, "verification");
 
   json_object_set_boolean_member (verification, "passed", run->passed);
+  json_object_set_string_member (verification, "verdict", ps_grade_to_string (run->grade));
   ps_json_put_count (verification, "seed", run->seed);
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
@@ -255,6 +291,9 @@ put_verification (JsonObject *parent, const PsRun *run)
       JsonObject *object = ps_json_put_object (verification, ps_pass_id_to_string (pass));
 
       json_object_set_boolean_member (object, "passed", verdict->passed);
+      json_object_set_string_member (object, "verdict", ps_grade_to_string (verdict->grade));
+      if (verdict->flaw.kind != PS_FLAW_NONE)
+        put_flaw (object, verdict, n_dims);
       json_object_set_string_member (object, "data",
                                      run->is_users[ps_pass_source_tensor (pass)]
                                          ? "file"

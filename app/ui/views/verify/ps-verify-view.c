@@ -1,4 +1,4 @@
-/* Verify: whether the simulated values of a pass equal the reference, with the values themselves,
+/* Verify: the verdict on a pass, with the values themselves,
  * a map of the errors, and a way from the element that is worst to the entries that computed it. */
 
 #include "config.h"
@@ -12,7 +12,8 @@
 #include "app/ui/widgets/ps-job-bar.h"
 #include "app/ui/widgets/ps-slice-bar.h"
 #include "app/words/ps-glossary.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-trace-words.h"
+#include "app/words/ps-verdict-words.h"
 
 #include <glib/gi18n.h>
 
@@ -50,45 +51,48 @@ show_state (PsVerifyView *self, const char *icon, const char *style, const char 
   ps_label_show_text (self->detail, detail);
 }
 
+/* The element that shows best what is wrong with a pass, or else its largest error. */
+static const PsElement *
+get_culprit (const PsVerdict *verdict, PsPassId pass)
+{
+  if (verdict->flaw.kind != PS_FLAW_NONE && verdict->flaw.pass == pass)
+    return &verdict->flaw.element;
+  if (verdict->n_mismatches > 0)
+    return &verdict->first_mismatch.element;
+
+  return verdict->worst.check.error > 0 ? &verdict->worst.element : NULL;
+}
+
 static void
 show_verdict (PsVerifyView *self, const PsRun *run, PsPassId pass)
 {
+  static const struct
+  {
+    const char *icon;
+    const char *style;
+  } looks[] = {
+    [PS_GRADE_VERIFIED] = { "emblem-ok-symbolic", "success" },
+    [PS_GRADE_IMPRECISE] = { "dialog-warning-symbolic", "warning" },
+    [PS_GRADE_FAILED] = { "dialog-error-symbolic", "error" },
+  };
   const PsVerdict *verdict = &run->verdicts[pass];
-  const PsFinding *finding = verdict->passed ? &verdict->worst : &verdict->first_mismatch;
-  PsPassId other = pass == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD;
-  PsWord element = ps_word_element (&finding->element, run->plan->problem.n_dims);
-  PsWord n_elements = ps_word_count (verdict->n_elements);
-  g_autoptr (GString) detail = g_string_new (NULL);
+  g_auto (GStrv) lines = ps_verdict_describe (run, pass);
+  g_autofree char *joined = g_strjoinv ("\n", lines);
+  g_autoptr (GString) detail = g_string_new (joined);
+  const PsWord title = ps_word_printf (verdict->grade == PS_GRADE_VERIFIED    ? _ ("%s: verified")
+                                       : verdict->grade == PS_GRADE_IMPRECISE ? _ ("%s: imprecise")
+                                                                              : _ ("%s: failed"),
+                                       ps_name_pass (pass));
 
-  if (!verdict->passed)
-    g_string_printf (detail,
-                     _ ("Wrong values: %s of %s. The first is %s on tile %u: %s, where the "
-                        "reference has %s."),
-                     ps_word_count (verdict->n_mismatches).str, n_elements.str, element.str,
-                     finding->tile, ps_word_value (finding->check.actual).str,
-                     ps_word_value (finding->check.expected).str);
-  else if (finding->check.error == 0)
-    g_string_printf (detail,
-                     ngettext ("%s value equals the double-precision reference exactly.",
-                               "All %s values equal the double-precision reference exactly.",
-                               verdict->n_elements),
-                     n_elements.str);
-  else
-    g_string_printf (detail, _ ("The worst error is %s, at %s, where rounding allows %s."),
-                     ps_word_value (finding->check.error).str, element.str,
-                     ps_word_value (finding->check.bound).str);
+  if (run->grade > verdict->grade)
+    g_string_append_printf (detail, "\n%s",
+                            run->passed ? _ ("The other pass is imprecise.")
+                                        : _ ("The other pass has failed."));
 
-  if (!run->verdicts[other].passed)
-    g_string_append_printf (detail, " %s", _ ("The other pass has wrong values."));
-
-  show_state (self, verdict->passed ? "emblem-ok-symbolic" : "dialog-error-symbolic",
-              verdict->passed ? "success" : "error",
-              ps_word_printf (verdict->passed ? _ ("%s: verified") : _ ("%s: wrong values"),
-                              ps_name_pass (pass))
-                  .str,
+  show_state (self, looks[verdict->grade].icon, looks[verdict->grade].style, title.str,
               detail->str);
   gtk_button_set_label (self->find, verdict->passed ? _ ("Trace Worst") : _ ("Trace Mismatch"));
-  gtk_widget_set_visible (GTK_WIDGET (self->find), !verdict->passed || finding->check.error > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->find), get_culprit (verdict, pass) != NULL);
 }
 
 static void
@@ -117,16 +121,16 @@ show_run_state (PsVerifyView *self, PsSession *session)
 static void
 show_element (PsVerifyView *self, const PsRun *run, const PsSelection *selection)
 {
-  guint n_dims = run->plan->problem.n_dims;
-
-  if (!selection->has_element)
+  /* The host does not see the values between a recipe's steps. */
+  if (!selection->has_element || selection->tensor >= PS_N_TENSORS)
     {
       ps_label_show_text (self->element, _ ("Click an element to see its value and its error."));
       return;
     }
 
   const PsTensor *tensor = run->tensors[selection->tensor];
-  g_autoptr (GString) text = ps_chart_name_element (selection->tensor, &selection->element, n_dims);
+  g_autoptr (GString) text =
+      g_string_new (ps_word_tensor_element (run->plan, selection->tensor, &selection->element).str);
   float value = ps_tensor_get (tensor, ps_shape_index_of (&tensor->shape, &selection->element));
 
   g_string_append_printf (text, " = %s", ps_word_value (value).str);
@@ -144,15 +148,16 @@ show_element (PsVerifyView *self, const PsRun *run, const PsSelection *selection
   ps_label_show_text (self->element, text->str);
 }
 
-/* Beside an operand stand the values that came of it. Beside those, or whenever some are wrong,
+/* Beside an operand stand the values that came of it. Beside those, or whenever some are off,
  * stand their errors. */
 static PsChart *
 new_companion (const PsRun *run, PsPassId pass, PsTensorId shown, const PsSlice *slice)
 {
   PsTensorId result = ps_pass_result_tensor (pass);
 
-  return shown != result && run->verdicts[pass].passed ? ps_values_chart_new (run, result, slice)
-                                                       : ps_error_map_new (run, pass, slice);
+  return shown != result && run->verdicts[pass].grade == PS_GRADE_VERIFIED
+             ? ps_values_chart_new (run, result, slice)
+             : ps_error_map_new (run, pass, slice);
 }
 
 static void
@@ -178,9 +183,10 @@ ps_verify_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 
   /* The values stay on the selected element's side of a change of pass. */
   if (selection->pass != self->pass)
-    gtk_drop_down_set_selected (self->tensor, selection->has_element
-                                                  ? selection->tensor
-                                                  : ps_pass_result_tensor (selection->pass));
+    gtk_drop_down_set_selected (self->tensor,
+                                selection->has_element && selection->tensor < PS_N_TENSORS
+                                    ? selection->tensor
+                                    : ps_pass_result_tensor (selection->pass));
   self->pass = selection->pass;
 
   PsTensorId tensor = gtk_drop_down_get_selected (self->tensor);
@@ -211,8 +217,7 @@ on_find (GtkWidget *widget, const char *action, GVariant *parameter)
   const PsVerdict *verdict = &run->verdicts[selection.pass];
 
   ps_selection_select_element (&selection, run->plan, ps_pass_result_tensor (selection.pass),
-                               verdict->passed ? &verdict->worst.element
-                                               : &verdict->first_mismatch.element);
+                               get_culprit (verdict, selection.pass));
   ps_session_set_selection (session, &selection);
   ps_inspect_at_page (session, "worklists");
 }
