@@ -17,6 +17,10 @@
       <default>true</default>
       <summary>Whether the editor is shown</summary>
     </key>
+    <key name="welcomed" type="b">
+      <default>false</default>
+      <summary>Whether the page that introduces the program has been shown</summary>
+    </key>
     <key name="color-scheme" type="s">
       <choices>
         <choice value="system"/>

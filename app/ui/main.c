@@ -63,9 +63,15 @@ static void
 on_activate (PsApplication *application, Start *start)
 {
   PsWindow *window = ps_window_new (application, &start->problem);
+  GSettings *settings = ps_application_get_settings (application);
 
   if (start->args != NULL)
     ps_window_open (window, g_steal_pointer (&start->args));
+  else if (!g_settings_get_boolean (settings, "welcomed"))
+    {
+      g_action_group_activate_action (G_ACTION_GROUP (window), "welcome", NULL);
+      g_settings_set_boolean (settings, "welcomed", TRUE);
+    }
   gtk_window_present (GTK_WINDOW (window));
 }
 

@@ -12,15 +12,16 @@
     <file>lessons/ps-lesson-page.ui</file>
     <file>lessons/ps-lesson-panel.ui</file>
     <file>summary/ps-diagnostics-bar.ui</file>
-    <file>summary/ps-figure.ui</file>
-    <file>summary/ps-stage-chooser.ui</file>
     <file>summary/ps-status-bar.ui</file>
     <file>summary/ps-summary.ui</file>
     <file>widgets/ps-chart-menu.ui</file>
     <file>widgets/ps-chart-view.ui</file>
     <file>widgets/ps-job-bar.ui</file>
+    <file>widgets/ps-recipe-editor.ui</file>
     <file>widgets/views.css</file>
+    <file>window/ps-navigator.ui</file>
     <file>window/ps-presets-popover.ui</file>
+    <file>window/ps-welcome.ui</file>
     <file>window/ps-window.ui</file>
   </gresource>
 </gresources>

@@ -52,6 +52,7 @@ window_tests = [
   'accessibility',
   'editor',
   'files',
+  'frame',
   'layers-view',
   'lesson-window',
   'stress',

@@ -6,6 +6,10 @@
 #include "app/ui/widgets/ps-ui.h"
 #include "tests/support/ps-test-locale.h"
 
+#include <glib/gi18n.h>
+
+#define FRAME_WIDTH 12 /* the borders of the window and its panel */
+
 /* GLib runs a test with "subprocess" in its path only when it is asked for by name. */
 #define IN_GERMAN "/accessibility/subprocess/in-german"
 
@@ -112,16 +116,64 @@ test_every_control_has_a_name (void)
 }
 
 static void
-check_fit (GtkWidget *window, const char *view)
+check_size (GtkWidget *window, const char *view, int max_width, int max_height)
 {
   int width;
   int height;
 
   gtk_widget_measure (window, GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL, NULL);
-  gtk_widget_measure (window, GTK_ORIENTATION_VERTICAL, MAX (width, 1280), &height, NULL, NULL,
+  gtk_widget_measure (window, GTK_ORIENTATION_VERTICAL, MAX (width, max_width), &height, NULL, NULL,
                       NULL);
-  if (width > 1280 || height > 720)
-    g_test_fail_printf ("%s needs %d×%d", view, width, height);
+  if (width > max_width || height > max_height)
+    {
+      g_test_message ("%s needs %d×%d", view, width, height);
+      g_test_fail ();
+    }
+}
+
+static void
+check_fit (GtkWidget *window, const char *view)
+{
+  check_size (window, view, 1280, 720);
+}
+
+static void
+check_smallest_fit (GtkWidget *window, const char *view)
+{
+  check_size (window, view, 800, 600);
+}
+
+/* A window that fits only by laying the editor over the view does not work. */
+static void
+check_fit_beside_editor (GtkWidget *window, const char *view)
+{
+  g_autofree char *name = g_strconcat (view, "-view", NULL);
+  int editor;
+  int width;
+
+  gtk_widget_measure (ps_ui_find (window, "editor"), GTK_ORIENTATION_HORIZONTAL, -1, &editor, NULL,
+                      NULL, NULL);
+  gtk_widget_measure (ps_ui_find (window, name), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL,
+                      NULL);
+  if (editor + width > 800 - FRAME_WIDTH)
+    {
+      g_test_message ("%s needs %d beside the editor's %d", view, width, editor);
+      g_test_fail ();
+    }
+  check_smallest_fit (window, view);
+}
+
+static void
+test_fits_800_by_600 (void)
+{
+  PsWindow *window = open_full_window ();
+
+  visit_views (window, check_fit_beside_editor);
+  ps_test_window_activate (window, "win.lessons");
+  visit_views (window, check_smallest_fit);
+  ps_test_window_activate (window, "win.welcome");
+  check_smallest_fit (GTK_WIDGET (window), "welcome");
+  ps_test_window_close (window);
 }
 
 static void
@@ -139,13 +191,8 @@ test_large_text_fits_a_small_screen (void)
 static void
 test_in_german (void)
 {
-  PsWindow *window = open_full_window ();
-
-  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "Vorlagen"));
-  visit_views (window, check_fit);
-  ps_test_window_activate (window, "win.lessons");
-  visit_views (window, check_fit);
-  ps_test_window_close (window);
+  g_assert_cmpstr (_ ("_Presets"), ==, "_Vorlagen");
+  test_fits_800_by_600 ();
 }
 
 /* A process has one language, so this runs the program again. */
@@ -201,6 +248,7 @@ main (int argc, char **argv)
   g_test_add_func ("/accessibility/every-control-has-a-name", test_every_control_has_a_name);
   g_test_add_func ("/accessibility/large-text-fits-a-small-screen",
                    test_large_text_fits_a_small_screen);
+  g_test_add_func ("/accessibility/fits-800-by-600", test_fits_800_by_600);
   g_test_add_func ("/accessibility/german-fits-a-small-screen", test_german_fits_a_small_screen);
   g_test_add_func (IN_GERMAN, test_in_german);
   g_test_add_func ("/accessibility/about-and-shortcuts-open", test_about_and_shortcuts_open);

@@ -19,6 +19,19 @@ shows (PsWindow *window, const char *part, const char *text)
 }
 
 static gboolean
+shows_figure (PsWindow *window, const char *text)
+{
+  GtkMenuButton *button = GTK_MENU_BUTTON (ps_test_window_find (window, "simulated-cycles"));
+
+  gtk_menu_button_popup (button);
+
+  gboolean is_shown = shows (window, "figures", text);
+
+  gtk_menu_button_popdown (button);
+  return is_shown;
+}
+
+static gboolean
 is_dimmed (PsWindow *window)
 {
   return gtk_widget_has_css_class (
@@ -40,9 +53,9 @@ test_opens_on_the_stem (void)
 {
   PsWindow *window = ps_test_window_new ();
 
-  g_assert_true (shows (window, "planner-cycles", "4,287"));
-  g_assert_true (shows (window, "planner-cycles", ps_name_figure_kind (PS_FIGURE_PLANNER)));
-  g_assert_true (shows (window, "tiles-used", "1,444"));
+  g_assert_true (shows_figure (window, "4,287"));
+  g_assert_true (shows_figure (window, ps_name_figure_kind (PS_FIGURE_PLANNER)));
+  g_assert_true (shows_figure (window, "1,444"));
   g_assert_true (shows (window, "output-shape", "1×64×56×56"));
 
   /* Values follow by themselves. */
@@ -51,8 +64,8 @@ test_opens_on_the_stem (void)
   g_assert_true (shows (window, "values", "Verified"));
 
   ps_test_window_activate (window, "win.pass::bwd");
-  g_assert_true (shows (window, "planner-cycles", "8,737"));
-  g_assert_true (shows (window, "vertex-cycles", "4,843"));
+  g_assert_true (shows_figure (window, "8,737"));
+  g_assert_true (shows_figure (window, "4,843"));
   ps_test_window_close (window);
 }
 
@@ -70,7 +83,7 @@ test_invalid_kernel_keeps_the_plan (void)
 
   g_assert_cmpuint (plan->output_shape.field[0], ==, 112);
   g_assert_cmpuint (get_planner_cycles (window), >, 4287);
-  g_assert_true (shows (window, "planner-cycles", cycles.str));
+  g_assert_true (shows_figure (window, cycles.str));
   g_assert_true (shows (window, "output-shape", "1×64×112×56"));
   g_assert_true (
       shows (window, "status",
@@ -79,7 +92,7 @@ test_invalid_kernel_keeps_the_plan (void)
   ps_test_window_type (window, "kernelShape[1]", "500");
   ps_test_window_settle (window);
   g_assert_true (ps_session_get_plan (session) == plan);
-  g_assert_true (shows (window, "planner-cycles", cycles.str));
+  g_assert_true (shows_figure (window, cycles.str));
   g_assert_true (shows (window, "kernelShape", "500"));
   g_assert_true (shows (window, "status", "last good plan"));
   g_assert_true (is_dimmed (window));
@@ -223,7 +236,7 @@ test_illegal_pin_can_be_let_go (void)
   flip_switch (pins, PS_ROLE_FWD);
   ps_test_window_settle (window);
   g_assert_null (ps_session_get_error (session));
-  g_assert_true (shows (window, "tiles-used", "of 16"));
+  g_assert_true (shows_figure (window, "of 16"));
   ps_test_window_close (window);
 }
 
@@ -236,7 +249,7 @@ test_large_layer_is_diagnosed_but_not_run_unasked (void)
   ps_test_window_type (window, "batchSize", "1000");
   ps_test_window_settle (window);
   g_assert_true (shows (window, "diagnostics", "memory"));
-  g_assert_true (shows (window, "simulated-cycles", "%"));
+  g_assert_true (shows (window, "simulated-cycles", "+"));
   g_assert_cmpint (ps_session_get_run_state (ps_window_get_session (window)), ==, PS_RUN_STOPPED);
   g_assert_true (shows (window, "values", "Not checked"));
   ps_test_window_close (window);

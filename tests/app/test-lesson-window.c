@@ -256,15 +256,10 @@ test_narrow_summary_keeps_whole_figures (void)
 
   ps_test_window_type (window, "batchSize", "1000");
   ps_test_window_settle (window);
-  g_assert_false (is_mapped (window, "lower-bound"));
   g_assert_true (is_mapped (window, "simulated-cycles") && is_mapped (window, "values"));
   for (GtkWidget *widget = summary; widget != NULL; widget = ps_ui_walk (summary, widget))
     if (GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget))
       g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (widget))));
-
-  ps_test_window_activate (window, "win.lessons");
-  ps_test_window_settle (window);
-  g_assert_true (is_mapped (window, "lower-bound"));
 
   ps_test_window_close (window);
 }

@@ -92,21 +92,20 @@ give_command (PsWindow *window, const char *lines_path)
     "win.baseline",
     "win.inspector",
     "win.cancel",
+    "win.inference",
     "editor.add-dimension",
     "editor.remove-dimension",
   };
   PsSession *session = ps_window_get_session (window);
   GtkWidget *editor = ps_test_window_find (window, "editor");
   guint kind = pick (100);
-  guint n_views;
 
-  ps_views_list (&n_views);
   if (kind < 40)
     edit_field (window);
   else if (kind < 70)
     gtk_widget_activate_action (editor, actions[pick (G_N_ELEMENTS (actions))], NULL);
   else if (kind < 82)
-    gtk_widget_activate_action (editor, "win.nth-view", "u", pick (n_views + 1));
+    gtk_widget_activate_action (editor, "win.question", "u", pick (PS_N_VIEW_GROUPS + 1));
   else if (kind < 88)
     select_tile (session);
   else if (kind < 93)

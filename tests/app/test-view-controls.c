@@ -47,7 +47,7 @@ test_keyboard (void)
   ps_test_show_view (window, "tiles");
 
   PsChartArea *area = ps_test_get_area (window, "tiles-heatmap");
-  GtkWidget *view = ps_test_window_find (window, "tiles-heatmap");
+  GtkWidget *view = gtk_widget_get_parent (GTK_WIDGET (area));
 
   g_assert_true (gtk_widget_grab_focus (GTK_WIDGET (area)));
   press_key (area, GDK_KEY_Home);

@@ -5,6 +5,7 @@
 #include "app/ui/editor/ps-editor-section.h"
 #include "app/ui/editor/ps-field-row.h"
 #include "app/ui/editor/ps-pin-row.h"
+#include "app/ui/widgets/ps-recipe-editor.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
@@ -18,12 +19,14 @@ struct _PsEditor
   GtkWidget *form;
   GtkBox *dim_names;
   GtkLabel *output;
+  PsEditorSection *recipe_section;
   PsEditorSection *model_section;
   PsEditorSection *pins_section;
   GtkLabel *pin_reason;
 
   PsSession *session;
   guint n_named_dims;
+  gboolean had_recipe;
 };
 
 G_DEFINE_FINAL_TYPE (PsEditor, ps_editor, ADW_TYPE_BIN)
@@ -60,17 +63,11 @@ show_dims (PsEditor *self, guint n_dims)
 static guint
 count_changed_fields (GtkWidget *section, const PsProblem *problem)
 {
-  const PsProblem defaults = ps_problem_default ();
   guint n_changed = 0;
 
   for (GtkWidget *row = section; row != NULL; row = ps_ui_walk (section, row))
     if (PS_IS_FIELD_ROW (row))
-      {
-        PsField field = { ps_field_row_get_key (PS_FIELD_ROW (row)), PS_ALL_DIMS };
-
-        n_changed +=
-            ps_problem_get_number (problem, field) != ps_problem_get_number (&defaults, field);
-      }
+      n_changed += !ps_problem_is_default (problem, ps_field_row_get_key (PS_FIELD_ROW (row)));
   return n_changed;
 }
 
@@ -87,25 +84,40 @@ count_pins (const PsProblem *problem)
 static void
 show_badge (PsEditor *self, PsEditorSection *section, const PsProblem *problem)
 {
-  gboolean is_pins = section == self->pins_section;
-  guint n = is_pins ? count_pins (problem) : count_changed_fields (GTK_WIDGET (section), problem);
-  g_autofree char *badge =
-      g_strdup_printf (is_pins ? ngettext ("%u pinned", "%u pinned", n)
-                               /* Translators: how many settings differ from their defaults. */
-                               : ngettext ("%u set", "%u set", n),
-                       n);
+  guint n = count_changed_fields (GTK_WIDGET (section), problem);
+  /* Translators: how many settings differ from their defaults. */
+  PsWord badge = ps_word_printf (ngettext ("%u set", "%u set", n), n);
 
-  ps_editor_section_set_badge (section, n > 0 ? badge : "");
+  if (section == self->pins_section)
+    {
+      n = count_pins (problem);
+      badge = ps_word_printf (ngettext ("%u pinned", "%u pinned", n), n);
+    }
+  else if (section == self->recipe_section)
+    {
+      n = problem->recipe.n_steps;
+      badge = ps_word_printf (ngettext ("%u step", "%u steps", n), n);
+    }
+
+  ps_editor_section_set_badge (section, n > 0 ? badge.str : "");
 }
 
 static void
 on_problem_changed (PsEditor *self)
 {
   const PsProblem *problem = ps_session_get_problem (self->session);
+  gboolean has_recipe = problem->recipe.n_steps > 0;
+  PsField culprit;
 
   show_dims (self, problem->n_dims);
 
-  if (ps_session_get_error (self->session) == NULL)
+  /* A recipe has its pins in its text. */
+  gtk_widget_set_visible (GTK_WIDGET (self->pins_section), !has_recipe);
+  if (has_recipe && !self->had_recipe)
+    gtk_widget_activate_action (GTK_WIDGET (self->recipe_section), "section.expand", NULL);
+  self->had_recipe = has_recipe;
+
+  if (!ps_session_get_error_field (self->session, &culprit))
     {
       PsShape output = ps_problem_output_shape (problem);
 
@@ -144,8 +156,7 @@ add_model_rows (PsEditor *self)
       const PsConstantInfo *info = ps_constant_get_info (i);
 
       ps_editor_section_append (self->model_section,
-                                g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "title",
-                                              _ (info->label), "tooltip-text",
+                                g_object_new (PS_TYPE_FIELD_ROW, "key", info->key, "tooltip-text",
                                               _ (info->description), NULL));
     }
 }
@@ -176,6 +187,7 @@ ps_editor_class_init (PsEditorClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsEditor, form);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, dim_names);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, output);
+  gtk_widget_class_bind_template_child (widget_class, PsEditor, recipe_section);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, model_section);
   gtk_widget_class_bind_template_child (widget_class, PsEditor, pins_section);
 }
@@ -193,6 +205,7 @@ ps_editor_new (PsSession *session)
 
   self->session = g_object_ref (session);
   add_model_rows (self);
+  ps_editor_section_append (self->recipe_section, ps_recipe_editor_new (session));
   for (GtkWidget *row = self->form; row != NULL; row = ps_ui_walk (self->form, row))
     if (PS_IS_FIELD_ROW (row))
       ps_field_row_bind (PS_FIELD_ROW (row), session);

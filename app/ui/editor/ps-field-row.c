@@ -3,7 +3,9 @@
 #include "app/ui/editor/ps-field-row.h"
 
 #include "app/ui/widgets/ps-ui.h"
+#include "app/ui/widgets/ps-view.h"
 #include "app/words/ps-glossary.h"
+#include "app/words/ps-key-words.h"
 #include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
@@ -15,6 +17,7 @@ struct _PsFieldRow
 
   GtkLabel *title;
   GtkBox *controls;
+  GtkLabel *note;
   GtkLabel *reason;
 
   PsSession *session;
@@ -31,7 +34,6 @@ G_DEFINE_FINAL_TYPE (PsFieldRow, ps_field_row, GTK_TYPE_BOX)
 enum
 {
   PROP_KEY = 1,
-  PROP_TITLE,
   PROP_TERM,
   PROP_WIDE,
 };
@@ -74,14 +76,20 @@ on_finished_typing (PsFieldRow *self)
   ps_session_end_edit (self->session);
 }
 
+static guint64
+get_group (PsFieldRow *self)
+{
+  return ps_problem_chans_per_group (ps_session_get_problem (self->session),
+                                     self->key == PS_KEY_FWD_CHANS_PER_GROUP ? PS_PASS_FWD
+                                                                             : PS_PASS_BWD);
+}
+
 /* Group sizes are powers of two in practice, and below 1 comes "auto". */
 static double
 step_group (PsFieldRow *self, double group, gboolean up)
 {
-  if (group == 0)
-    group = (double) ps_problem_chans_per_group (
-        ps_session_get_problem (self->session),
-        self->key == PS_KEY_FWD_CHANS_PER_GROUP ? PS_PASS_FWD : PS_PASS_BWD);
+  if (group <= 0)
+    group = (double) get_group (self);
   return up ? group * 2 : floor (group / 2);
 }
 
@@ -182,14 +190,27 @@ show_reason (PsFieldRow *self, const GError *error)
     ps_ui_reveal (GTK_WIDGET (self));
 }
 
+/* What a value comes to, where that is not plain from the entry. */
+static PsWord
+word_note (PsFieldRow *self, double value)
+{
+  if (ps_key_get_info (self->key).kind == PS_KEY_KIND_GROUP && value <= 0)
+    return ps_word_printf (_ ("comes to %s"), ps_word_count (get_group (self)).str);
+  if (self->key == PS_KEY_BYTES_PER_TILE)
+    return ps_word_bytes ((guint64) value);
+  if (self->key == PS_KEY_CLOCK_HZ)
+    return ps_word_printf ("%s GHz", ps_word_decimal (value / 1e9, 2).str);
+  return (PsWord){ "" };
+}
+
 static void
 update (PsFieldRow *self)
 {
   const PsProblem *problem = ps_session_get_problem (self->session);
   PsField field = field_of_part (self, 0);
   PsField culprit;
-  gboolean at_fault =
-      ps_session_get_error_field (self->session, &culprit) && culprit.key == self->key;
+  gboolean has_culprit = ps_session_get_error_field (self->session, &culprit);
+  gboolean at_fault = has_culprit && culprit.key == self->key;
 
   self->updating = TRUE;
   switch (ps_key_get_info (self->key).kind)
@@ -209,6 +230,9 @@ update (PsFieldRow *self)
       break;
     default:
       show_text (self, 0, at_fault);
+      if (self->key != PS_KEY_NAME && !has_culprit)
+        ps_label_show_text (self->note,
+                            word_note (self, ps_problem_get_number (problem, field)).str);
     }
   self->updating = FALSE;
 
@@ -313,6 +337,7 @@ set_key (PsFieldRow *self, const char *name)
   if (!ps_field_parse (name, &field, NULL))
     g_return_if_reached ();
   self->key = field.key;
+  gtk_label_set_text (self->title, ps_name_key (field.key));
   gtk_widget_set_name (GTK_WIDGET (self), name);
 }
 
@@ -335,9 +360,6 @@ ps_field_row_set_property (GObject *object, guint id, const GValue *value, GPara
     {
     case PROP_KEY:
       set_key (self, g_value_get_string (value));
-      break;
-    case PROP_TITLE:
-      gtk_label_set_text (self->title, g_value_get_string (value));
       break;
     case PROP_TERM:
       set_term (self, g_value_get_string (value));
@@ -371,8 +393,6 @@ ps_field_row_class_init (PsFieldRowClass *klass)
 
   g_object_class_install_property (object_class, PROP_KEY,
                                    g_param_spec_string ("key", NULL, NULL, NULL, flags));
-  g_object_class_install_property (object_class, PROP_TITLE,
-                                   g_param_spec_string ("title", NULL, NULL, NULL, flags));
   g_object_class_install_property (object_class, PROP_TERM,
                                    g_param_spec_string ("term", NULL, NULL, NULL, flags));
   g_object_class_install_property (object_class, PROP_WIDE,
@@ -382,6 +402,7 @@ ps_field_row_class_init (PsFieldRowClass *klass)
                                                PS_RESOURCE_PATH "/editor/ps-field-row.ui");
   gtk_widget_class_bind_template_child (widget_class, PsFieldRow, title);
   gtk_widget_class_bind_template_child (widget_class, PsFieldRow, controls);
+  gtk_widget_class_bind_template_child (widget_class, PsFieldRow, note);
   gtk_widget_class_bind_template_child (widget_class, PsFieldRow, reason);
 }
 

@@ -27,7 +27,8 @@ find_stage (PsPinRow *self)
 {
   const PsPlan *plan = ps_session_get_plan (self->session);
 
-  if (plan == NULL || plan->problem.n_dims != ps_session_get_problem (self->session)->n_dims)
+  if (plan == NULL || plan->problem.recipe.n_steps > 0
+      || plan->problem.n_dims != ps_session_get_problem (self->session)->n_dims)
     return NULL;
   return ps_plan_find_stage (plan, self->role);
 }

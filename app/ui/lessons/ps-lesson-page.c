@@ -388,6 +388,7 @@ ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *le
   g_signal_group_set_target (self->window_signals, get_window (self));
   show_step (self);
 
+  ps_session_set_phase (session, PS_PHASE_ALL);
   ps_session_open (session, &self->loading->problem, NULL, 0);
   ps_session_set_data (session, &(PsData){ self->loading->data_kind });
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)

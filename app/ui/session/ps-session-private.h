@@ -1,49 +1,86 @@
-/* What the files that implement PsSession share. */
+/* The five parts of a session. Each has a file, which alone reads and sets its member. A change
+ * runs one way: the source sets the draft, the draft is planned, and a plan resets the selection
+ * and the run. */
 
 #pragma once
 
 #include "app/ui/session/ps-job.h"
 #include "app/ui/session/ps-session.h"
+#include "engine/recipe/ps-recipe-text.h"
+
+typedef struct PsPlanRequest PsPlanRequest;
 
 struct _PsSession
 {
   GObject parent_instance;
 
-  PsProblem problem;
-  GQueue undo; /* of PsProblem, newest first, as is the next */
-  GQueue redo;
-  gboolean typing; /* the newest undo step is still open for `typed_field` */
-  PsField typed_field;
+  struct
+  {
+    PsProblem saved;
+    char *path;
+    PsLayers *layers;
+    guint layer_index;
+  } source;
 
-  GError *text_error; /* about `typed_field`; it hides the next */
-  GError *problem_error;
-  gboolean has_culprit;
-  PsField culprit;
+  struct
+  {
+    PsProblem problem;
+    char *recipe_text; /* as typed. While it does not parse, the problem keeps its last recipe */
+    GQueue undo;       /* of earlier problems with their text, newest first */
+    GQueue redo;
+    gboolean typing; /* the newest undo step is still open for `typed_field` */
+    PsField typed_field;
+    GError *text_error; /* about `typed_field`; it hides any other */
+    GError *problem_error;
+    PsField culprit; /* of that error */
+    GError *recipe_error;
+    PsRecipeLines lines;
+  } draft;
 
-  PsJob *plan_job;
-  guint hold_source; /* keeps the next frame waiting for that job, until this time */
-  gint64 hold_until;
-  PsTiming *timing;
-  PsTiming *previous_timing;
-  gboolean timing_is_foreign; /* of the problem that was open before this one */
-  PsTiming *baseline;
+  struct
+  {
+    PsPhase phase;
+    PsJob *job;
+    PsPlanRequest *request; /* the job's, and only while there is one */
+    GError *error;
+    guint culprit;
+    PsTiming *timing;
+    gboolean is_foreign; /* that timing is of the problem that was open before this one */
+    PsTiming *previous;
+    PsTiming *baseline;
+  } planner;
+
   PsSelection selection;
 
-  PsData data;
-  PsRunState run_state;
-  guint run_source;
-  PsJob *run_job;
-  double run_progress;
-  PsRun *run;
-  GError *run_error;
-
-  PsProblem saved;
-  char *path;
-  PsLayers *layers;
-  guint layer_index;
+  struct
+  {
+    PsData data;
+    PsRunState state;
+    guint pause_source;
+    PsJob *job;
+    double progress;
+    PsRun *run;
+    GError *error;
+  } runner;
 };
 
-/* These four announce nothing. */
+/* Starts a new history. */
+void ps_session_reset_draft (PsSession *self, const PsProblem *problem);
+void ps_session_clear_draft (PsSession *self);
+/* NULL while the draft has a fault that needs no planning to find. */
+const PsProblem *ps_session_get_valid_draft (PsSession *self);
+
+/* Plans the draft, if it is valid, in place of what was being planned. */
+void ps_session_replan (PsSession *self);
+/* What the next plans are compared with: the present one, or for another problem nothing. */
+void ps_session_mark_plan (PsSession *self, gboolean is_foreign);
+/* `step` is that of the recipe which the error is about, or PS_NONE. */
+const GError *ps_session_get_plan_error (PsSession *self, guint *step);
+
+/* The rest announce nothing. */
+
+void ps_session_fit_selection (PsSession *self, gboolean forget);
+
 void ps_session_clear_run (PsSession *self);
 void ps_session_hold_run (PsSession *self); /* values that are under way wait for the next plan */
 void ps_session_schedule_run (PsSession *self);

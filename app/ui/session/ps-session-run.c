@@ -60,10 +60,10 @@ on_simulated (gpointer owner, gpointer run, const GError *error)
   PsSession *self = owner;
 
   if (run != NULL)
-    self->run = ps_run_ref (run);
+    self->runner.run = ps_run_ref (run);
   else
-    self->run_error = g_error_copy (error);
-  self->run_state = run != NULL ? PS_RUN_DONE : PS_RUN_FAILED;
+    self->runner.error = g_error_copy (error);
+  self->runner.state = run != NULL ? PS_RUN_DONE : PS_RUN_FAILED;
   g_signal_emit_by_name (self, "run-changed");
 }
 
@@ -72,7 +72,7 @@ on_progress (gpointer owner, double fraction)
 {
   PsSession *self = owner;
 
-  self->run_progress = fraction;
+  self->runner.progress = fraction;
   g_signal_emit_by_name (self, "run-progress");
 }
 
@@ -82,20 +82,20 @@ static const PsJobClass run_job = { simulate, on_simulated, on_progress, request
 void
 ps_session_hold_run (PsSession *self)
 {
-  g_clear_handle_id (&self->run_source, g_source_remove);
-  ps_job_clear (&self->run_job);
-  self->run_progress = 0;
-  if (self->run_state == PS_RUN_RUNNING)
-    self->run_state = PS_RUN_WAITING;
+  g_clear_handle_id (&self->runner.pause_source, g_source_remove);
+  ps_job_clear (&self->runner.job);
+  self->runner.progress = 0;
+  if (self->runner.state == PS_RUN_RUNNING)
+    self->runner.state = PS_RUN_WAITING;
 }
 
 void
 ps_session_clear_run (PsSession *self)
 {
   ps_session_hold_run (self);
-  g_clear_pointer (&self->run, ps_run_unref);
-  g_clear_error (&self->run_error);
-  self->run_state = PS_RUN_WAITING;
+  g_clear_pointer (&self->runner.run, ps_run_unref);
+  g_clear_error (&self->runner.error);
+  self->runner.state = PS_RUN_WAITING;
 }
 
 static void
@@ -103,7 +103,7 @@ on_paused (gpointer user_data)
 {
   PsSession *self = user_data;
 
-  self->run_source = 0;
+  self->runner.pause_source = 0;
   ps_session_start_run (self);
 }
 
@@ -112,71 +112,71 @@ ps_session_schedule_run (PsSession *self)
 {
   const PsPlan *plan = ps_session_get_plan (self);
 
-  if (plan == NULL || self->run_state != PS_RUN_WAITING || self->run_source != 0)
+  if (plan == NULL || self->runner.state != PS_RUN_WAITING || self->runner.pause_source != 0)
     return;
 
   if (ps_shape_count_elements (&plan->input_shape) > MAX_UNASKED_ELEMENTS
       || ps_shape_count_elements (&plan->output_shape) > MAX_UNASKED_ELEMENTS
       || plan->program.passes[PS_PASS_FWD].n_taps > MAX_UNASKED_TAPS)
-    self->run_state = PS_RUN_STOPPED;
+    self->runner.state = PS_RUN_STOPPED;
   else
-    self->run_source = g_timeout_add_once (PAUSE_MS, on_paused, self);
+    self->runner.pause_source = g_timeout_add_once (PAUSE_MS, on_paused, self);
 }
 
 void
 ps_session_start_run (PsSession *self)
 {
-  if (self->timing == NULL)
+  if (ps_session_get_plan (self) == NULL)
     return;
 
   Request *request = g_new (Request, 1);
 
-  *request = (Request){ ps_plan_ref (self->timing->plan), copy_data (&self->data) };
+  *request = (Request){ ps_plan_ref (ps_session_get_plan (self)), copy_data (&self->runner.data) };
   ps_session_clear_run (self);
-  self->run_state = PS_RUN_RUNNING;
-  ps_job_start (&self->run_job, &run_job, request, self);
+  self->runner.state = PS_RUN_RUNNING;
+  ps_job_start (&self->runner.job, &run_job, request, self);
   g_signal_emit_by_name (self, "run-changed");
 }
 
 void
 ps_session_stop_run (PsSession *self)
 {
-  if (self->run_state != PS_RUN_WAITING && self->run_state != PS_RUN_RUNNING)
+  if (self->runner.state != PS_RUN_WAITING && self->runner.state != PS_RUN_RUNNING)
     return;
 
   ps_session_clear_run (self);
-  self->run_state = PS_RUN_STOPPED;
+  self->runner.state = PS_RUN_STOPPED;
   g_signal_emit_by_name (self, "run-changed");
 }
 
 PsRunState
 ps_session_get_run_state (PsSession *self)
 {
-  return self->run_state;
+  return self->runner.state;
 }
 
 const PsRun *
 ps_session_get_run (PsSession *self)
 {
-  return self->run;
+  return self->runner.run;
 }
 
 const GError *
 ps_session_get_run_error (PsSession *self)
 {
-  return self->run_error;
+  return self->runner.error;
 }
 
 double
 ps_session_get_run_progress (PsSession *self)
 {
-  return self->run_progress;
+  return self->runner.progress;
 }
 
 const PsData *
 ps_session_get_data (PsSession *self)
 {
-  return &self->data;
+  return &self->runner.data;
 }
 
 void
@@ -184,8 +184,8 @@ ps_session_set_data (PsSession *self, const PsData *data)
 {
   PsData copy = copy_data (data);
 
-  drop_tensors (&self->data);
-  self->data = copy;
+  drop_tensors (&self->runner.data);
+  self->runner.data = copy;
   ps_session_clear_run (self);
   ps_session_schedule_run (self);
   g_signal_emit_by_name (self, "run-changed");
@@ -194,5 +194,5 @@ ps_session_set_data (PsSession *self, const PsData *data)
 void
 ps_session_drop_tensors (PsSession *self)
 {
-  drop_tensors (&self->data);
+  drop_tensors (&self->runner.data);
 }

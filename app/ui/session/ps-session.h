@@ -12,7 +12,7 @@
  *   run-progress       only its progress
  *   baseline-changed
  *   layers-changed     the opened source, or which of its layers is edited
- *   state-changed      the error, the file, or being busy, dirty or able to undo
+ *   state-changed      the error, the file, the phase, or being busy, dirty or able to undo
  * and with a string: view-requested, toast-requested. */
 
 #pragma once
@@ -40,6 +40,11 @@ void ps_session_set_problem (PsSession *self, const PsProblem *problem);
 void ps_session_edit (PsSession *self, PsField field, const char *text);
 void ps_session_end_edit (PsSession *self);
 
+/* Likewise for the recipe. Its text is kept as typed, right or wrong, and is undone with the rest.
+ */
+void ps_session_edit_recipe (PsSession *self, const char *text);
+const char *ps_session_get_recipe_text (PsSession *self);
+
 gboolean ps_session_can_undo (PsSession *self);
 gboolean ps_session_can_redo (PsSession *self);
 void ps_session_undo (PsSession *self);
@@ -49,8 +54,14 @@ void ps_session_redo (PsSession *self);
 const GError *ps_session_get_error (PsSession *self);
 /* FALSE if there is no error, or it is about no one field, as for an illegal pin. */
 gboolean ps_session_get_error_field (PsSession *self, PsField *field);
+/* The error about a line of the recipe, counted from 1; or NULL. */
+const GError *ps_session_get_recipe_error (PsSession *self, guint *line);
 
-/* The last good plan, of both passes. While there is an error or the session is busy, it is not
+/* PS_PHASE_ALL, or PS_PHASE_FWD for inference. It outlasts opening another problem. */
+PsPhase ps_session_get_phase (PsSession *self);
+void ps_session_set_phase (PsSession *self, PsPhase phase);
+
+/* The last good plan. While there is an error or the session is busy, it is not
  * that of the edited problem. Both are NULL until the first plan is made. */
 const PsPlan *ps_session_get_plan (PsSession *self);
 const PsTiming *ps_session_get_timing (PsSession *self);
@@ -58,15 +69,16 @@ const PsTiming *ps_session_get_timing (PsSession *self);
 const PsTiming *ps_session_get_previous_timing (PsSession *self);
 gboolean ps_session_is_busy (PsSession *self); /* planning */
 
-/* The one selection. It also holds the pass and step that are shown. */
+/* The one selection. It also holds the pass and step that are shown. A pass that the plan
+ * lacks cannot be selected. */
 
 const PsSelection *ps_session_get_selection (PsSession *self);
 void ps_session_set_selection (PsSession *self, const PsSelection *selection);
 PsPassId ps_session_get_pass (PsSession *self);
 void ps_session_set_pass (PsSession *self, PsPassId pass);
-/* The whole pass, unless it has two stages. */
+/* The whole pass, unless it has several pools or stages. */
 PsScope ps_session_get_scope (PsSession *self);
-/* NULL if there is no plan, or the pass's method has no stages. */
+/* NULL if there is no plan, or the step that is shown has no stage. */
 const PsStage *ps_session_get_stage (PsSession *self);
 
 /* Values. */

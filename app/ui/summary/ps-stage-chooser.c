@@ -3,92 +3,90 @@
 #include "app/ui/summary/ps-stage-chooser.h"
 
 #include "app/ui/widgets/ps-ui.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-step-words.h"
+
+#include <glib/gi18n-lib.h>
+
+G_DECLARE_FINAL_TYPE (PsStageChooser, ps_stage_chooser, PS, STAGE_CHOOSER, PsView)
 
 struct _PsStageChooser
 {
-  AdwBin parent_instance;
+  PsView parent_instance;
 
-  GtkDropDown *stages;
-  GtkStringList *names;
-
-  PsSession *session;
+  GtkDropDown *choice;
+  guint32 steps[2 * PS_MAX_RECIPE_STEPS]; /* of the program; a pool has up to two stages */
 };
 
-G_DEFINE_FINAL_TYPE (PsStageChooser, ps_stage_chooser, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (PsStageChooser, ps_stage_chooser, PS_TYPE_VIEW)
 
 static void
 on_chosen (PsStageChooser *self)
 {
-  if (self->session == NULL)
+  if (ps_view_is_refreshing (self))
     return;
 
-  PsScope scope = ps_session_get_scope (self->session);
-  guint chosen = gtk_drop_down_get_selected (self->stages);
+  PsSession *session = ps_view_get_session (self);
+  PsSelection selection = *ps_session_get_selection (session);
 
-  if (scope.stage == PS_NONE || scope.stage == chosen)
-    return;
-
-  const PsPlan *plan = ps_session_get_plan (self->session);
-  PsSelection selection = *ps_session_get_selection (self->session);
-
-  scope.stage = chosen;
-  ps_selection_select_step (&selection, plan, ps_scope_get_main_step (scope, plan));
-  ps_session_set_selection (self->session, &selection);
+  ps_selection_follow_to_step (&selection, ps_session_get_plan (session),
+                               self->steps[gtk_drop_down_get_selected (self->choice)]);
+  ps_session_set_selection (session, &selection);
 }
 
 static void
-update (PsStageChooser *self)
+ps_stage_chooser_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
-  PsScope scope = ps_session_get_scope (self->session);
+  if ((changes & PS_VIEW_SCOPE) == 0)
+    return;
 
-  gtk_widget_set_visible (GTK_WIDGET (self), scope.stage != PS_NONE);
-  if (scope.stage != PS_NONE)
-    gtk_drop_down_set_selected (self->stages, scope.stage);
-}
+  PsStageChooser *self = PS_STAGE_CHOOSER (view);
+  const PsPlan *plan = ps_session_get_plan (session);
+  const PsPass *pass = &plan->passes[ps_session_get_pass (session)];
+  guint32 shown = ps_scope_get_main_step (ps_session_get_scope (session), plan);
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (2, g_free, TRUE);
+  guint selected = 0;
 
-static void
-ps_stage_chooser_finalize (GObject *object)
-{
-  PsStageChooser *self = PS_STAGE_CHOOSER (object);
+  for (guint i = 0; i < pass->n_routes; i++)
+    {
+      const PsRoute *route = &pass->routes[i];
+      const PsStage *scaling = ps_pass_find_stage (pass, route->recipe_step, PS_ROLE_MAX_SCALE);
 
-  g_clear_object (&self->session);
+      for (guint is_main = scaling == NULL; is_main <= 1; is_main++)
+        {
+          guint32 step = is_main ? route->main_step : scaling->compute_step;
 
-  G_OBJECT_CLASS (ps_stage_chooser_parent_class)->finalize (object);
+          selected = step == shown ? labels->len : selected;
+          self->steps[labels->len] = step;
+          g_ptr_array_add (labels, g_strdup (ps_word_main_step (plan, step).str));
+        }
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->choice), labels->len > 1);
+  if (labels->len > 1)
+    {
+      ps_drop_down_set_choices (self->choice, (const char *const *) labels->pdata);
+      gtk_drop_down_set_selected (self->choice, selected);
+    }
 }
 
 static void
 ps_stage_chooser_class_init (PsStageChooserClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->finalize = ps_stage_chooser_finalize;
-
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               PS_RESOURCE_PATH "/summary/ps-stage-chooser.ui");
-  gtk_widget_class_bind_template_child (widget_class, PsStageChooser, stages);
-  gtk_widget_class_bind_template_child (widget_class, PsStageChooser, names);
-  gtk_widget_class_bind_template_callback (widget_class, on_chosen);
+  PS_VIEW_CLASS (klass)->refresh = ps_stage_chooser_refresh;
 }
 
 static void
 ps_stage_chooser_init (PsStageChooser *self)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
-
-  /* Only the scaled gradient of a maximum has two stages. */
-  gtk_string_list_append (self->names, ps_name_role (PS_ROLE_MAX_SCALE));
-  gtk_string_list_append (self->names, ps_name_role (PS_ROLE_BWD));
+  self->choice = g_object_new (GTK_TYPE_DROP_DOWN, "name", "stage", "visible", FALSE,
+                               "tooltip-text", _ ("The step that the views show"), NULL);
+  ps_ui_set_accessible_name (self->choice, _ ("Step"));
+  g_signal_connect_swapped (self->choice, "notify::selected", G_CALLBACK (on_chosen), self);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->choice));
 }
 
 GtkWidget *
 ps_stage_chooser_new (PsSession *session)
 {
-  PsStageChooser *self = g_object_new (PS_TYPE_STAGE_CHOOSER, NULL);
-
-  self->session = g_object_ref (session);
-  ps_ui_follow (self, session, "plan-changed", G_CALLBACK (update));
-  ps_ui_follow (self, session, "scope-changed", G_CALLBACK (update));
-  update (self);
-  return GTK_WIDGET (self);
+  return ps_view_new (ps_stage_chooser_get_type (), session);
 }

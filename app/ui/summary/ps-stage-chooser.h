@@ -1,12 +1,7 @@
-/* Chooses between the stages of the shown pass. It is hidden unless there are two. */
+/* Chooses among the pools and stages of the shown pass. It is hidden unless there are several. */
 
 #pragma once
 
-#include "app/ui/session/ps-session.h"
-
-#include <adwaita.h>
-
-#define PS_TYPE_STAGE_CHOOSER (ps_stage_chooser_get_type ())
-G_DECLARE_FINAL_TYPE (PsStageChooser, ps_stage_chooser, PS, STAGE_CHOOSER, AdwBin)
+#include "app/ui/widgets/ps-view.h"
 
 GtkWidget *ps_stage_chooser_new (PsSession *session);

@@ -1,12 +1,8 @@
-/* The strip of figures by which the shown pass is judged, each with its kind. */
+/* The figure by which the shown pass is judged, with its time and main cause, and the verdict on
+ * its values. The other figures are in a popover. */
 
 #pragma once
 
-#include "app/ui/session/ps-session.h"
-
-#include <adwaita.h>
-
-#define PS_TYPE_SUMMARY (ps_summary_get_type ())
-G_DECLARE_FINAL_TYPE (PsSummary, ps_summary, PS, SUMMARY, AdwBin)
+#include "app/ui/widgets/ps-view.h"
 
 GtkWidget *ps_summary_new (PsSession *session);

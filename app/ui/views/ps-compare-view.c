@@ -97,6 +97,10 @@ ps_compare_view_refresh (PsView *view, PsSession *session, PsViewChanges changes
   if ((changes & (PS_VIEW_SCOPE | PS_VIEW_BASELINE | PS_VIEW_CONTROLS)) == 0)
     return;
 
+  /* One that was planned for inference has no backward pass. */
+  if (baseline != NULL && !baseline->plan->passes[pass].requested)
+    baseline = NULL;
+
   gtk_widget_set_visible (self->status, baseline == NULL);
   gtk_widget_set_visible (self->offer_planner, ps_problem_has_pin (&timing->plan->problem));
   if (baseline == NULL)

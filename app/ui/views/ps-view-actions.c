@@ -6,6 +6,7 @@
 
 #include "app/ui/widgets/ps-view.h"
 #include "app/words/ps-timing-words.h"
+#include "sim/analysis/ps-tile-account.h"
 
 #define PAGE_KEY "inspector-page"
 
@@ -35,23 +36,8 @@ inspect_tile (PsSession *session, guint tile)
 void
 ps_inspect_slowest_tile (PsSession *session)
 {
-  const PsTiming *timing = ps_session_get_timing (session);
-  PsScope scope = ps_session_get_scope (session);
-  guint slowest = 0;
-  double most = 0;
-
-  for (guint tile = 0; tile < timing->n_tiles; tile++)
-    {
-      double cycles = ps_tile_metrics (timing, scope, tile).values[PS_METRIC_CYCLES];
-
-      if (cycles > most)
-        {
-          most = cycles;
-          slowest = tile;
-        }
-    }
-
-  inspect_tile (session, slowest);
+  inspect_tile (session, ps_scope_find_slowest_tile (ps_session_get_scope (session),
+                                                     ps_session_get_timing (session)));
 }
 
 void
@@ -62,25 +48,35 @@ ps_inspect_fullest_tile (PsSession *session)
   inspect_tile (session, timing->passes[ps_session_get_pass (session)].memory.fullest_tile);
 }
 
+/* Returns whether it had any. */
+static gboolean
+remove_pins (PsProblem *problem)
+{
+  PsProblem pinned = *problem;
+
+  memset (problem->pins, 0, sizeof problem->pins);
+  for (guint i = 0; i < problem->recipe.n_steps; i++)
+    if (problem->recipe.steps[i].op == PS_OP_POOL)
+      memset (problem->recipe.steps[i].pool.pins, 0, sizeof problem->recipe.steps[i].pool.pins);
+  return !ps_problem_equal (problem, &pinned);
+}
+
 gboolean
 ps_problem_has_pin (const PsProblem *problem)
 {
-  for (guint role = 0; role < PS_N_ROLES; role++)
-    if (problem->pins[role].is_set)
-      return TRUE;
+  PsProblem copy = *problem;
 
-  return FALSE;
+  return remove_pins (&copy);
 }
 
 static gpointer
 plan_unpinned (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
 {
-  PsProblem *problem = input;
+  const PsPlan *plan = input;
+  PsProblem problem = plan->problem;
 
-  for (guint role = 0; role < PS_N_ROLES; role++)
-    problem->pins[role] = (PsPin){ 0 };
-
-  return ps_timing_new_for_problem (problem, PS_PHASE_ALL, cancellable, error);
+  remove_pins (&problem);
+  return ps_timing_new_for_problem (&problem, plan->phase, cancellable, error);
 }
 
 static void
@@ -99,11 +95,11 @@ on_unpinned_planned (gpointer session, gpointer timing, const GError *error)
 void
 ps_compare_with_planner (PsSession *session, PsJob **slot)
 {
-  static const PsJobClass job = { plan_unpinned, on_unpinned_planned, NULL, g_free,
+  static const PsJobClass job = { plan_unpinned, on_unpinned_planned, NULL,
+                                  (GDestroyNotify) ps_plan_unref,
                                   (GDestroyNotify) ps_timing_unref };
 
-  ps_job_start (slot, &job, g_memdup2 (&ps_session_get_plan (session)->problem, sizeof (PsProblem)),
-                session);
+  ps_job_start (slot, &job, ps_plan_ref (ps_session_get_plan (session)), session);
 }
 
 void

@@ -10,11 +10,11 @@
 /* The user's question that a view answers. */
 typedef enum
 {
-  PS_VIEW_GROUP_MODEL,   /* which layers matter; only while a model or log is open */
   PS_VIEW_GROUP_HAPPENS, /* what happens */
   PS_VIEW_GROUP_COSTS,   /* what it costs */
   PS_VIEW_GROUP_RIGHT,   /* is it right */
   PS_VIEW_GROUP_WHAT_IF,
+  PS_VIEW_GROUP_MODEL, /* which layers matter; only while a model or log is open */
   PS_N_VIEW_GROUPS,
 } PsViewGroup;
 

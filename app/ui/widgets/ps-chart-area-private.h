@@ -23,6 +23,7 @@ struct _PsChartArea
 
   GskRenderNode *base;
   int base_scale;
+  guint draw_source;
   GskRenderNode *marks;
   gboolean has_marks; /* `marks` is current; it is NULL where there is nothing to mark */
   gboolean is_allocated;

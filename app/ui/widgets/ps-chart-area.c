@@ -298,6 +298,19 @@ ps_chart_area_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
 
 /* The object */
 
+/* A plan often arrives between two frames. Drawing then leaves the next frame only a copy to make.
+ */
+static void
+draw_ahead (gpointer user_data)
+{
+  PsChartArea *self = user_data;
+
+  self->draw_source = 0;
+  if (self->base == NULL && gtk_widget_get_mapped (user_data)
+      && ps_chart_area_ensure_allocated (self))
+    self->base = render_base (self);
+}
+
 void
 ps_chart_area_set_chart (PsChartArea *self, PsChart *chart)
 {
@@ -312,6 +325,8 @@ ps_chart_area_set_chart (PsChartArea *self, PsChart *chart)
 
   ps_chart_area_let_go (self);
   restyle (self);
+  if (self->draw_source == 0)
+    self->draw_source = g_idle_add_once (draw_ahead, self);
   g_signal_emit_by_name (self, "zoomed");
 }
 
@@ -389,6 +404,7 @@ ps_chart_area_dispose (GObject *object)
 {
   PsChartArea *self = PS_CHART_AREA (object);
 
+  g_clear_handle_id (&self->draw_source, g_source_remove);
   g_clear_pointer (&self->readout, gtk_widget_unparent);
   g_clear_pointer (&self->chart, ps_chart_unref);
   g_clear_pointer (&self->marks, gsk_render_node_unref);

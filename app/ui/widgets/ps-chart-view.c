@@ -16,6 +16,10 @@ struct _PsChartView
 {
   PsView parent_instance;
 
+  GtkWidget *content; /* all that is seen; it moves to the stage while the chart is maximised */
+  AdwBin *stage;
+  GSimpleActionGroup *actions;
+  GtkToggleButton *maximise_button;
   GtkLabel *title;
   GtkWidget *zoom_buttons;
   GtkMenuButton *menu_button;
@@ -106,27 +110,77 @@ on_activated (PsChartView *self, PsChartItem item)
 }
 
 static void
+enable (PsChartView *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), name)), enabled);
+}
+
+static void
 on_zoomed (PsChartView *self)
 {
   PsChart *chart = ps_chart_area_get_chart (self->area);
   gboolean is_zoomed = ps_chart_area_is_zoomed (self->area);
 
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-in",
-                                 chart != NULL && ps_chart_can_zoom (chart));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.copy", chart != NULL);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-out", is_zoomed);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "chart.zoom-reset", is_zoomed);
+  enable (self, "zoom-in", chart != NULL && ps_chart_can_zoom (chart));
+  enable (self, "copy", chart != NULL);
+  enable (self, "zoom-out", is_zoomed);
+  enable (self, "zoom-reset", is_zoomed);
+}
+
+/* The view itself stays where it is, under the stage, so its owner goes on refreshing it. */
+static void
+on_maximise_toggled (PsChartView *self)
+{
+  g_autoptr (GtkWidget) content = g_object_ref (self->content);
+  gboolean maximise = gtk_toggle_button_get_active (self->maximise_button);
+
+  if (maximise)
+    {
+      self->stage =
+          ADW_BIN (ps_ui_find (GTK_WIDGET (gtk_widget_get_root (content)), "chart-stage"));
+      if (adw_bin_get_child (self->stage) != NULL)
+        gtk_widget_activate_action (adw_bin_get_child (self->stage), "chart.restore", NULL);
+      gtk_box_remove (GTK_BOX (self), content);
+      adw_bin_set_child (self->stage, content);
+    }
+  else
+    {
+      adw_bin_set_child (self->stage, NULL);
+      gtk_box_append (GTK_BOX (self), content);
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->stage), maximise);
+  enable (self, "restore", maximise);
+  if (gtk_widget_get_mapped (content))
+    gtk_widget_grab_focus (GTK_WIDGET (self->area));
 }
 
 static void
-on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
+on_maximise (GSimpleAction *action, GVariant *parameter, gpointer view)
+{
+  GtkToggleButton *button = PS_CHART_VIEW (view)->maximise_button;
+
+  gtk_toggle_button_set_active (button, !gtk_toggle_button_get_active (button));
+}
+
+static void
+ps_chart_view_unmap (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (ps_chart_view_parent_class)->unmap (widget);
+  gtk_toggle_button_set_active (PS_CHART_VIEW (widget)->maximise_button, FALSE);
+}
+
+static void
+on_zoom (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   PsChartArea *area = PS_CHART_VIEW (widget)->area;
+  const char *name = g_action_get_name (G_ACTION (action));
 
-  if (g_str_equal (action, "chart.zoom-reset"))
+  if (g_str_equal (name, "zoom-reset"))
     ps_chart_area_reset_zoom (area);
   else
-    ps_chart_area_zoom (area, g_str_equal (action, "chart.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
+    ps_chart_area_zoom (area, g_str_equal (name, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP);
 }
 
 /* Readies the chart to stand alone, in the window's colours. A map of another plan is captioned
@@ -145,7 +199,7 @@ prepare_picture (PsChartView *self)
 }
 
 static void
-on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
+on_copy (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   PsChartView *self = PS_CHART_VIEW (widget);
   PsChart *chart = ps_chart_area_get_chart (self->area);
@@ -172,7 +226,7 @@ ps_chart_view_save (PsChartView *self, const char *path)
 }
 
 static void
-on_save (GtkWidget *widget, const char *action, GVariant *ending)
+on_save (GSimpleAction *action, GVariant *ending, gpointer widget)
 {
   g_autofree char *name = ps_suggest_file_name (gtk_label_get_text (PS_CHART_VIEW (widget)->title),
                                                 g_variant_get_string (ending, NULL));
@@ -181,7 +235,7 @@ on_save (GtkWidget *widget, const char *action, GVariant *ending)
 }
 
 static void
-on_menu (GtkWidget *widget, const char *action, GVariant *parameter)
+on_menu (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   gtk_menu_button_popup (PS_CHART_VIEW (widget)->menu_button);
 }
@@ -205,9 +259,15 @@ create_menu (GtkMenuButton *button, gpointer user_data)
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (gtk_builder_get_object (builder, "menu")));
 }
 
+/* They are the content's and not the class's, so that they go with it to the stage. */
 static void
-ps_chart_view_class_init (PsChartViewClass *klass)
+add_actions (PsChartView *self)
 {
+  static const GActionEntry entries[] = {
+    { "zoom-in", on_zoom },      { "zoom-out", on_zoom },    { "zoom-reset", on_zoom },
+    { "maximise", on_maximise }, { "restore", on_maximise }, { "menu", on_menu },
+    { "copy", on_copy },         { "save", on_save, "s" },
+  };
   static const struct
   {
     guint key;
@@ -222,35 +282,58 @@ ps_chart_view_class_init (PsChartViewClass *klass)
     { GDK_KEY_0, 0, "chart.zoom-reset" },
     { GDK_KEY_c, GDK_CONTROL_MASK, "chart.copy" },
     { GDK_KEY_F10, GDK_SHIFT_MASK, "chart.menu" },
+    { GDK_KEY_m, 0, "chart.maximise" },
+    { GDK_KEY_Escape, 0, "chart.restore" },
     { GDK_KEY_Menu, 0, "chart.menu" },
   };
+  GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER (gtk_shortcut_controller_new ());
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  enable (self, "restore", FALSE);
+  gtk_widget_insert_action_group (self->content, "chart", G_ACTION_GROUP (self->actions));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    gtk_shortcut_controller_add_shortcut (
+        keys, gtk_shortcut_new (gtk_keyval_trigger_new (shortcuts[i].key, shortcuts[i].modifiers),
+                                gtk_named_action_new (shortcuts[i].action)));
+  gtk_widget_add_controller (self->content, GTK_EVENT_CONTROLLER (keys));
+}
+
+static void
+ps_chart_view_finalize (GObject *object)
+{
+  g_object_unref (PS_CHART_VIEW (object)->actions);
+
+  G_OBJECT_CLASS (ps_chart_view_parent_class)->finalize (object);
+}
+
+static void
+ps_chart_view_class_init (PsChartViewClass *klass)
+{
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = ps_chart_view_finalize;
+  widget_class->unmap = ps_chart_view_unmap;
   PS_VIEW_CLASS (klass)->refresh = ps_chart_view_refresh;
 
   g_signal_new ("picked", PS_TYPE_CHART_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_POINTER);
 
-  gtk_widget_class_install_action (widget_class, "chart.zoom-in", NULL, on_zoom);
-  gtk_widget_class_install_action (widget_class, "chart.zoom-out", NULL, on_zoom);
-  gtk_widget_class_install_action (widget_class, "chart.zoom-reset", NULL, on_zoom);
-  gtk_widget_class_install_action (widget_class, "chart.menu", NULL, on_menu);
-  gtk_widget_class_install_action (widget_class, "chart.copy", NULL, on_copy);
-  gtk_widget_class_install_action (widget_class, "chart.save", "s", on_save);
-  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    gtk_widget_class_add_binding_action (widget_class, shortcuts[i].key, shortcuts[i].modifiers,
-                                         shortcuts[i].action, NULL);
-
   g_type_ensure (PS_TYPE_CHART_AREA);
   gtk_widget_class_set_css_name (widget_class, "chart");
   gtk_widget_class_set_template_from_resource (widget_class,
                                                PS_RESOURCE_PATH "/widgets/ps-chart-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, PsChartView, content);
+  gtk_widget_class_bind_template_child (widget_class, PsChartView, maximise_button);
   gtk_widget_class_bind_template_child (widget_class, PsChartView, title);
   gtk_widget_class_bind_template_child (widget_class, PsChartView, zoom_buttons);
   gtk_widget_class_bind_template_child (widget_class, PsChartView, menu_button);
   gtk_widget_class_bind_template_child (widget_class, PsChartView, area);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_zoomed);
+  gtk_widget_class_bind_template_callback (widget_class, on_maximise_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_click);
 }
 
@@ -258,5 +341,6 @@ static void
 ps_chart_view_init (PsChartView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  add_actions (self);
   gtk_menu_button_set_create_popup_func (self->menu_button, create_menu, NULL, NULL);
 }

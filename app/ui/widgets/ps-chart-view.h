@@ -1,5 +1,6 @@
-/* A chart under its title, with zoom buttons and a menu that copies and saves it. It shows the
- * session's selection, and a click on a tile, an element or a worker changes that.
+/* A chart under its title, with buttons that zoom and maximise it and a menu that copies and saves
+ * it. Maximised, it fills the window's AdwBin named "chart-stage". It shows the session's
+ * selection, and a click on a tile, an element or a worker changes that.
  *
  * Signal: "picked" (const PsChartTarget *), for a click or Enter on a partition or an index. */
 

@@ -159,7 +159,8 @@ ps_view_controls_changed (gpointer view)
 void
 ps_view_class_set_template (gpointer klass, const char *name)
 {
-  g_autofree char *resource = g_strdup_printf (PS_RESOURCE_PATH "/views/%s.ui", name);
+  g_autofree char *resource =
+      g_strconcat (PS_RESOURCE_PATH, *name == '/' ? "" : "/views/", name, ".ui", NULL);
 
   g_type_ensure (PS_TYPE_CHART_VIEW);
   g_type_ensure (PS_TYPE_FACTS);

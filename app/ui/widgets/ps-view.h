@@ -34,7 +34,8 @@ struct _PsViewClass
   void (*expire) (PsView *self);
 };
 
-/* Sets the template `name`.ui, in which the widgets of this folder may be used. */
+/* Sets the template `name`.ui, in which the widgets of this folder may be used. The name starts
+ * from views/, or after a slash from app/ui. */
 void ps_view_class_set_template (gpointer klass, const char *name);
 
 GtkWidget *ps_view_new (GType type, PsSession *session);

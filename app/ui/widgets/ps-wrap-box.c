@@ -11,6 +11,8 @@
 struct _PsWrapBox
 {
   GtkWidget parent_instance;
+
+  int column_width;
 };
 
 G_DEFINE_FINAL_TYPE (PsWrapBox, ps_wrap_box, GTK_TYPE_WIDGET)
@@ -27,6 +29,7 @@ static GArray *
 break_lines (GtkWidget *widget, int width)
 {
   GArray *cells = g_array_new (FALSE, FALSE, sizeof (Cell));
+  int column_width = PS_WRAP_BOX (widget)->column_width;
   Cell cell = { 0 };
 
   for (cell.child = gtk_widget_get_first_child (widget); cell.child != NULL;
@@ -39,6 +42,10 @@ break_lines (GtkWidget *widget, int width)
 
       gtk_widget_measure (cell.child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, &cell.width, NULL,
                           NULL);
+      if (column_width > 0)
+        cell.width = gtk_widget_compute_expand (cell.child, GTK_ORIENTATION_HORIZONTAL)
+                         ? column_width
+                         : minimum;
       cell.width = MAX (minimum, MIN (cell.width, width));
       if (cell.x > 0 && cell.x + cell.width > width)
         {
@@ -175,6 +182,13 @@ ps_wrap_box_size_allocate (GtkWidget *widget, int width, int height, int baselin
     }
 }
 
+static void
+ps_wrap_box_compute_expand (GtkWidget *widget, gboolean *hexpand, gboolean *vexpand)
+{
+  *hexpand = PS_WRAP_BOX (widget)->column_width > 0;
+  *vexpand = FALSE;
+}
+
 static GtkSizeRequestMode
 ps_wrap_box_get_request_mode (GtkWidget *widget)
 {
@@ -199,12 +213,23 @@ ps_wrap_box_dispose (GObject *object)
 }
 
 static void
+ps_wrap_box_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  PS_WRAP_BOX (object)->column_width = g_value_get_int (value);
+}
+
+static void
 ps_wrap_box_class_init (PsWrapBoxClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ps_wrap_box_dispose;
+  G_OBJECT_CLASS (klass)->set_property = ps_wrap_box_set_property;
+  g_object_class_install_property (G_OBJECT_CLASS (klass), 1,
+                                   g_param_spec_int ("column-width", NULL, NULL, 0, G_MAXINT, 0,
+                                                     G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
   widget_class->measure = ps_wrap_box_measure;
+  widget_class->compute_expand = ps_wrap_box_compute_expand;
   widget_class->size_allocate = ps_wrap_box_size_allocate;
   widget_class->get_request_mode = ps_wrap_box_get_request_mode;
 

@@ -1,5 +1,8 @@
 /* A row that wraps. Children get their natural width, and go on to a new line where it is not to
- * be had; those that expand share what is left. */
+ * be had; those that expand share what is left.
+ *
+ * With the property "column-width" it lays out panels, side by side or stacked: one that expands
+ * asks for that width, and any other for its least. */
 
 #pragma once
 

@@ -4,10 +4,9 @@
 
 #include "app/system/ps-paths.h"
 #include "app/ui/session/ps-job.h"
+#include "app/ui/views/ps-views.h"
 
 #include <glib/gi18n-lib.h>
-
-#define N_NUMBERED_VIEWS 8
 
 struct _PsApplication
 {
@@ -88,9 +87,9 @@ add_shortcuts (GtkApplication *application)
     gtk_application_set_accels_for_action (application, shortcuts[i].action,
                                            shortcuts[i].accelerators);
 
-  for (guint i = 0; i < N_NUMBERED_VIEWS; i++)
+  for (guint i = 0; i < PS_N_VIEW_GROUPS; i++)
     {
-      g_autofree char *action = g_strdup_printf ("win.nth-view(uint32 %u)", i);
+      g_autofree char *action = g_strdup_printf ("win.question(uint32 %u)", i);
       g_autofree char *accelerator = g_strdup_printf ("<Alt>%u", i + 1);
 
       gtk_application_set_accels_for_action (application, action,
@@ -118,16 +117,23 @@ ps_application_startup (GApplication *application)
 }
 
 static void
+clear_id (gpointer id)
+{
+  *(guint *) id = 0;
+}
+
+static void
 ps_application_shutdown (GApplication *application)
 {
   /* Closing cancelled all work, but an export still has its draft to remove. A read that blocks,
    * as on standard input, must not keep the program from ending. */
-  gint64 deadline = g_get_monotonic_time () + 2 * G_TIME_SPAN_SECOND;
+  guint deadline = 0;
 
+  deadline = g_timeout_add_once (2000, clear_id, &deadline);
   gdk_display_flush (gdk_display_get_default ());
-  while (ps_jobs_are_running () && g_get_monotonic_time () < deadline)
-    if (!g_main_context_iteration (NULL, FALSE))
-      g_usleep (G_TIME_SPAN_MILLISECOND);
+  while (ps_jobs_are_running () && deadline != 0)
+    g_main_context_iteration (NULL, TRUE);
+  g_clear_handle_id (&deadline, g_source_remove);
 
   G_APPLICATION_CLASS (ps_application_parent_class)->shutdown (application);
 }

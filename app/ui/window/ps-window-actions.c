@@ -6,6 +6,7 @@
 
 #include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/widgets/ps-ui.h"
+#include "app/ui/window/ps-navigator.h"
 #include "engine/formats/flags/ps-command-line.h"
 
 #include <glib/gi18n-lib.h>
@@ -37,8 +38,9 @@ redo (GSimpleAction *action, GVariant *parameter, gpointer window)
 static void
 copy_command (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
+  PsSession *session = PS_WINDOW (window)->session;
   g_autofree char *command =
-      ps_command_line_format (ps_session_get_problem (PS_WINDOW (window)->session), PS_PHASE_ALL);
+      ps_command_line_format (ps_session_get_problem (session), ps_session_get_phase (session));
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (window), command);
   ps_window_show_toast (window, _ ("Command line copied"));
@@ -51,14 +53,10 @@ show_view (GSimpleAction *action, GVariant *id, gpointer window)
 }
 
 static void
-show_nth_view (GSimpleAction *action, GVariant *index, gpointer window)
+ask_question (GSimpleAction *action, GVariant *group, gpointer window)
 {
-  g_autoptr (GtkSelectionModel) pages = gtk_stack_get_pages (PS_WINDOW (window)->views);
-  g_autoptr (GObject) page =
-      g_list_model_get_item (G_LIST_MODEL (pages), g_variant_get_uint32 (index));
-
-  if (page != NULL && gtk_stack_page_get_visible (GTK_STACK_PAGE (page)))
-    ps_window_show_view (window, gtk_stack_page_get_name (GTK_STACK_PAGE (page)));
+  ps_navigator_ask (PS_NAVIGATOR (adw_bin_get_child (PS_WINDOW (window)->navigator_bin)),
+                    g_variant_get_uint32 (group));
 }
 
 static void
@@ -95,6 +93,13 @@ show_other_pass (GSimpleAction *action, GVariant *parameter, gpointer window)
 
   ps_session_set_pass (session,
                        ps_session_get_pass (session) == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD);
+}
+
+static void
+change_inference (GSimpleAction *action, GVariant *state, gpointer window)
+{
+  ps_session_set_phase (PS_WINDOW (window)->session,
+                        g_variant_get_boolean (state) ? PS_PHASE_FWD : PS_PHASE_ALL);
 }
 
 static void
@@ -137,6 +142,11 @@ update_states (PsWindow *self)
   g_simple_action_set_state (
       find_action (self, "pass"),
       g_variant_new_string (ps_pass_id_to_string (ps_session_get_pass (session))));
+  g_simple_action_set_state (find_action (self, "view"),
+                             g_variant_new_string (gtk_stack_get_visible_child_name (self->views)));
+  g_simple_action_set_state (
+      find_action (self, "inference"),
+      g_variant_new_boolean (ps_session_get_phase (session) == PS_PHASE_FWD));
   g_simple_action_set_state (find_action (self, "baseline"),
                              g_variant_new_boolean (ps_session_get_baseline (session) != NULL));
 }
@@ -163,12 +173,13 @@ ps_window_add_actions (PsWindow *self)
     { "redo", redo },
     { "copy-command", copy_command },
     { "glossary", show_glossary },
-    { "view", show_view, "s" },
-    { "nth-view", show_nth_view, "u" },
+    { "view", NULL, "s", "''", show_view },
+    { "question", ask_question, "u" },
     { "show-inspector", show_inspector },
     { "point-at", point_at, "s" },
     { "toast", show_toast, "s" },
     { "pass", NULL, "s", "'fwd'", change_pass },
+    { "inference", NULL, NULL, "false", change_inference },
     { "other-pass", show_other_pass },
     { "baseline", NULL, NULL, "false", change_baseline },
     { "presentation", NULL, NULL, "false", change_presentation },
@@ -178,9 +189,11 @@ ps_window_add_actions (PsWindow *self)
   add_toggle (self, "editor", self->editor_flap, "reveal-flap");
   add_toggle (self, "inspector", self->inspector_flap, "reveal-flap");
   add_toggle (self, "lessons", self->lessons_bin, "visible");
+  add_toggle (self, "welcome", self->welcome, "visible");
 
   ps_ui_follow (self, self->session, "state-changed", G_CALLBACK (update_states));
   ps_ui_follow (self, self->session, "scope-changed", G_CALLBACK (update_states));
   ps_ui_follow (self, self->session, "baseline-changed", G_CALLBACK (update_states));
+  ps_ui_follow (self, self->views, "notify::visible-child", G_CALLBACK (update_states));
   update_states (self);
 }

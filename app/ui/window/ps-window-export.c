@@ -5,6 +5,7 @@
 #include "app/ui/window/ps-window-private.h"
 
 #include "app/report/ps-report.h"
+#include "app/system/ps-atomic-file.h"
 #include "app/ui/widgets/ps-dialogs.h"
 #include "app/ui/widgets/ps-ui.h"
 
@@ -50,7 +51,9 @@ static void
 on_written (gpointer task, gpointer result, const GError *error)
 {
   PsWindow *window = ((PsWindowTask *) task)->window;
+  gboolean closes = window->closes_after_export;
 
+  window->closes_after_export = FALSE;
   ps_window_task_end (task);
   if (result == NULL)
     {
@@ -62,14 +65,45 @@ on_written (gpointer task, gpointer result, const GError *error)
   g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
 
   ps_window_show_toast (window, message);
+  if (closes)
+    gtk_window_close (GTK_WINDOW (window));
+}
+
+static void
+on_answered (PsWindow *self, const char *response)
+{
+  if (g_str_equal (response, "stop"))
+    ps_window_task_end (&self->exporting);
+
+  self->closes_after_export = g_str_equal (response, "wait") && self->exporting.job != NULL;
+  if (!g_str_equal (response, "cancel") && self->exporting.job == NULL)
+    gtk_window_close (GTK_WINDOW (self));
+}
+
+void
+ps_window_ask_about_export (PsWindow *self)
+{
+  if (self->question != NULL)
+    return;
+
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (self), _ ("Close During an Export?"),
+      _ ("The file is not written yet. If the export stops, nothing of it is kept.")));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "stop", _ ("_Stop Export"),
+                                    "wait", _ ("Close _When Done"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "stop", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_default_response (dialog, "wait");
+  ps_window_ask (self, dialog, on_answered);
 }
 
 static Export *
-export_new (const char *path)
+export_new (PsWindow *self, const char *path)
 {
   Export *export = g_new0 (Export, 1);
 
   export->path = g_strdup (path);
+  export->phase = ps_session_get_phase (self->session);
   return export;
 }
 
@@ -79,7 +113,19 @@ start_export (PsWindow *self, Export *export)
   static const PsJobClass export_job = { write_report, on_written, ps_window_task_show_progress,
                                          export_free };
   g_autofree char *name = g_filename_display_basename (export->path);
+  g_autoptr (GError) error = NULL;
 
+  if (!ps_check_keeps_input (export->path, ps_session_get_path (self->session), &error)
+      || !ps_check_keeps_input (export->path, self->source != NULL ? self->source->path : NULL,
+                                &error)
+      || !ps_check_keeps_input (export->path, self->baseline_path, &error))
+    {
+      ps_show_error (self, _ ("Could Not Export"), error->message);
+      export_free (export);
+      return;
+    }
+
+  self->closes_after_export = FALSE;
   ps_window_task_start (&self->exporting, g_strdup_printf (_ ("Exporting %s"), name), &export_job,
                         export);
 }
@@ -93,7 +139,7 @@ ps_window_export_to (PsWindow *self, const char *path)
   if (path == NULL)
     return;
 
-  Export *export = export_new (path);
+  Export *export = export_new (self, path);
 
   ps_report_format_for_path (path, &format, NULL); /* writing reports a wrong ending */
   export->problem = *ps_session_get_problem (self->session);
@@ -116,7 +162,7 @@ export_layers_to (PsWindow *self, const char *path)
   if (path == NULL || layers == NULL)
     return;
 
-  Export *export = export_new (path);
+  Export *export = export_new (self, path);
 
   export->layers = ps_layers_ref (layers);
   start_export (self, export);
@@ -152,6 +198,17 @@ choose_and_export_layers (GSimpleAction *action, GVariant *ending, gpointer wind
 }
 
 static void
+note_baseline_path (PsWindow *self)
+{
+  const char *path = ps_session_get_path (self->session);
+
+  if (path == NULL && self->source != NULL)
+    path = self->source->path;
+  g_free (self->baseline_path);
+  self->baseline_path = g_strdup (ps_session_get_baseline (self->session) != NULL ? path : NULL);
+}
+
+static void
 update_states (PsWindow *self)
 {
   ps_window_enable_action (self, "export", ps_session_get_error (self->session) == NULL);
@@ -169,5 +226,6 @@ ps_window_add_export_actions (PsWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   ps_ui_follow (self, self->session, "state-changed", G_CALLBACK (update_states));
   ps_ui_follow (self, self->session, "layers-changed", G_CALLBACK (update_states));
+  ps_ui_follow (self, self->session, "baseline-changed", G_CALLBACK (note_baseline_path));
   update_states (self);
 }

@@ -79,6 +79,9 @@ show_opened (PsWindow *self, gpointer data)
   gboolean is_list = layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
                      || layers->kind == PS_SOURCE_LINES;
 
+  if (layers->phase != PS_PHASE_ALL)
+    ps_session_set_phase (self->session,
+                          layers->phase == PS_PHASE_FWD ? PS_PHASE_FWD : PS_PHASE_ALL);
   if (opening->index == PS_NONE)
     ps_session_set_layers (self->session, layers);
   else
@@ -90,8 +93,8 @@ show_opened (PsWindow *self, gpointer data)
         ps_session_mark_saved (self->session, opening->args->path, problem);
     }
 
-  if (layers->phase != PS_PHASE_ALL)
-    ps_session_set_pass (self->session, layers->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD);
+  if (layers->phase == PS_PHASE_BWD)
+    ps_session_set_pass (self->session, PS_PASS_BWD);
   if (is_list && (opening->args->layer == NULL || opening->index == PS_NONE))
     ps_window_show_view (self, "layers");
   if (names_file (opening->args))

@@ -24,12 +24,13 @@ struct _PsWindow
   GtkMenuButton *presets_button;
   GtkWidget *end_presentation_button;
   AdwToastOverlay *toasts;
+  AdwBin *welcome;
   AdwBin *lessons_bin;
   AdwFlap *editor_flap;
   AdwBin *editor_bin;
   GtkWidget *results;
   AdwBin *summary_bin;
-  AdwBin *stage_bin;
+  AdwBin *navigator_bin;
   AdwFlap *inspector_flap;
   AdwBin *inspector_bin;
   GtkStack *views;
@@ -39,7 +40,6 @@ struct _PsWindow
   PsSession *session;
   GSettings *settings;
   PsStatusBar *status_bar;
-  GtkStackPage *layers_page;
   GtkWidget *pointed_at; /* weak */
   AdwToast *toast;       /* that is showing, or NULL */
   guint dimming_source;
@@ -49,6 +49,8 @@ struct _PsWindow
 
   PsWindowTask opening;
   PsWindowTask exporting;
+  gboolean closes_after_export;
+  char *baseline_path;  /* of the file that the baseline came from, or NULL */
   PsSourceArgs *source; /* from which the session's layers came, if from a file */
 
   GtkWindow *question; /* weak */
@@ -82,5 +84,13 @@ void ps_window_task_end (PsWindowTask *task);
 /* The one that the status bar shows and cancels. */
 PsWindowTask *ps_window_get_front_task (PsWindow *self);
 
-/* In ps-window-save.c: goes on with what is pending, or drops it. */
+/* In ps-window-save.c. */
+
+/* Shows the dialog as the window's one question. Closing it answers "cancel". */
+void ps_window_ask (PsWindow *self, AdwMessageDialog *dialog,
+                    void (*on_answer) (PsWindow *self, const char *response));
+/* Goes on with what is pending, or drops it. */
 void ps_window_settle_pending (PsWindow *self, gboolean go_on);
+
+/* In ps-window-export.c: asks whether to wait for the export that is under way, then closes. */
+void ps_window_ask_about_export (PsWindow *self);

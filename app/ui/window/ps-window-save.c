@@ -5,6 +5,7 @@
 #include "app/ui/window/ps-window-private.h"
 
 #include "app/system/ps-atomic-file.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/ui/window/ps-recent.h"
 #include "engine/formats/json/ps-problem-json.h"
 
@@ -29,8 +30,10 @@ static gboolean
 check_fields (PsWindow *self)
 {
   PsField field;
+  guint line;
 
-  if (!ps_session_get_error_field (self->session, &field))
+  if (!ps_session_get_error_field (self->session, &field)
+      && ps_session_get_recipe_error (self->session, &line) == NULL)
     return TRUE;
 
   ps_show_error (self, _ ("Correct the Marked Field First"),
@@ -96,10 +99,28 @@ save (GSimpleAction *action, GVariant *parameter, gpointer window)
     save_as (action, parameter, window);
 }
 
+/* An answer may close the window, which the dialog must not then refer to. */
+static void
+let_question_go (PsWindow *self, const char *response, GtkWindow *dialog)
+{
+  g_clear_weak_pointer (&self->question);
+  gtk_window_set_transient_for (dialog, NULL);
+}
+
+void
+ps_window_ask (PsWindow *self, AdwMessageDialog *dialog,
+               void (*on_answer) (PsWindow *self, const char *response))
+{
+  adw_message_dialog_set_close_response (dialog, "cancel");
+  ps_ui_follow (self, dialog, "response", G_CALLBACK (let_question_go));
+  ps_ui_follow (self, dialog, "response", G_CALLBACK (on_answer));
+  g_set_weak_pointer (&self->question, GTK_WINDOW (dialog));
+  gtk_window_present (self->question);
+}
+
 static void
 on_answered (PsWindow *self, const char *response)
 {
-  g_clear_weak_pointer (&self->question);
   if (g_str_equal (response, "save"))
     save (NULL, NULL, self);
   else
@@ -119,11 +140,7 @@ ask (PsWindow *self)
   adw_message_dialog_set_response_appearance (dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");
-  adw_message_dialog_set_close_response (dialog, "cancel");
-  g_signal_connect_object (dialog, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
-
-  g_set_weak_pointer (&self->question, GTK_WINDOW (dialog));
-  gtk_window_present (self->question);
+  ps_window_ask (self, dialog, on_answered);
 }
 
 void

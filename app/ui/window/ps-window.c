@@ -7,10 +7,10 @@
 #include "app/ui/editor/ps-editor.h"
 #include "app/ui/lessons/ps-lesson-panel.h"
 #include "app/ui/summary/ps-diagnostics-bar.h"
-#include "app/ui/summary/ps-stage-chooser.h"
 #include "app/ui/summary/ps-summary.h"
 #include "app/ui/views/ps-views.h"
 #include "app/ui/widgets/ps-ui.h"
+#include "app/ui/window/ps-navigator.h"
 #include "app/ui/window/ps-presets-popover.h"
 #include "app/words/ps-wording.h"
 
@@ -27,9 +27,16 @@ ps_window_get_session (PsWindow *self)
   return self->session;
 }
 
+static void
+hide_welcome (PsWindow *self)
+{
+  gtk_widget_hide (GTK_WIDGET (self->welcome));
+}
+
 void
 ps_window_show_view (PsWindow *self, const char *id)
 {
+  hide_welcome (self);
   if (g_str_equal (id, "inspector"))
     adw_flap_set_reveal_flap (self->inspector_flap, TRUE);
   else
@@ -107,9 +114,10 @@ show_title (PsWindow *self)
   g_autofree char *title = g_strconcat (ps_session_is_dirty (self->session) ? "• " : "",
                                         *name != '\0' ? name : _ ("Untitled Layer"), NULL);
   g_autofree char *window_title = g_strconcat (title, " – Poolscope", NULL);
+  gboolean is_welcoming = gtk_widget_get_visible (GTK_WIDGET (self->welcome));
 
-  adw_window_title_set_title (self->title, title);
-  adw_window_title_set_subtitle (self->title, origin);
+  adw_window_title_set_title (self->title, is_welcoming ? "Poolscope" : title);
+  adw_window_title_set_subtitle (self->title, is_welcoming ? "" : origin);
   if (g_strcmp0 (window_title, gtk_window_get_title (GTK_WINDOW (self))) != 0)
     gtk_window_set_title (GTK_WINDOW (self), window_title);
 }
@@ -125,7 +133,7 @@ on_kept_waiting (gpointer user_data)
 }
 
 /* Dimming restyles every view, and typing over a selection leaves a field empty for an instant. So
- * this waits until just before the frame. */
+ * this waits until the keystroke has been handled. */
 static gboolean
 dim_if_at_fault (gpointer user_data)
 {
@@ -148,7 +156,7 @@ on_state_changed (PsWindow *self)
       g_clear_handle_id (&self->waiting_source, g_source_remove);
       ps_status_bar_set_waiting (self->status_bar, FALSE);
       if (self->dimming_source == 0)
-        self->dimming_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, dim_if_at_fault, self, NULL);
+        self->dimming_source = g_idle_add_full (G_PRIORITY_DEFAULT, dim_if_at_fault, self, NULL);
     }
   else if (self->waiting_source == 0)
     self->waiting_source = g_timeout_add_once (PATIENCE_MS, on_kept_waiting, self);
@@ -157,11 +165,27 @@ on_state_changed (PsWindow *self)
 static void
 on_layers_changed (PsWindow *self)
 {
-  gboolean has_layers = ps_session_get_layers (self->session) != NULL;
-
-  if (!has_layers && g_strcmp0 (gtk_stack_get_visible_child_name (self->views), "layers") == 0)
+  hide_welcome (self);
+  if (ps_session_get_layers (self->session) == NULL
+      && g_strcmp0 (gtk_stack_get_visible_child_name (self->views), "layers") == 0)
     ps_window_show_view (self, "tiles");
-  gtk_stack_page_set_visible (self->layers_page, has_layers);
+  show_title (self);
+}
+
+static void
+on_welcome_toggled (PsWindow *self)
+{
+  if (adw_bin_get_child (self->welcome) == NULL)
+    {
+      g_autoptr (GtkBuilder) builder =
+          gtk_builder_new_from_resource (PS_RESOURCE_PATH "/window/ps-welcome.ui");
+
+      adw_bin_set_child (self->welcome, GTK_WIDGET (gtk_builder_get_object (builder, "page")));
+    }
+
+  /* Its way to the lessons toggles them. */
+  if (gtk_widget_get_visible (GTK_WIDGET (self->welcome)))
+    gtk_widget_hide (GTK_WIDGET (self->lessons_bin));
   show_title (self);
 }
 
@@ -186,8 +210,6 @@ add_parts (PsWindow *self)
 
   for (guint i = 0; i < n_views; i++)
     gtk_stack_add_titled (self->views, views[i].create (session), views[i].id, _ (views[i].title));
-  self->layers_page =
-      gtk_stack_get_page (self->views, gtk_stack_get_child_by_name (self->views, "layers"));
   ps_window_show_view (self, "tiles");
 
   self->status_bar = PS_STATUS_BAR (ps_status_bar_new (session));
@@ -197,7 +219,7 @@ add_parts (PsWindow *self)
                 G_CALLBACK (on_lesson_wanted));
   adw_bin_set_child (self->editor_bin, ps_editor_new (session));
   adw_bin_set_child (self->summary_bin, ps_summary_new (session));
-  adw_bin_set_child (self->stage_bin, ps_stage_chooser_new (session));
+  adw_bin_set_child (self->navigator_bin, ps_navigator_new (session, self->views));
   adw_bin_set_child (self->diagnostics_bin, ps_diagnostics_bar_new (session));
   adw_bin_set_child (self->inspector_bin, ps_inspector_new (session));
 }
@@ -236,7 +258,10 @@ store_state_and_close (PsWindow *self, gpointer user_data)
 static gboolean
 ps_window_close_request (GtkWindow *window)
 {
-  ps_window_confirm_discard (PS_WINDOW (window), store_state_and_close, NULL, NULL);
+  if (PS_WINDOW (window)->exporting.job != NULL)
+    ps_window_ask_about_export (PS_WINDOW (window));
+  else
+    ps_window_confirm_discard (PS_WINDOW (window), store_state_and_close, NULL, NULL);
   return GDK_EVENT_STOP;
 }
 
@@ -253,7 +278,10 @@ ps_window_dispose (GObject *object)
   g_clear_weak_pointer (&self->pointed_at);
   g_clear_weak_pointer (&self->question);
   if (self->session != NULL)
-    g_signal_handlers_disconnect_by_data (self->session, self);
+    {
+      g_signal_handlers_disconnect_by_data (self->session, self);
+      g_signal_handlers_disconnect_by_data (self->views, self);
+    }
 
   G_OBJECT_CLASS (ps_window_parent_class)->dispose (object);
 
@@ -270,6 +298,7 @@ ps_window_finalize (GObject *object)
 
   g_clear_object (&self->settings);
   g_clear_pointer (&self->source, ps_source_args_free);
+  g_free (self->baseline_path);
   g_free (self->opening.label);
   g_free (self->exporting.label);
 
@@ -302,7 +331,8 @@ ps_window_class_init (PsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsWindow, editor_bin);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, results);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, summary_bin);
-  gtk_widget_class_bind_template_child (widget_class, PsWindow, stage_bin);
+  gtk_widget_class_bind_template_child (widget_class, PsWindow, navigator_bin);
+  gtk_widget_class_bind_template_child (widget_class, PsWindow, welcome);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, inspector_flap);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, inspector_bin);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, views);
@@ -337,7 +367,8 @@ ps_window_new (PsApplication *application, const PsProblem *problem)
   ps_ui_follow (self, self->session, "layers-changed", G_CALLBACK (on_layers_changed));
   ps_ui_follow (self, self->session, "view-requested", G_CALLBACK (ps_window_show_view));
   ps_ui_follow (self, self->session, "toast-requested", G_CALLBACK (ps_window_show_toast));
-  on_layers_changed (self);
+  ps_ui_follow (self, self->welcome, "notify::visible", G_CALLBACK (on_welcome_toggled));
+  ps_ui_follow (self, self->lessons_bin, "show", G_CALLBACK (hide_welcome));
   on_state_changed (self);
   return self;
 }

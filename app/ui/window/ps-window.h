@@ -1,7 +1,7 @@
 /* The main window, around one session. Its commands are actions:
  *
- *   view (s), pass (s), other-pass, nth-view (u), show-inspector, point-at (s), toast (s)
- *   editor, inspector, presentation, baseline, lessons       toggles
+ *   view (s), pass (s), other-pass, question (u), show-inspector, point-at (s), toast (s)
+ *   editor, inspector, presentation, baseline, lessons, inference, welcome   toggles
  *   undo, redo, copy-command, glossary
  *   open, open-path (ay), presets, preset (s), paste, cancel
  *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log

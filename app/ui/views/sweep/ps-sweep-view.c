@@ -22,6 +22,7 @@
 typedef struct
 {
   PsProblem base;
+  PsPhase phase;
   GPtrArray *axes;
   PsSweep *sweep;
 } Request;
@@ -45,6 +46,7 @@ struct _PsSweepView
 
   PsJob *job;
   PsProblem job_base;
+  PsPhase job_phase;
   PsSweep *sweep;
   gboolean axes_changed;
   guint overflow_point;
@@ -70,7 +72,7 @@ run_sweep (PsJob *job, gpointer input, GCancellable *cancellable, GError **error
   Request *request = input;
 
   request->sweep =
-      ps_sweep_new (&request->base, PS_PHASE_ALL, (PsSweepAxis **) request->axes->pdata,
+      ps_sweep_new (&request->base, request->phase, (PsSweepAxis **) request->axes->pdata,
                     request->axes->len, ps_job_report_count, job, cancellable, error);
   return request->sweep != NULL ? request : NULL;
 }
@@ -105,6 +107,7 @@ start (PsSweepView *self, const PsProblem *base)
   g_clear_pointer (&self->sweep, ps_sweep_free);
   self->axes_changed = FALSE;
   self->job_base = request->base = *base;
+  self->job_phase = request->phase = ps_session_get_plan (ps_view_get_session (self))->phase;
   request->axes = g_ptr_array_new_with_free_func ((GDestroyNotify) ps_sweep_axis_free);
 
   if (ps_sweep_axis_row_read (self->first, request->axes, &error)
@@ -237,7 +240,8 @@ show_overflow (PsSweepView *self)
       {
         const PsSweepPoint *at = &self->sweep->points[point];
 
-        if (at->error != NULL || at->passes[pass].fits)
+        if (at->error != NULL || at->passes[pass].fits
+            || (pass == PS_PASS_BWD && self->job_phase == PS_PHASE_FWD))
           continue;
 
         g_autofree char *name = name_point (self, point);
@@ -275,7 +279,7 @@ ps_sweep_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 
   if ((changes & PS_VIEW_PLAN) && self->awaits_overflow)
     show_fullest_tile (self, session);
-  if (self->axes_changed
+  if (self->axes_changed || self->job_phase != ps_session_get_plan (session)->phase
       || ((changes & PS_VIEW_PLAN)
           && (self->sweep == NULL || !sweep_covers (self->sweep, problem))))
     start (self, problem);
