@@ -12,6 +12,7 @@ static const PsCliOption source_options[] = {
   { "dim", "NAME=N", N_ ("The size of a model’s symbolic dimension") },
   { "pin-logged", NULL, N_ ("Use the partitions in a log in place of the planner’s") },
   { "set", "KEY=VALUE", N_ ("Any key of a problem, such as ceilMode=true") },
+  { "recipe", "FILE|TEXT", N_ ("The steps to lower it in, such as “pool 1x3; pool 3x1”") },
   { NULL },
 };
 
@@ -20,6 +21,7 @@ static const PsCliOption layer_flags[] = {
   { "channels", "N", N_ ("The number of channels") },
   { "kernel-size", "SHAPE", N_ ("The window’s size; one number stands for all") },
   { "stride", "SHAPE", N_ ("The step between windows") },
+  { "padding", "SHAPE", N_ ("Padding at both ends, or “same”") },
   { "padding-lower", "SHAPE", N_ ("Padding before the input; negative truncates") },
   { "padding-upper", "SHAPE", N_ ("Padding after the input; negative truncates") },
   { "batch-size", "N", N_ ("The number of batch items") },

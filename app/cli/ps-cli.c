@@ -29,13 +29,18 @@ find_command (const PsCommand *const *commands, const char *name, GError **error
       g_ptr_array_add (names, (gpointer) (*commands)->name);
     }
 
+  const char *nearest = ps_text_suggest (name, (const char *const *) names->pdata);
+
   excerpt = ps_text_excerpt (name);
   if (name[0] == '-' || g_file_test (name, G_FILE_TEST_IS_REGULAR))
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
                  _ ("A command must come first, as in “poolscope-cli plan %s”."), excerpt);
-  else
+  else if (nearest != NULL)
     g_set_error (error, PS_ERROR, PS_ERROR_VALUE, _ ("Unknown command “%s”. Did you mean “%s”?"),
-                 excerpt, ps_text_nearest (name, (const char *const *) names->pdata));
+                 excerpt, nearest);
+  else
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                 _ ("Unknown command “%s”. “poolscope-cli --help” lists the commands."), excerpt);
 
   return NULL;
 }

@@ -71,11 +71,19 @@ parse_name (const PsReportRequest *request, guint *chart, PsPassId *pass, GError
 
   g_autofree char *shown = ps_text_excerpt (request->chart);
   g_autofree char *all = g_strjoinv (", ", (char **) names);
+  const char *nearest = ps_text_suggest (name, names);
 
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               _ ("There is no chart “%s”. Did you mean “%s”? The charts are %s; put bwd- in front "
-                  "for the backward pass."),
-               shown, ps_text_nearest (name, names), all);
+  if (nearest != NULL)
+    g_set_error (
+        error, PS_ERROR, PS_ERROR_VALUE,
+        _ ("There is no chart “%s”. Did you mean “%s”? The charts are %s; put bwd- in front "
+           "for the backward pass."),
+        shown, nearest, all);
+  else
+    g_set_error (
+        error, PS_ERROR, PS_ERROR_VALUE,
+        _ ("There is no chart “%s”. The charts are %s; put bwd- in front for the backward pass."),
+        shown, all);
   return FALSE;
 }
 

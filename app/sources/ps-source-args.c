@@ -85,19 +85,33 @@ take_dim (PsSourceArgs *args, const char *value, GError **error)
   return TRUE;
 }
 
+static char *
+read_recipe (const char *path, GError **error)
+{
+  gsize length = 0;
+  g_autofree char *text = ps_source_read_text (path, &length, NULL, error);
+
+  if (text == NULL || !ps_foreign_check_head (text, length, error))
+    return NULL;
+  if (length > 0 && strlen (text) == length)
+    return g_steal_pointer (&text);
+
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_PARSE, _ ("The file is empty or is not text."));
+
+  return NULL;
+}
+
 /* What names no file is the recipe itself, unless it can only be a file's name. */
 static gboolean
 take_recipe (PsSourceArgs *args, const char *value, GError **error)
 {
   const gboolean is_file = g_file_test (value, G_FILE_TEST_EXISTS) || g_str_equal (value, "-")
                            || (strpbrk (value, "./") != NULL && strpbrk (value, " =[{\n") == NULL);
-  gsize length = 0;
 
   g_free (args->recipe_path);
   args->recipe_path = is_file ? g_strdup (value) : NULL;
   g_free (args->flags.recipe);
-  args->flags.recipe =
-      is_file ? ps_source_read_text (value, &length, NULL, error) : g_strdup (value);
+  args->flags.recipe = is_file ? read_recipe (value, error) : g_strdup (value);
   if (args->flags.recipe == NULL)
     g_prefix_error (error, "--recipe: ");
 

@@ -41,13 +41,13 @@ ps_exchanged_free (PsExchanged *self)
 gboolean
 ps_refuse_fusion (PsMethod method, GError **error)
 {
-  g_set_error_literal (
-      error, PS_ERROR, PS_ERROR_NO_PLAN,
+  ps_set_error (
+      error, PS_ERROR_NO_PLAN,
       method == PS_METHOD_CONVOLUTION
-          ? _ (
+          ? N_ (
               "This pool runs as a convolution, and “local” joins only pools that take the pooling "
               "route. Remove “local”, or turn optimizeForSpeed off.")
-          : _ (
+          : N_ (
               "This pool covers its whole field, so it runs as a reduction, and “local” joins only "
               "pools that take the pooling route. Remove “local”."));
   return FALSE;

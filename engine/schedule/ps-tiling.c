@@ -282,11 +282,12 @@ ps_tiling_new (const PsConvParams *params, guint64 chans_per_group, const PsGrid
 
   if (tiler.n_kernel_steps > PS_MAX_KERNEL_STEPS)
     {
-      g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                   _ ("kernelShape is too large to plan: its size times the number of differently "
-                      "shaped slices exceeds Poolscope’s limit of %d. Shrink the kernel or the "
-                      "padding."),
-                   PS_MAX_KERNEL_STEPS);
+      ps_set_error (
+          error, PS_ERROR_LIMIT,
+          N_ ("kernelShape is too large to plan: its size times the number of differently "
+              "shaped slices exceeds Poolscope’s limit of %d. Shrink the kernel or the "
+              "padding."),
+          PS_MAX_KERNEL_STEPS);
       return NULL;
     }
 

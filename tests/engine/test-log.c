@@ -77,6 +77,7 @@ test_noise_and_pieces_do_not_matter (void)
     { "\n", "\r\n" },
     { NEW (1, D), OLD (1, D) },
     { "2025", "\rCompiling: 7%|▋  | PL: 7/100 \xff 2025" },
+    { " cycles", "\u00a0cycles" },
     { " I: ", " \033[32mI\033[0m: " },
     { "\n", "\033[m\n[1,0]<stderr>:" },
     { "\n2025", "\nx PL:POPLIN 7.1 D: Plan cost: 5 cycles\nsome output\n2025" },

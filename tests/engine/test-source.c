@@ -47,6 +47,7 @@ test_kind_is_told_from_contents (void)
     { "[" GOOD "]", PS_SOURCE_LINES, 1 },
     { "[\n" GOOD ",\n{\"problem\":" GOOD "},\n" GOOD "\n]", PS_SOURCE_LINES, 3 },
     { "--field 8 --channels 4\r--field 9\r--channels 4\r", PS_SOURCE_LINES, 2 },
+    { "pooling_layer --field 8 --channels 4\n$TOOL --field 9 --channels 4", PS_SOURCE_LINES, 2 },
     { "pooling_layer\n--field 8\n--channels 4\n", PS_SOURCE_FLAGS, 1 },
     { "--field 8 --channels 4", PS_SOURCE_FLAGS, 1 },
     { "echo '" GOOD "' | poolscope-cli plan -", PS_SOURCE_FLAGS, 1 },

@@ -157,8 +157,9 @@ end_command (GArray *commands, PsCommandText *current)
   current->text = g_string_new (NULL);
 }
 
-/* A command begins where a program is named, or where --field is given once more. It goes on over
- * continued lines and lines of flags. Comments, output and other commands are passed over. */
+/* A command begins where one of the programs is named, or where --field is given once more. It goes
+ * on over continued lines and lines of flags. Comments, output and other commands are passed over.
+ */
 GArray *
 ps_command_line_split (const char *text)
 {
@@ -183,12 +184,13 @@ ps_command_line_split (const char *text)
 
       for (char **part = parts; *part != NULL && (*line != '#' || is_continued); part++)
         {
-          const gboolean is_flags = g_str_has_prefix (*part, "--");
+          const gboolean is_flags =
+              g_str_has_prefix (*part, "--") || ps_flags_word_has_long_dash (*part);
+          const gboolean has_field = strstr (*part, "--field") != NULL;
 
           if (!is_continued
-              && (is_flags ? strstr (*part, "--field") != NULL
-                                 && strstr (current.text->str, "--field") != NULL
-                           : g_regex_match (program, *part, 0, NULL)))
+              && (is_flags ? has_field && strstr (current.text->str, "--field") != NULL
+                           : has_field || g_regex_match (program, *part, 0, NULL)))
             end_command (commands, &current);
           else if (!is_continued && !is_flags)
             continue;

@@ -29,6 +29,9 @@ ps_log_line_clean (GString *line)
     length--;
 
   g_string_truncate (line, length);
+
+  /* As in a log that was copied from a web page. */
+  g_string_replace (line, "\u00a0", " ", 0);
 }
 
 static const char *

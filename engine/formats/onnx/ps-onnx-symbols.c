@@ -93,7 +93,8 @@ check_given (const PsOnnxSymbols *symbols, GHashTable *given, GPtrArray *order, 
           ps_text_excerpt (ps_text_nearest (name, (const char *const *) order->pdata));
 
       ps_set_error (error, PS_ERROR_VALUE,
-                    N_ ("The model has no dimension “%s”. Did you mean “%s”?"), excerpt, nearest);
+                    N_ ("The model has no dimension “%s”. Give one that it has, such as “%s”."),
+                    excerpt, nearest);
       return FALSE;
     }
 
