@@ -69,7 +69,8 @@ choose_offsets (const PsPlan *plan, const PsVertex *vertex, const PsStepper *ste
     {
       const PsReducedTerms terms = ps_vertex_get_reduced_terms (vertex, focus);
 
-      return (PsProgression){ terms.first, vertex->n_inner, terms.count };
+      if (terms.count > 0)
+        return (PsProgression){ terms.first, vertex->n_inner, terms.count };
     }
 
   if (vertex->n_middle <= 1 || n_values != vertex->n_outer * vertex->n_middle * vertex->n_inner)

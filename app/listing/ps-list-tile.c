@@ -256,6 +256,8 @@ add_dense_loops (PsLister lister, const PsVertex *vertex, const PsCodeletInfo *i
   add_code (lister, 1, PS_PART_BEGIN, NULL, info->code.begin);
   add_code (lister, 1, PS_PART_WINDOW, NULL, write_loop ("m", vertex->n_middle).str);
   add_code (lister, 2, PS_PART_WINDOW, NULL, reduces ? "i = a, m, b" : "o = a, m, b");
+  if (vertex->n_skipped + vertex->n_dropped > 0)
+    add_code (lister, 2, PS_PART_WINDOW, _ ("another tile has it"), "if i not in held: continue");
   add_code (lister, 2, PS_PART_TAP, NULL, info->code.each);
   add_code (lister, 1, PS_PART_FINISH, NULL, info->code.finish);
 }

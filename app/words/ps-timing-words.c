@@ -79,7 +79,7 @@ static const Term causes[PS_N_CAUSES] = {
   },
   [PS_CAUSE_REARRANGEMENT] = {
     N_("Rearrangement"),
-    N_("Copying local data and merging lone halves into words, on the slowest tile of "
+    N_("Copying local data, placing runs and merging lone halves into words, on the slowest tile of "
        "each step."),
   },
   [PS_CAUSE_SYNC] = {
@@ -280,8 +280,8 @@ ps_uncalibrated_describe (PsUncalibrated uncalibrated)
 {
   if (uncalibrated & PS_UNCALIBRATED_CONVOLUTION)
     return _ ("Uncalibrated: no published total covers a convolution.");
-  if (uncalibrated & PS_UNCALIBRATED_REDUCTION)
-    return _ ("Uncalibrated: no published total covers a reduction or a broadcast.");
+  if (uncalibrated & PS_UNCALIBRATED_BROADCAST)
+    return _ ("Uncalibrated: no published total covers a broadcast.");
   if (uncalibrated & PS_UNCALIBRATED_LINK)
     return _ ("Uncalibrated: no published total covers a link between IPUs.");
 

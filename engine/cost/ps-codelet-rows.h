@@ -131,8 +131,6 @@ PS_CODELET_ROW (PS_CODELET_REDUCE_ADD,
   .arithmetic = PS_ARITHMETIC_ADD_IN_FLOAT,
   .factor = PS_FACTOR_SCALE,
   .figure = PS_FIGURE_MODELLED,
-  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
-  .cost = { .next_vector = 1 },
   .code = { "sum = float(0)", "sum += in[i]", "out[o] = scale * sum" })
 
 PS_CODELET_ROW (PS_CODELET_REDUCE_MAX,
@@ -143,8 +141,6 @@ PS_CODELET_ROW (PS_CODELET_REDUCE_MAX,
   .converts = TRUE,
   .arithmetic = PS_ARITHMETIC_SELECT,
   .figure = PS_FIGURE_MODELLED,
-  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
-  .cost = { .next_vector = 1 },
   .code = { "out[o] = lowest", "out[o] = max(out[o], in[i])" })
 
 PS_CODELET_ROW (PS_CODELET_BROADCAST,
@@ -154,7 +150,7 @@ PS_CODELET_ROW (PS_CODELET_BROADCAST,
   .reach = { [PS_OPERAND_IN] = PS_REACH_IN, [PS_OPERAND_OUT] = PS_REACH_OUT },
   .arithmetic = PS_ARITHMETIC_COPY,
   .figure = PS_FIGURE_MODELLED,
-  .uncalibrated = PS_UNCALIBRATED_REDUCTION,
+  .uncalibrated = PS_UNCALIBRATED_BROADCAST,
   .cost = { .next_vector = 1 },
   .code = { .each = "out[o] = in[i]" })
 /* clang-format on */

@@ -95,7 +95,7 @@ typedef struct
 /* Why Graphcore's published totals say nothing about a total. */
 typedef enum
 {
-  PS_UNCALIBRATED_REDUCTION = 1 << 0, /* or a broadcast, its gradient */
+  PS_UNCALIBRATED_BROADCAST = 1 << 0,
   PS_UNCALIBRATED_CONVOLUTION = 1 << 1,
   PS_UNCALIBRATED_LINK = 1 << 2,
 } PsUncalibrated;

@@ -84,6 +84,12 @@ ps_dense_load_cycles (const PsDenseLoad *load)
       ps_worker_cycles_total (ps_dense_worker_cycles (load, PS_N_WORKERS - 1)));
 }
 
+guint64
+ps_dense_start_cycles (void)
+{
+  return ps_vertex_cycles_from_slowest (START_CYCLES);
+}
+
 PsWorkerCycles
 ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker, const PsWorkerLoad *load)
 {

@@ -19,6 +19,8 @@ typedef struct
 PsWorkerCycles ps_dense_worker_cycles (const PsDenseLoad *load, guint worker);
 /* Those of the whole vertex. */
 guint64 ps_dense_load_cycles (const PsDenseLoad *load);
+/* Those of an element-wise vertex with no elements. A copy without a sync pays them too. */
+guint64 ps_dense_start_cycles (void);
 
 PsWorkerCycles ps_convolution_worker_cycles (const PsVertexLoad *vertex, guint worker,
                                              const PsWorkerLoad *load);

@@ -5,5 +5,6 @@ engine_sources += files(
   'ps-index-map.c',
   'ps-layout.c',
   'ps-lens.c',
+  'ps-tile-partials.c',
   'ps-traffic.c',
 )

@@ -12,6 +12,14 @@ typedef struct
   guint32 count;
 } PsRange;
 
+/* Tiles that take the very same data all listen to one message. */
+typedef enum
+{
+  PS_DELIVERY_SINGLE,
+  PS_DELIVERY_FIRST, /* later transfers of the step repeat this one */
+  PS_DELIVERY_REPEAT,
+} PsDelivery;
+
 /* Everything that one move takes from one tile. The two tiles are equal for local data. */
 typedef struct
 {
@@ -20,6 +28,7 @@ typedef struct
   guint64 n_elements;
   guint64 n_runs;       /* stretches that are contiguous at both ends */
   gboolean is_constant; /* zeros for padding channels, weights or scales */
+  PsDelivery delivery;
 } PsTransfer;
 
 #define PS_MAX_BLOCK_DIMS 20

@@ -173,8 +173,7 @@ cell_holds (const PsLayout *layout, guint32 piece, const PsIndex *index, guint64
   for (guint axis = 0; axis < PS_N_GRID_AXES; axis++)
     {
       const PsSpan span = cell.spans[axis];
-      const guint64 at =
-          layout->is_partial && axis >= PS_INDEX_FIELD ? span.begin : index->at[axis];
+      const guint64 at = layout->slot_axes & (1U << axis) ? span.begin : index->at[axis];
 
       if (at < span.begin || at >= span.end)
         return FALSE;
@@ -287,7 +286,7 @@ ps_layout_identify (const PsLayout *layout, guint32 piece, guint64 offset, PsEle
     return FALSE;
 
   ps_index_map_apply (&layout->inverse, &index);
-  for (guint d = 0; layout->is_partial && d < PS_MAX_DIMS; d++)
+  for (guint d = 0; layout->slot_axes != 0 && d < PS_MAX_DIMS; d++)
     index.at[PS_INDEX_FIELD + d] = 0;
 
   *element = ps_index_to_element (&index);

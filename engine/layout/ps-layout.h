@@ -33,8 +33,11 @@ typedef struct PsLayout
 
   PsGrid grid;
   guint32 n_cells;
-  gboolean overlaps;   /* the cells are copies, which may share elements */
-  gboolean is_partial; /* the field counts partial results of one element */
+  gboolean overlaps; /* the cells are copies, which may share elements */
+  /* For partial results, a bit for each of our axes that counts those of one element. In the
+   * tensor, the field does. */
+  guint slot_axes;
+  gboolean has_tile_partials; /* see ps-tile-partials.h */
 
   guint32 n_parts;
   guint64 grain;

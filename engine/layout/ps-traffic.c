@@ -2,6 +2,7 @@
 
 #include "engine/layout/ps-traffic.h"
 
+#include "engine/layout/ps-tile-partials.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>
@@ -81,6 +82,12 @@ ps_fetch_walk (const PsFetch *fetch, guint32 dst_piece, PsCutFunc func, gpointer
       return;
     }
 
+  if (fetch->src->has_tile_partials && dst->slot_axes != 0)
+    {
+      ps_tile_partials_walk (fetch->src, dst, dst_piece, func, user_data);
+      return;
+    }
+
   ps_grid_get_cell (&dst->grid, dst_piece, &cell);
 
   const PsSpan groups = cell.spans[PS_INDEX_GROUP];
@@ -146,6 +153,50 @@ count_cut (const PsCut *cut, gpointer user_data)
     }
 }
 
+static gboolean
+repeats_previous (const PsSpan *spans, guint32 span)
+{
+  return span > 0 && spans[span].begin == spans[span - 1].begin
+         && spans[span].end == spans[span - 1].end;
+}
+
+static gboolean
+has_equal_cells (const PsLayout *layout)
+{
+  for (guint axis = 0; layout->overlaps && axis < PS_N_GRID_AXES; axis++)
+    for (guint32 span = 0; span < layout->grid.n_spans[axis]; span++)
+      if (repeats_previous (layout->grid.spans[axis], span))
+        return TRUE;
+
+  return FALSE;
+}
+
+/* An earlier cell with the same elements, or PS_NONE. */
+static guint32
+find_equal_cell (const PsGrid *grid, guint32 cell)
+{
+  guint32 stride = 1;
+
+  for (guint axis = PS_N_GRID_AXES; axis-- > 0; stride *= grid->n_spans[axis])
+    if (repeats_previous (grid->spans[axis], cell / stride % grid->n_spans[axis]))
+      return cell - stride;
+
+  return PS_NONE;
+}
+
+static void
+repeat_move (Counter *counter, PsRange move)
+{
+  for (guint32 i = move.first; i < move.first + move.count; i++)
+    {
+      if (counter->transfers[i].delivery == PS_DELIVERY_SINGLE)
+        counter->transfers[i].delivery = PS_DELIVERY_FIRST;
+
+      counter->transfers[counter->n_transfers] = counter->transfers[i];
+      counter->transfers[counter->n_transfers++].delivery = PS_DELIVERY_REPEAT;
+    }
+}
+
 PsTraffic *
 ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding, guint n_tiles,
                 GCancellable *cancellable, GError **error)
@@ -153,6 +204,7 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
   g_autoptr (PsTraffic) traffic = g_new0 (PsTraffic, 1);
   g_autofree guint32 *latest = g_new0 (guint32, n_tiles);
   Counter counter = { .pieces = src->pieces, .latest = latest };
+  const gboolean multicasts = has_equal_cells (dst);
   gsize capacity = 0;
 
   fetch_init (&traffic->fetch, src, dst, fills_padding);
@@ -175,7 +227,13 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
         }
 
       counter.first = counter.n_transfers;
-      ps_fetch_walk (&traffic->fetch, piece, count_cut, &counter);
+
+      const guint32 equal = multicasts ? find_equal_cell (&dst->grid, piece) : PS_NONE;
+
+      if (equal != PS_NONE)
+        repeat_move (&counter, traffic->moves[equal]);
+      else
+        ps_fetch_walk (&traffic->fetch, piece, count_cut, &counter);
       traffic->moves[piece] = (PsRange){ counter.first, counter.n_transfers - counter.first };
 
       if (counter.n_transfers > PS_MAX_TRANSFERS)

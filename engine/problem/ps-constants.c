@@ -14,21 +14,28 @@ static const PsConstantInfo infos[PS_N_CONSTANTS] = {
     N_ ("Cycles to start a pass"),
     N_ ("What a pass pays once, however many steps it has. An assumption, fitted to Graphcore's "
         "published ipu1 totals."),
-    .default_value = 0, .max = 1e6, .whole = TRUE,
+    .default_value = 370, .max = 1e6, .whole = TRUE,
   },
   [PS_CONSTANT_SYNC_CYCLES] = {
     "syncCycles",
     N_ ("Cycles for a sync"),
     N_ ("The fixed cost of an exchange: all tiles meet and start it. An assumption, fitted to "
         "Graphcore's published ipu1 totals."),
-    .default_value = 700, .max = 1e6, .whole = TRUE, .release_1_value = 700,
+    .default_value = 450, .max = 1e6, .whole = TRUE, .release_1_value = 700,
   },
   [PS_CONSTANT_MESSAGE_CYCLES] = {
     "messageCycles",
     N_ ("Cycles for a message"),
     N_ ("What a tile spends on each message that it sends or receives, besides its bytes. An "
-        "assumption, fitted to Graphcore's published ipu1 totals."),
+        "assumption: one instruction."),
     .default_value = 1, .max = 1e6, .whole = TRUE, .release_1_value = 1,
+  },
+  [PS_CONSTANT_RUN_CYCLES] = {
+    "runCycles",
+    N_ ("Least cycles for a run"),
+    N_ ("The least that a contiguous run takes to send, receive or copy, however short it is. "
+        "An assumption: two instructions, one for each of its addresses."),
+    .default_value = 2, .max = 1e6, .whole = TRUE,
   },
   [PS_CONSTANT_COPY_CYCLES_PER_BYTE] = {
     "copyCyclesPerByte",

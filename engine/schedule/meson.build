@@ -5,6 +5,7 @@ engine_sources += files(
   'ps-pass.c',
   'ps-placement.c',
   'ps-pool.c',
+  'ps-rounds.c',
   'ps-routes.c',
   'ps-stage.c',
   'ps-tiling.c',

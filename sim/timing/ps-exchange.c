@@ -1,8 +1,11 @@
 #include "sim/timing/ps-exchange.h"
 
+#include "engine/cost/ps-modelled-cost.h"
+
 #include <math.h>
 
-/* What a tile handles in one exchange, before it becomes cycles. */
+/* What a tile handles in one exchange, before it becomes cycles. Runs too short to keep the
+ * exchange busy count as the words that it could have moved meanwhile. */
 typedef struct
 {
   guint64 sent_words;
@@ -11,6 +14,7 @@ typedef struct
   guint64 received_words;
   guint64 received_messages;
   guint64 local_bytes;
+  guint64 n_local_runs;
   guint64 n_subword_runs;
   gboolean uses_link;
 } Traffic;
@@ -24,7 +28,7 @@ typedef struct
 /* All of a move's transfers end on one tile, so the receiver's totals are kept locally. */
 static void
 count_move (const PsTransfer *transfers, guint32 n_transfers, guint element_bytes, guint32 dst_tile,
-            Traffic *traffic, PsStepTiming *timed)
+            guint64 run_cycles, Traffic *traffic, PsStepTiming *timed)
 {
   PsTileStep *tiles = timed->tiles;
   Traffic *dst = &traffic[dst_tile];
@@ -35,17 +39,29 @@ count_move (const PsTransfer *transfers, guint32 n_transfers, guint element_byte
   for (const PsTransfer *transfer = transfers; transfer < transfers + n_transfers; transfer++)
     {
       const guint64 bytes = transfer->n_elements * element_bytes;
-      const guint64 words = ps_ceil_div (bytes, PS_EXCHANGE_BYTES_PER_CYCLE);
+      /* Exchange and stores move whole words, so shorter runs have to be merged one by one. */
+      const gboolean is_subword = bytes < transfer->n_runs * PS_EXCHANGE_BYTES_PER_CYCLE;
+      const guint64 n_runs = is_subword ? 0 : transfer->n_runs;
+      const guint64 words =
+          MAX (ps_ceil_div (bytes, PS_EXCHANGE_BYTES_PER_CYCLE), n_runs * run_cycles);
       const guint32 src_tile = transfer->src_tile;
       Traffic *src = &traffic[src_tile];
 
-      /* Exchange and stores move whole words, so shorter runs have to be merged one by one. */
-      if (bytes < transfer->n_runs * PS_EXCHANGE_BYTES_PER_CYCLE)
-        dst->n_subword_runs += transfer->n_runs;
+      dst->n_subword_runs += transfer->n_runs - n_runs;
+
+      /* The first of a multicast is sent even if its own receiver is the sender. */
+      if (!transfer->is_constant
+          && (transfer->delivery == PS_DELIVERY_FIRST
+              || (transfer->delivery == PS_DELIVERY_SINGLE && src_tile != dst_tile)))
+        {
+          src->sent_words += words;
+          src->sent_messages++;
+        }
 
       if (src_tile == dst_tile)
         {
           dst->local_bytes += bytes;
+          dst->n_local_runs += n_runs;
           n_messages--;
           continue;
         }
@@ -53,15 +69,8 @@ count_move (const PsTransfer *transfers, guint32 n_transfers, guint element_byte
       received_bytes += bytes;
       received_words += words;
       tiles[src_tile].sent_bytes += bytes;
-
       if (transfer->is_constant)
-        {
-          src->constant_words = MAX (src->constant_words, words);
-          continue;
-        }
-
-      src->sent_words += words;
-      src->sent_messages++;
+        src->constant_words = MAX (src->constant_words, words);
     }
 
   dst->received_words += received_words;
@@ -111,7 +120,8 @@ copy_cycles (const Traffic *traffic, const PsConstants *model)
 {
   const double cycles_per_byte = model->values[PS_CONSTANT_COPY_CYCLES_PER_BYTE];
 
-  return (guint64) ceil ((double) traffic->local_bytes * cycles_per_byte)
+  return MAX ((guint64) ceil ((double) traffic->local_bytes * cycles_per_byte),
+              traffic->n_local_runs * (guint64) model->values[PS_CONSTANT_RUN_CYCLES])
          + traffic->n_subword_runs * (guint64) model->values[PS_CONSTANT_SUBWORD_CYCLES];
 }
 
@@ -130,7 +140,8 @@ ps_time_moves (const PsProgram *program, const PsStep *step, PsStepTiming *timed
       const PsTransfer *transfers = &program->transfers[move->transfers.first];
 
       count_move (transfers, move->transfers.count, element_bytes,
-                  program->buffers[move->dst_buffer].tile, traffic, timed);
+                  program->buffers[move->dst_buffer].tile,
+                  (guint64) target->model.values[PS_CONSTANT_RUN_CYCLES], traffic, timed);
       for (guint32 t = 0; target->n_ipus > 1 && t < move->transfers.count; t++)
         count_link_transfer (&transfers[t], transfers[t].n_elements * element_bytes,
                              target->tiles_per_ipu, traffic, links, timed);
@@ -141,6 +152,10 @@ ps_time_moves (const PsProgram *program, const PsStep *step, PsStepTiming *timed
       timed->tiles[tile].exchange_cycles =
           exchange_cycles (&traffic[tile], &links[tile / target->tiles_per_ipu], &target->model);
       timed->tiles[tile].work_cycles = copy_cycles (&traffic[tile], &target->model);
+
+      /* The fitted cost of a sync covers starting the copies after it. */
+      if (timed->exchanged_bytes == 0 && traffic[tile].local_bytes > 0)
+        timed->tiles[tile].work_cycles += ps_dense_start_cycles ();
     }
 
   if (timed->exchanged_bytes > 0)

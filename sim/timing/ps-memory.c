@@ -3,6 +3,8 @@
 
 #include "sim/timing/ps-memory.h"
 
+#define PLAIN_STATE_BYTES 16 /* of a vertex without a worklist: two pointers and its sizes */
+
 static const PsMemoryKind kind_of_variable[] = {
   [PS_VARIABLE_TENSOR] = PS_MEMORY_TENSORS,
   [PS_VARIABLE_TEMPORARY] = PS_MEMORY_TEMPORARIES,
@@ -18,7 +20,8 @@ touch (PsSpan *life, guint32 step)
   life->end = step + 1;
 }
 
-/* For each variable, the steps from its first use to its last. */
+/* For each variable, the steps from its first use to its last. It is empty for one that is there
+ * from the start, which also stays. */
 static PsSpan *
 find_lives (const PsProgram *program)
 {
@@ -46,18 +49,14 @@ find_lives (const PsProgram *program)
         }
     }
 
+  for (guint32 v = 0; v < program->n_variables; v++)
+    if (program->variables[v].kind == PS_VARIABLE_CONSTANT || v == program->tensors[PS_TENSOR_INPUT]
+        || v == program->tensors[PS_TENSOR_GRAD_OUTPUT])
+      lives[v] = (PsSpan){ 0 };
+    else if (v == program->tensors[PS_TENSOR_OUTPUT] || v == program->tensors[PS_TENSOR_GRAD_INPUT])
+      lives[v].end = G_MAXUINT64;
+
   return lives;
-}
-
-/* Constants and the host's tensors stay for the whole program. */
-static gboolean
-stays (const PsProgram *program, guint32 variable)
-{
-  for (PsTensorId tensor = 0; tensor < PS_N_TENSORS; tensor++)
-    if (program->tensors[tensor] == variable)
-      return TRUE;
-
-  return program->variables[variable].kind == PS_VARIABLE_CONSTANT;
 }
 
 static void
@@ -78,22 +77,23 @@ account (PsTileMemory *tiles, const PsProgram *program, const PsVariable *variab
 }
 
 static PsTileMemory *
-new_long_lived (const PsProgram *program)
+new_long_lived (const PsProgram *program, const PsSpan *lives)
 {
   PsTileMemory *tiles = g_new0 (PsTileMemory, program->n_tiles);
 
   for (guint32 v = 0; v < program->n_variables; v++)
-    if (stays (program, v))
+    if (lives[v].end == 0)
       account (tiles, program, &program->variables[v], TRUE);
 
   for (guint32 v = 0; v < program->n_vertices; v++)
     {
       const PsVertex *vertex = &program->vertices[v];
 
-      /* A SelectiveScaling vertex reads the state of the pooling vertex before it. */
       if (ps_codelet_walks_worklist (vertex->codelet))
         tiles[vertex->tile].bytes[PS_MEMORY_VERTEX_STATE] +=
             ps_vertex_state_size_bytes (vertex->state);
+      else
+        tiles[vertex->tile].bytes[PS_MEMORY_VERTEX_STATE] += PLAIN_STATE_BYTES;
     }
 
   return tiles;
@@ -117,14 +117,14 @@ find_peaks (const PsProgram *program, PsRange steps, const PsSpan *lives, PsTile
   for (guint32 s = steps.first; s < steps.first + steps.count; s++)
     {
       for (guint32 v = 0; v < program->n_variables; v++)
-        if (lives[v].begin == s && lives[v].end > s && !stays (program, v))
+        if (lives[v].begin == s && lives[v].end > s)
           {
             account (now, program, &program->variables[v], TRUE);
             grew = TRUE;
           }
 
       for (guint32 v = 0; v < program->n_variables; v++)
-        if (lives[v].end == s + 1 && !stays (program, v))
+        if (lives[v].end == s + 1)
           {
             /* A peak can only come just before something is freed, or at the end. */
             if (grew)
@@ -164,7 +164,7 @@ void
 ps_memory_init_passes (PsMemory *passes, const PsProgram *program)
 {
   g_autofree PsSpan *lives = find_lives (program);
-  g_autofree PsTileMemory *now = new_long_lived (program);
+  g_autofree PsTileMemory *now = new_long_lived (program, lives);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     {

@@ -1,6 +1,7 @@
-/* What each tile holds when it is fullest during a pass. The host's tensors, constants and vertex
- * state stay for the whole program. Anything else lives from the first step that touches it to the
- * last, so a forward value that a gradient reads is held until then. */
+/* What each tile holds when it is fullest during a pass. What the host writes, constants and
+ * vertex state stay for the whole program, and a result stays once it is written. Anything else
+ * lives from the first step that touches it to the last, so a forward value that a gradient reads
+ * is held until then. */
 
 #pragma once
 

@@ -73,7 +73,8 @@ test_plan_names_the_kind_of_each_figure (void)
   assert_says ("plan " STEM, 0,
                "Simulated cycles +[0-9,]+ +Modelled$.*Planner cycles +4,287 +Planner estimate$.*"
                "Tiles used +1,444 +of 1,472.*Slowest vertex +4,843 +Vertex cycles$");
-  assert_says ("plan --field 7x7 --kernel-size 7 --channels 64", 0, "Reduction.*Uncalibrated");
+  assert_says ("plan --field 7x7 --kernel-size 7 --channels 64 --pooling-type avg", 0,
+               "Reduction.*Broadcast.*Uncalibrated");
   assert_says ("plan " SMALL, 0, "\\[channel-padding\\]");
 }
 

@@ -86,7 +86,7 @@ test_padded_dimension_is_not_flattened (void)
 }
 
 static void
-test_long_whole_field_takes_two_rounds (void)
+test_long_whole_field_takes_another_round (void)
 {
   const PsProblem short_field = ps_test_problem (PS_POOL_AVG, 2048, 7, 7, 1, 0, 1472);
   const PsProblem long_field = ps_test_problem (PS_POOL_AVG, 16, 56, 56, 1, 0, 1472);
@@ -95,8 +95,8 @@ test_long_whole_field_takes_two_rounds (void)
 
   g_assert_cmpint (one->passes[PS_PASS_FWD].method, ==, PS_METHOD_REDUCTION);
   g_assert_cmpint (one->passes[PS_PASS_BWD].method, ==, PS_METHOD_BROADCAST);
-  g_assert_cmpuint (count_steps_of (one, PS_CODELET_REDUCE_ADD), ==, 1);
-  g_assert_cmpuint (count_steps_of (two, PS_CODELET_REDUCE_ADD), ==, 2);
+  g_assert_cmpuint (count_steps_of (one, PS_CODELET_REDUCE_ADD), ==, 2);
+  g_assert_cmpuint (count_steps_of (two, PS_CODELET_REDUCE_ADD), ==, 3);
 }
 
 static void
@@ -229,7 +229,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lowering/stem", test_stem_has_poplibs_figures);
   g_test_add_func ("/lowering/gather", test_clean_field_is_gathered_into_one_row);
   g_test_add_func ("/lowering/flatten", test_padded_dimension_is_not_flattened);
-  g_test_add_func ("/lowering/reduction", test_long_whole_field_takes_two_rounds);
+  g_test_add_func ("/lowering/reduction", test_long_whole_field_takes_another_round);
   g_test_add_func ("/lowering/convolution", test_convolution_wins_only_on_long_rows);
   g_test_add_func ("/lowering/divisors", test_only_uneven_averages_are_scaled_afterwards);
   g_test_add_func ("/lowering/illegal-pin", test_illegal_pin_names_its_stage);

@@ -6,6 +6,7 @@ sim_tests = {
   'kernels': ['sim'],
   'npy': ['sim'],
   'recipes': ['sim'],
+  'reductions': ['sim'],
   'run': ['sim', 'threads'],
   'stepper': ['sim'],
   'structure': ['sim'],

@@ -3,6 +3,7 @@
 #include "sim/analysis/ps-estimate-gap.h"
 #include "sim/timing/ps-breakdown.h"
 #include "sim/timing/ps-metrics.h"
+#include "tests/support/ps-test-recipes.h"
 #include "tests/support/ps-test-timings.h"
 
 #define N_RANDOM_PROBLEMS 300
@@ -188,15 +189,63 @@ test_one_tile_needs_no_sync (void)
     }
 }
 
+/* Its tile starts a vertex, 13 + 6 × 12, and copies 8 × 8 × 16 halves in runs of 4. */
 static void
-test_a_reduction_is_uncalibrated (void)
+test_a_copy_without_a_sync_starts_a_vertex (void)
 {
-  const PsProblem problem = ps_test_problem (PS_POOL_AVG, 64, 7, 7, 1, 0, 16);
+  const PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 16, 2, 2, 0, 1);
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_ALL);
+  const PsStepTiming *copy = &timing->steps[timing->plan->program.passes[PS_PASS_BWD].steps.first];
+
+  g_assert_cmpuint (copy->tiles[0].work_cycles, ==, 85 + 256 * 2);
+}
+
+/* With two channels a group, an inner tile takes 12 one-word runs from every tile. At 4 cycles a
+ * run, it receives for 3 × (48 + 5) and copies for 48. */
+static void
+test_short_runs_cost_more_than_their_words (void)
+{
+  PsProblem problem = four_tile_problem ();
+
+  problem.chans_per_group[PS_PASS_FWD] = 2;
+  problem.target.model.values[PS_CONSTANT_RUN_CYCLES] = 4;
+
   g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_FWD);
 
-  g_assert_cmpuint (timing->uncalibrated, ==, PS_UNCALIBRATED_REDUCTION);
+  g_assert_cmpuint (timing->steps[0].cycles, ==, 100 + 159 + 48);
+}
+
+static void
+test_a_broadcast_is_uncalibrated (void)
+{
+  const PsProblem problem = ps_test_problem (PS_POOL_AVG, 64, 7, 7, 1, 0, 16);
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_ALL);
+
+  g_assert_cmpuint (timing->passes[PS_PASS_FWD].uncalibrated, ==, 0);
+  g_assert_cmpuint (timing->uncalibrated, ==, PS_UNCALIBRATED_BROADCAST);
+  g_assert_cmpuint (timing->vertex_cycles, ==, 0);
   g_assert_cmpint (ps_breakdown (timing, PS_PASS_FWD).kinds[PS_CAUSE_INNER_LOOP], ==,
                    PS_FIGURE_MODELLED);
+}
+
+/* The gradient of the second maximum reads the 16 × 16 × 16 halves that the first one left. */
+static void
+test_a_gradient_keeps_a_forward_value_alive (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 16, 3, 1, 1, 1);
+
+  ps_test_add_pool (&problem, 1, 3, 0, 1);
+  ps_test_add_pool (&problem, 3, 1, 1, 0);
+  ps_test_add_step (&problem, PS_OP_REGROUP, 0)->chans_per_group = 16;
+  ps_test_add_pool (&problem, 1, 1, 0, 0);
+
+  g_autoptr (PsTiming) inference = ps_test_timing (&problem, PS_PHASE_FWD);
+  g_autoptr (PsTiming) training = ps_test_timing (&problem, PS_PHASE_ALL);
+  const guint64 held = training->passes[PS_PASS_FWD].memory.tiles[0].bytes[PS_MEMORY_TEMPORARIES];
+
+  g_assert_cmpuint (held, >=, (guint64) 3 * 8192);
+  g_assert_cmpuint (inference->passes[PS_PASS_FWD].memory.tiles[0].bytes[PS_MEMORY_TEMPORARIES], <=,
+                    (guint64) 2 * 8192);
 }
 
 /* The scaled gradient's first stage frees its copy of the activations before the second gets one.
@@ -246,19 +295,39 @@ check_steps (const PsTiming *timing, const PsPass *pass)
   g_assert_cmpuint (now, ==, timing->passes[pass->id].cycles);
 }
 
+static guint64
+add_up (const PsBreakdown *breakdown)
+{
+  guint64 sum = breakdown->lower_bound;
+
+  for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
+    {
+      g_assert_cmpint (breakdown->parts[cause], >=, 0);
+      sum += (guint64) breakdown->parts[cause];
+    }
+
+  return sum;
+}
+
 static void
 check_breakdown (const PsTiming *timing, const PsPass *pass)
 {
   const PsBreakdown breakdown = ps_breakdown (timing, pass->id);
-  gint64 sum = (gint64) breakdown.lower_bound;
+  guint64 cycles = timing->passes[pass->id].start_cycles;
 
-  for (PsCause cause = 0; cause < PS_N_CAUSES; cause++)
+  g_assert_cmpuint (add_up (&breakdown), ==, timing->passes[pass->id].cycles);
+  g_assert_cmpuint (breakdown.lower_bound, ==, timing->passes[pass->id].lower_bound);
+
+  for (guint step = 0; step < timing->plan->recipe.n_steps; step++)
     {
-      g_assert_cmpint (breakdown.parts[cause], >=, 0);
-      sum += breakdown.parts[cause];
+      const PsBreakdown part =
+          ps_breakdown_of_scope (timing, ps_scope_of_recipe_step (pass->id, step));
+
+      g_assert_cmpuint (add_up (&part), ==, timing->passes[pass->id].recipe_step_cycles[step]);
+      cycles += part.total;
     }
 
-  g_assert_cmpint (sum, ==, (gint64) timing->passes[pass->id].cycles);
+  g_assert_cmpuint (cycles, ==, timing->passes[pass->id].cycles);
 }
 
 static void
@@ -296,7 +365,7 @@ check_random_passes (gconstpointer data)
 
   for (guint i = 0; i < N_RANDOM_PROBLEMS; i++)
     {
-      const PsProblem problem = ps_test_random_problem ();
+      const PsProblem problem = i % 3 == 0 ? ps_test_random_recipe () : ps_test_random_problem ();
       g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_ALL);
 
       for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
@@ -331,7 +400,10 @@ main (int argc, char **argv)
   g_test_add_func ("/timing/link", test_a_link_limits_the_exchange);
   g_test_add_func ("/timing/lone-halves", test_lone_halves_are_merged_one_by_one);
   g_test_add_func ("/timing/one-tile", test_one_tile_needs_no_sync);
-  g_test_add_func ("/timing/reduction", test_a_reduction_is_uncalibrated);
+  g_test_add_func ("/timing/copy-start", test_a_copy_without_a_sync_starts_a_vertex);
+  g_test_add_func ("/timing/short-runs", test_short_runs_cost_more_than_their_words);
+  g_test_add_func ("/timing/broadcast", test_a_broadcast_is_uncalibrated);
+  g_test_add_func ("/timing/forward-values", test_a_gradient_keeps_a_forward_value_alive);
   g_test_add_func ("/timing/memory-reuse", test_received_copies_share_memory_across_stages);
   g_test_add_func ("/timing/cancel", test_timing_can_be_cancelled);
   g_test_add_data_func ("/timing/bytes-sent-equal-bytes-received", &checks[0], check_random_passes);
