@@ -356,6 +356,26 @@ has_gathered_or_flattened (const PsStage *stage)
          && !ps_shape_equal (&stage->decisions.items[0].before, &shape);
 }
 
+static PsWord
+describe_split (const PsStage *stage)
+{
+  return ps_word_printf (stage->is_fused        ? _ ("%s at once, shared by the fused pools")
+                         : stage->choice.pinned ? _ ("%s at once, as pinned")
+                                                : _ ("%s at once, as the planner chose"),
+                         ps_word_tiles (stage->n_vertices).str);
+}
+
+static gboolean
+reads_previous_stage (const PsProgram *program, const PsStage *stage)
+{
+  const PsRange vertices = program->steps[stage->compute_step].vertices;
+  const guint32 in =
+      vertices.count > 0 ? program->vertices[vertices.first].operands[PS_OPERAND_IN] : PS_NONE;
+
+  return stage->is_fused && in != PS_NONE
+         && program->variables[program->buffers[in].variable].kind != PS_VARIABLE_RECEIVED;
+}
+
 static void
 add_stage (PsLister lister, const PsStage *stage)
 {
@@ -392,18 +412,16 @@ add_stage (PsLister lister, const PsStage *stage)
                                  ps_word_count (partition->chans_per_group).str)
                      .str,
                  "outputs = grid(%s)", join_sizes (sizes, n_splits).str);
-  ps_lister_add (&rules,
-                 ps_word_printf (stage->choice.pinned ? _ ("%s at once, as pinned")
-                                                      : _ ("%s at once, as the planner chose"),
-                                 ps_word_tiles (stage->n_vertices).str)
-                     .str,
+  ps_lister_add (&rules, describe_split (stage).str,
                  "for slice in split(outputs, %s):", join_sizes (parts, n_splits).str);
 
   lister = ps_lister_indent (lister);
-  add_statement (lister, PS_PART_FETCH,
-                 stage->is_fused ? _ ("shared with the pools that it is fused with")
-                                 : _ ("from the tiles that hold them"),
-                 "in = fetch(windows(slice))");
+  if (reads_previous_stage (&lister.plan->program, stage))
+    add_statement (lister, PS_PART_FETCH, _ ("computed on this tile, halo included"),
+                   "in = previous.out");
+  else
+    add_statement (lister, PS_PART_FETCH, _ ("from the tiles that hold them"),
+                   "in = fetch(windows(slice))");
   add_statement (
       lister, PS_PART_OUTPUTS,
       ps_word_printf (_ ("up to %s, dealt to six workers"), ps_word_sizes (shares, n_splits).str)

@@ -1,10 +1,16 @@
 #include "engine/emit/ps-builder.h"
 
+#include "engine/ps-alloc.h"
+
 /* Room for what a usual plan has on a tile, so that the long arrays are seldom copied. */
 #define USUAL_BUFFERS 12
 #define USUAL_MOVES 6
 #define USUAL_TRANSFERS 48
 #define USUAL_VERTICES 6
+#define MAX_USUAL_TILES 8192 /* a larger target is seldom filled */
+
+/* More than a pool takes beside the program's arrays: tilings, layouts and vertex states. */
+#define WORKING_BYTES_PER_TILE 1024
 
 static gpointer
 reserve (gpointer array, gsize *capacity, gsize length, gsize item_size)
@@ -23,6 +29,33 @@ reserve (gpointer array, gsize *capacity, gsize length, gsize item_size)
                                        sizeof *(builder)->program->name),                          \
    (builder)->program->n_##name += (n_more),                                                       \
    (builder)->program->name + (builder)->program->n_##name - (n_more))
+
+/* What reserve() would allocate. */
+static double
+growth_bytes (gconstpointer array, gsize capacity, gsize length, gsize item_size)
+{
+  if (array != NULL && length <= capacity)
+    return 0;
+
+  return (double) MAX (capacity, length + length / 2 + 1) * (double) item_size;
+}
+
+#define GROWTH_BYTES(builder, name, n_more)                                                        \
+  growth_bytes ((builder)->program->name, (builder)->capacity.name,                                \
+                (gsize) (builder)->program->n_##name + (n_more), sizeof *(builder)->program->name)
+
+gboolean
+ps_builder_check_room (const PsBuilder *builder, guint n_pools, gsize n_transfers, GError **error)
+{
+  const gsize n_shares = (gsize) builder->program->n_tiles * n_pools;
+
+  return ps_alloc_check (GROWTH_BYTES (builder, buffers, USUAL_BUFFERS * n_shares)
+                             + GROWTH_BYTES (builder, moves, USUAL_MOVES * n_shares)
+                             + GROWTH_BYTES (builder, vertices, USUAL_VERTICES * n_shares)
+                             + GROWTH_BYTES (builder, transfers, n_transfers)
+                             + (double) WORKING_BYTES_PER_TILE * (double) n_shares,
+                         error);
+}
 
 void
 ps_builder_init (PsBuilder *builder, PsProgram *program, const PsTarget *target,
@@ -44,10 +77,10 @@ ps_builder_init (PsBuilder *builder, PsProgram *program, const PsTarget *target,
     }
 
   *builder = (PsBuilder){ program, cancellable, PS_PASS_FWD, PS_NONE };
-  builder->capacity.buffers = (gsize) USUAL_BUFFERS * n_tiles;
-  builder->capacity.moves = (gsize) USUAL_MOVES * n_tiles;
-  builder->capacity.transfers = (gsize) USUAL_TRANSFERS * n_tiles;
-  builder->capacity.vertices = (gsize) USUAL_VERTICES * n_tiles;
+  builder->capacity.buffers = (gsize) USUAL_BUFFERS * MIN (n_tiles, MAX_USUAL_TILES);
+  builder->capacity.moves = (gsize) USUAL_MOVES * MIN (n_tiles, MAX_USUAL_TILES);
+  builder->capacity.transfers = (gsize) USUAL_TRANSFERS * MIN (n_tiles, MAX_USUAL_TILES);
+  builder->capacity.vertices = (gsize) USUAL_VERTICES * MIN (n_tiles, MAX_USUAL_TILES);
 }
 
 PsLayout *
@@ -207,7 +240,10 @@ ps_builder_fetch (PsBuilder *builder, const PsPlaced *src, const PsLayout *layou
       ps_traffic_new (src->layout, layout, get_step (builder)->kind == PS_STEP_EXCHANGE,
                       builder->program->n_tiles, builder->cancellable, error);
 
-  return traffic != NULL ? ps_builder_add_moves (builder, src, traffic) : PS_NONE;
+  if (traffic == NULL || !ps_builder_check_room (builder, 1, traffic->n_transfers, error))
+    return PS_NONE;
+
+  return ps_builder_add_moves (builder, src, traffic);
 }
 
 PsOperands

@@ -33,6 +33,11 @@ typedef struct
 void ps_builder_init (PsBuilder *builder, PsProgram *program, const PsTarget *target,
                       const PsValue *values, guint n_values, GCancellable *cancellable);
 
+/* Adding to a program cannot fail, so this comes first: whether there is memory for the work of
+ * some pools, or of another step, and for some transfers. */
+gboolean ps_builder_check_room (const PsBuilder *builder, guint n_pools, gsize n_transfers,
+                                GError **error);
+
 /* The program takes over a layout, and returns it. It shares an array of vertex states. */
 PsLayout *ps_builder_keep_layout (PsBuilder *builder, PsLayout *layout);
 void ps_builder_keep_states (PsBuilder *builder, GPtrArray *states);

@@ -90,7 +90,10 @@ fetch_input (PsExchanged *self, PsPlaced *value, GError **error)
   g_autoptr (PsTraffic) traffic =
       ps_traffic_new (value->layout, in, TRUE, n_tiles, builder->cancellable, error);
 
-  if (traffic == NULL)
+  /* Pooled values may travel the same way. */
+  if (traffic == NULL
+      || !ps_builder_check_room (builder, self->stages->len, 2 * (gsize) traffic->n_transfers,
+                                 error))
     return FALSE;
 
   self->tiles = work->pool->problem.options.introspective_mapping

@@ -3,7 +3,11 @@
 
 #include "sim/timing/ps-program-timing.h"
 
+#include "engine/ps-alloc.h"
 #include "sim/timing/ps-exchange.h"
+
+/* More than an exchange and the account of memory take. */
+#define WORKING_BYTES_PER_TILE 384
 
 static void
 time_step (const PsProgram *program, const PsStep *step, PsStepTiming *timed)
@@ -88,7 +92,12 @@ gboolean
 ps_program_time (const PsProgram *program, PsStepTiming *steps, PsPassTiming *passes,
                  GCancellable *cancellable, GError **error)
 {
+  const double tile_bytes =
+      (double) program->n_steps * sizeof (PsTileStep) + WORKING_BYTES_PER_TILE;
   PsMemory memory[PS_N_PASSES];
+
+  if (!ps_alloc_check (tile_bytes * program->n_tiles, error))
+    return FALSE;
 
   for (guint32 s = 0; s < program->n_steps; s++)
     {

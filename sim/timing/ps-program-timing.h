@@ -59,7 +59,7 @@ typedef struct
 
 /* Fills `passes`, and `steps`, which has an entry for each step of the program. Both start as
  * zeros, and need clearing even after a failure. Takes time in tiles and transfers, and fails only
- * when cancelled. */
+ * when cancelled or short of memory. */
 gboolean ps_program_time (const PsProgram *program, PsStepTiming *steps, PsPassTiming *passes,
                           GCancellable *cancellable, GError **error);
 void ps_program_timing_clear (const PsProgram *program, PsStepTiming *steps, PsPassTiming *passes);

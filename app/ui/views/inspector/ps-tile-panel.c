@@ -124,15 +124,17 @@ show_account (PsTilePanel *self, const PsTiming *timing, PsScope scope)
   g_autoptr (PsTileAccount) account = ps_tile_account_new (timing, scope, self->tile);
   g_autoptr (PsTable) causes = ps_table_of_tile_causes (account, FALSE);
   g_autofree char *why = ps_describe_tile_account (account);
+  g_autofree char *caption = g_strjoin (
+      " ",
+      account->kinds[PS_TILE_CAUSE_INNER_LOOP] == PS_FIGURE_VERTEX
+          ? _ ("The four parts of the vertex are PopLibs’ estimate. The rest is modelled.")
+          : _ ("All these cycles are modelled."),
+      ps_scope_is_whole_pass (scope) ? NULL : _ ("Only the chosen step is counted."), NULL);
 
   ps_label_show_text (self->why, why);
   show_table (self->causes, causes);
   gtk_widget_set_visible (GTK_WIDGET (self->causes), account->own.cycles > 0);
-  gtk_label_set_text (self->kinds,
-                      account->kinds[PS_TILE_CAUSE_INNER_LOOP] == PS_FIGURE_VERTEX
-                          ? _ ("The four parts of the vertex are PopLibs’ estimate. The rest is "
-                               "modelled.")
-                          : _ ("All these cycles are modelled."));
+  gtk_label_set_text (self->kinds, caption);
   show_peers (self->sources_title, self->sources, &account->own.peers->received, FALSE);
   show_peers (self->destinations_title, self->destinations, &account->own.peers->sent, TRUE);
 }

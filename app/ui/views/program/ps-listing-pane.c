@@ -177,7 +177,8 @@ tag_line (PsListingPane *self, int line, const char *tag)
   GtkTextIter end;
 
   gtk_text_buffer_get_iter_at_line (self->buffer, &start, line);
-  gtk_text_buffer_get_iter_at_line (self->buffer, &end, line + 1);
+  end = start;
+  gtk_text_iter_forward_to_line_end (&end);
   gtk_text_buffer_apply_tag_by_name (self->buffer, tag, &start, &end);
 }
 

@@ -37,7 +37,7 @@ show_tile (PsProgramView *self, const PsTiming *timing, guint32 tile)
 {
   self->shown_tile = tile;
   ps_listing_pane_show (self->tile, timing, PS_LEVEL_TILE, PS_LEVEL_TILE, self->pass, tile,
-                        tile == self->slowest_tile ? _ ("the slowest") : NULL);
+                        tile == self->slowest_tile ? _ ("the slowest of this pass") : NULL);
   ps_listing_pane_show (self->codelets, timing, PS_LEVEL_CODELETS, PS_LEVEL_CODELETS, self->pass,
                         tile, NULL);
 }
