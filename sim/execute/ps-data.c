@@ -18,11 +18,21 @@ random_at (guint64 seed, guint64 index)
   return z ^ z >> 31;
 }
 
+static inline float
+get_face_value (guint32 face)
+{
+  return (float) face * 0x1p-10f - 1;
+}
+
 static void
 fill_random (PsTensor *tensor, guint64 seed)
 {
   guint64 n_positions = ps_shape_count_positions (&tensor->shape);
   guint16 deck[N_CARDS] = { 0 };
+  guint16 halves[N_CARDS];
+
+  for (guint i = 0; i < N_CARDS; i++)
+    halves[i] = ps_half_from_float (get_face_value (i));
 
   for (guint i = 1; i < N_CARDS; i++)
     {
@@ -41,12 +51,14 @@ fill_random (PsTensor *tensor, guint64 seed)
 
       for (guint64 i = first; i < first + n_positions; i++)
         {
-          float value = (float) ((deck[card] * factor + shift) % N_CARDS) * 0x1p-10f - 1;
+          const guint32 face = (deck[card] * factor + shift) % N_CARDS;
 
           /* A float gets low bits too, so that its sums round. */
           if (tensor->dtype == PS_DTYPE_FLOAT)
-            value += (float) (random_at (seed, i) >> 52) * 0x1p-23f;
-          ps_tensor_set (tensor, i, value);
+            ((float *) tensor->data)[i] =
+                get_face_value (face) + (float) (random_at (seed, i) >> 52) * 0x1p-23f;
+          else
+            ((guint16 *) tensor->data)[i] = halves[face];
           card = card + 1 == N_CARDS ? 0 : card + 1;
         }
     }

@@ -188,3 +188,32 @@ ps_tensor_convert (const PsTensor *tensor, PsDType dtype, GError **error)
 
   return g_steal_pointer (&converted);
 }
+
+/* Shifted into a float, a half is too small by a power of two, whether it is subnormal or not. */
+void
+ps_tensor_get_span (const PsTensor *tensor, PsSpan indices, float *values)
+{
+  typedef guint16 Halves __attribute__ ((vector_size (8)));
+  typedef gint32 Bits __attribute__ ((vector_size (16)));
+  typedef float Floats __attribute__ ((vector_size (16)));
+  const guint16 *halves = tensor->data;
+  guint64 i = indices.begin;
+
+  for (; tensor->dtype == PS_DTYPE_HALF && i + 4 <= indices.end; i += 4, values += 4)
+    {
+      Halves four;
+
+      memcpy (&four, halves + i, sizeof four);
+
+      const Bits bits = __builtin_convertvector(four, Bits);
+      const Bits magnitude = (bits & 0x7fff) << 13;
+      const Bits special = (magnitude >= 0x7c00 << 13) & 0x7f800000;
+      const Bits result =
+          (Bits) ((Floats) magnitude * 0x1p112F) | special | ((bits > 0x7fff) & G_MININT32);
+
+      memcpy (values, &result, sizeof result);
+    }
+
+  for (; i < indices.end; i++)
+    *values++ = ps_tensor_get (tensor, i);
+}

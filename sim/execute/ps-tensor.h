@@ -41,6 +41,9 @@ guint ps_tensor_get_sizes (const PsTensor *tensor, guint64 sizes[PS_MAX_DIMS + 2
 /* Fails with PS_ERROR_LIMIT past PS_MAX_SIMULATION_BYTES. */
 gboolean ps_simulation_check_size (guint64 size_bytes, GError **error);
 
+/* As ps_tensor_get() for each index of a span, but several times quicker. */
+void ps_tensor_get_span (const PsTensor *tensor, PsSpan indices, float *values);
+
 static inline guint64
 ps_tensor_size_bytes (const PsTensor *tensor)
 {

@@ -48,9 +48,11 @@ void ps_lines_free (PsLines *lines);
 /* Makes element `to` from the elements `from + i * step`, for i below `count`. */
 typedef void (*PsLineFunc) (gpointer data, guint64 to, guint64 from, guint64 step, guint32 count);
 
-/* Inlined around `func`, which is where the time goes. */
+/* Inlined around `func`, which is where the time goes. With a `width` above 1, `func` makes that
+ * many neighbours at once. Those past the end of a row are made again by the next call, and both
+ * planes need room for them. */
 G_ALWAYS_INLINE static inline void
-ps_axis_pass_run (const PsAxisPass *given, PsLineFunc func, gpointer data)
+ps_axis_pass_run (const PsAxisPass *given, guint width, PsLineFunc func, gpointer data)
 {
   const PsAxisPass pass = *given;
   guint64 to = 0;
@@ -62,12 +64,10 @@ ps_axis_pass_run (const PsAxisPass *given, PsLineFunc func, gpointer data)
         const guint64 from = (base + line->first) * pass.n_inner;
         const guint32 count = line->count;
 
-        if (pass.n_inner == 1)
-          func (data, to++, from, pass.step, count);
-        else
-          for (guint64 inner = 0; inner < pass.n_inner; inner++)
-            func (data, to++, from + inner, pass.step * pass.n_inner, count);
+        for (guint64 inner = 0; inner < pass.n_inner; inner += width)
+          func (data, to + inner, from + inner, pass.step * pass.n_inner, count);
 
+        to += pass.n_inner;
         n_taps += count * pass.n_inner;
         if (G_UNLIKELY (n_taps > PS_LINE_TAPS_BETWEEN_CHECKS))
           {

@@ -111,8 +111,8 @@ ps_tag_reference_new (const PsProblem *problem, const PsShapedRecipe *recipe,
   for (guint i = 0; i <= recipe->n_steps; i++)
     reference->values[i] = g_new (PsTag, ps_shape_count_positions (&recipe->values[i].shape));
   reference->gradient = g_new (PsTag, largest);
-  reference->spare[0] = g_new (PsTag, largest);
-  reference->spare[1] = g_new (PsTag, largest);
+  reference->spare[0] = g_new0 (PsTag, largest + PS_N_TAG_LANES);
+  reference->spare[1] = g_new0 (PsTag, largest + PS_N_TAG_LANES);
 
   return g_steal_pointer (&reference);
 }
@@ -144,11 +144,11 @@ static inline void
 add_line (gpointer data, guint64 to, guint64 from, guint64 step, guint32 count)
 {
   PsTag *const *planes = data;
-  PsTag sum = 0;
+  PsTags sum = { 0 };
 
   for (; count > 0; count--, from += step)
-    sum += planes[0][from];
-  planes[1][to] = sum;
+    sum += ps_tags_load (planes[0] + from, PS_N_TAG_LANES);
+  memcpy (planes[1] + to, &sum, sizeof sum);
 }
 
 /* Replaces spare[0] with its sums over each output's window, or over each input's readers. */
@@ -161,7 +161,7 @@ add_up (PsTagReference *reference, const PsLines *lines, PsPassId pass)
 
       ps_axis_pass_run (pass == PS_PASS_FWD ? &lines->windows[d]
                                             : &lines->readers[lines->n_dims - 1 - d],
-                        add_line, planes);
+                        PS_N_TAG_LANES, add_line, planes);
       reference->spare[0] = planes[1];
       reference->spare[1] = planes[0];
     }

@@ -4,18 +4,6 @@
 #include "sim/verify/ps-tags.h"
 
 #define INLINE G_ALWAYS_INLINE static inline
-#define N_LANES 4
-
-typedef PsTag Lanes __attribute__ ((vector_size (N_LANES * sizeof (PsTag))));
-
-INLINE Lanes
-load (const PsTag *tags, guint n)
-{
-  Lanes lanes = { 0 };
-
-  memcpy (&lanes, tags, n * sizeof *tags);
-  return lanes;
-}
 
 /* What a result is before its first term, and what each term is measured from. */
 static PsTag
@@ -60,30 +48,31 @@ add_entries (const Walk *walk, const PsTapList *taps, const PsBundle *bundle, gu
              guint64 out, guint64 channel, TermKind kind, guint n)
 {
   const guint32 *offsets = taps->in_offsets + bundle->first_entry;
-  Lanes sum = { 0 };
+  PsTags sum = { 0 };
 
   for (guint32 e = 0; e < bundle->n_entries; e++)
     {
       const guint64 at = in + offsets[e] * walk->grain;
-      Lanes term = load (walk->in + at, n);
+      PsTags term = ps_tags_load (walk->in + at, n);
 
       if (kind == TERM_WEIGHTED)
-        term *= load (walk->weights + channel
-                          + taps->kernel_indices[bundle->first_entry + e] * walk->n_channels,
-                      n);
+        term *=
+            ps_tags_load (walk->weights + channel
+                              + taps->kernel_indices[bundle->first_entry + e] * walk->n_channels,
+                          n);
       else if (kind == TERM_IF_TIED)
-        term *= PS_TAG_COMPARED (load (walk->like_in + at, n));
+        term *= PS_TAG_COMPARED (ps_tags_load (walk->like_in + at, n));
       else if (kind == TERM_TIE)
         term = PS_TAG_COMPARED (term);
       sum += term;
     }
 
   if (kind == TERM_IF_TIED || kind == TERM_TIE)
-    sum *= PS_TAG_COMPARED (load (walk->like_out + out, n));
+    sum *= PS_TAG_COMPARED (ps_tags_load (walk->like_out + out, n));
   else if (walk->scale != 1)
     sum *= walk->scale;
 
-  sum += load (walk->out + out, n) - walk->origin * bundle->n_entries;
+  sum += ps_tags_load (walk->out + out, n) - walk->origin * bundle->n_entries;
   memcpy (walk->out + out, &sum, n * sizeof (PsTag));
 }
 
@@ -125,9 +114,9 @@ INLINE void
 walk_by_width (const PsCall *call, const PsTapList *taps, PsSpan bundles, TermKind kind)
 {
   if (call->dtype == PS_DTYPE_HALF)
-    walk_bundles (call, taps, bundles, kind, 4, N_LANES);
-  else if (ps_vertex_state_count_channels (call->vertex->state, call->dtype) % N_LANES == 0)
-    walk_bundles (call, taps, bundles, kind, 2, N_LANES);
+    walk_bundles (call, taps, bundles, kind, 4, PS_N_TAG_LANES);
+  else if (ps_vertex_state_count_channels (call->vertex->state, call->dtype) % PS_N_TAG_LANES == 0)
+    walk_bundles (call, taps, bundles, kind, 2, PS_N_TAG_LANES);
   else
     walk_bundles (call, taps, bundles, kind, 2, 2);
 }

@@ -13,6 +13,20 @@
 
 typedef guint32 PsTag;
 
+#define PS_N_TAG_LANES 4
+
+typedef PsTag PsTags __attribute__ ((vector_size (PS_N_TAG_LANES * sizeof (PsTag))));
+
+/* Lanes past `n` are 0. */
+G_ALWAYS_INLINE static inline PsTags
+ps_tags_load (const PsTag *tags, guint n)
+{
+  PsTags lanes = { 0 };
+
+  memcpy (&lanes, tags, n * sizeof *tags);
+  return lanes;
+}
+
 #define PS_TAG_LOWEST 0x9e3779b1U /* where a maximum starts */
 
 /* One to one, and 0 only for 0. */

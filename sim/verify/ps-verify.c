@@ -9,6 +9,8 @@
 
 #include <math.h>
 
+#define VALUES_AT_ONCE 512
+
 typedef struct
 {
   guint64 index; /* G_MAXUINT64 for none */
@@ -93,34 +95,36 @@ tally_merge (Tally *tally, const Tally *other)
 static void
 tally_plane (const Job *job, guint64 plane, const PsExpectation *expected, Tally *tally)
 {
-  const PsTensor result = *job->result;
-  const guint64 size = ps_shape_count_positions (&result.shape);
+  const guint64 size = ps_shape_count_positions (&job->result->shape);
   const gboolean is_exact = ps_arithmetic_is_exact (&job->standard.arithmetic);
-  double largest = 0;
+  float values[VALUES_AT_ONCE];
 
-  for (guint64 index = plane * size; index < (plane + 1) * size; index++, expected++)
+  for (guint64 first = plane * size; first < (plane + 1) * size; first += VALUES_AT_ONCE)
     {
-      const float actual = ps_tensor_get (&result, index);
-
+      const guint64 n_values = MIN (VALUES_AT_ONCE, (plane + 1) * size - first);
       /* A right value needs no bound, except to tell whether all bounds are 0. */
-      if (actual == expected->value && index > 0)
-        {
-          if (expected->n_terms == 0)
-            continue;
-          if ((is_exact || tally->max_bound > 0) && isfinite (actual))
-            {
-              tally->n_tied_windows += expected->n_ties > 1;
-              largest = MAX (largest, fabs (expected->value));
-              continue;
-            }
-        }
+      const gboolean needs_bounds = first == 0 || (!is_exact && tally->max_bound == 0);
+      guint64 n_tied = 0;
+      float largest = 0;
 
-      const PsElementCheck check = ps_standard_check (&job->standard, expected, actual);
+      /* The difference of two infinities is not 0, so those get a full check. */
+      ps_tensor_get_span (job->result, (PsSpan){ first, first + n_values }, values);
+      for (guint64 i = 0; i < n_values; i++, expected++)
+        if (needs_bounds || values[i] - expected->value != 0)
+          {
+            const PsElementCheck check = ps_standard_check (&job->standard, expected, values[i]);
 
-      tally_add (tally, index, &check);
+            tally_add (tally, first + i, &check);
+          }
+        else
+          {
+            n_tied += expected->n_ties > 1;
+            largest = MAX (largest, fabsf (values[i]));
+          }
+
+      tally->n_tied_windows += n_tied;
+      tally->max_passed_magnitude = MAX (tally->max_passed_magnitude, largest);
     }
-
-  tally->max_passed_magnitude = MAX (tally->max_passed_magnitude, largest);
 }
 
 static void

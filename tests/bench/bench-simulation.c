@@ -151,44 +151,67 @@ typedef struct
   dnnl_primitive_t primitive;
   dnnl_stream_t stream;
   dnnl_exec_arg_t args[2];
-} Pooling;
+} Call;
 
 static void
-pool (gpointer data)
+execute (gpointer data)
 {
-  const Pooling *pooling = data;
+  const Call *call = data;
 
-  SUCCEED (dnnl_primitive_execute (pooling->primitive, pooling->stream, 2, pooling->args));
-  SUCCEED (dnnl_stream_wait (pooling->stream));
+  SUCCEED (dnnl_primitive_execute (call->primitive, call->stream, 2, call->args));
+  SUCCEED (dnnl_stream_wait (call->stream));
 }
 
 static dnnl_memory_desc_t
-describe (const PsShape *shape)
+describe (const PsShape *shape, dnnl_format_tag_t layout)
 {
   dnnl_dims_t dims = { shape->batch, shape->channels, shape->field[0], shape->field[1] };
   dnnl_memory_desc_t description;
 
-  SUCCEED (dnnl_memory_desc_init_by_tag (&description, 4, dims, dnnl_f32, dnnl_nchw));
+  SUCCEED (dnnl_memory_desc_init_by_tag (&description, 4, dims, dnnl_f32, layout));
   return description;
 }
 
-/* oneDNN has no generated kernel for large planes in nchw, and is many times slower on them. */
+/* Between a tensor on the host and oneDNN's memory, in either direction. */
+static void
+reorder (dnnl_engine_t engine, dnnl_stream_t stream, const PsTensor *tensor, dnnl_memory_t memory,
+         gboolean to_host)
+{
+  const dnnl_memory_desc_t plain = describe (&tensor->shape, dnnl_nchw);
+  const dnnl_memory_desc_t *own;
+  dnnl_memory_t host;
+  dnnl_primitive_desc_t choice;
+  Call call = { .stream = stream };
+
+  SUCCEED (dnnl_memory_get_memory_desc (memory, &own));
+  SUCCEED (dnnl_memory_create (&host, &plain, engine, tensor->data));
+  SUCCEED (dnnl_reorder_primitive_desc_create (&choice, to_host ? own : &plain, engine,
+                                               to_host ? &plain : own, engine, NULL));
+  SUCCEED (dnnl_primitive_create (&call.primitive, choice));
+  call.args[0] = (dnnl_exec_arg_t){ DNNL_ARG_SRC, to_host ? memory : host };
+  call.args[1] = (dnnl_exec_arg_t){ DNNL_ARG_DST, to_host ? host : memory };
+  execute (&call);
+
+  dnnl_primitive_destroy (call.primitive);
+  dnnl_primitive_desc_destroy (choice);
+  dnnl_memory_destroy (host);
+}
+
 static double
-time_onednn (const Layer *layer, const PsRun *run, gboolean *is_jit)
+time_layout (const Layer *layer, const PsRun *run, dnnl_format_tag_t layout)
 {
   const PsTensor *input = run->tensors[PS_TENSOR_INPUT];
   const PsTensor *ours = run->tensors[PS_TENSOR_OUTPUT];
   g_autoptr (PsTensor) theirs = ps_tensor_new (&ours->shape, PS_DTYPE_FLOAT, NULL);
-  dnnl_memory_desc_t src = describe (&input->shape);
-  dnnl_memory_desc_t dst = describe (&ours->shape);
+  dnnl_memory_desc_t src = describe (&input->shape, layout);
+  dnnl_memory_desc_t dst = describe (&ours->shape, dnnl_format_tag_any);
   dnnl_dims_t kernel = { layer->kernel, layer->kernel };
   dnnl_dims_t stride = { layer->stride, layer->stride };
   dnnl_dims_t padding = { layer->padding, layer->padding };
-  Pooling pooling = { .args = { { DNNL_ARG_SRC }, { DNNL_ARG_DST } } };
+  Call pooling = { .args = { { DNNL_ARG_SRC }, { DNNL_ARG_DST } } };
   dnnl_engine_t engine;
   dnnl_pooling_desc_t operation;
   dnnl_primitive_desc_t choice;
-  const char *implementation;
 
   SUCCEED (dnnl_engine_create (&engine, dnnl_cpu, 0));
   SUCCEED (dnnl_stream_create (&pooling.stream, engine, dnnl_stream_default_flags));
@@ -197,14 +220,15 @@ time_onednn (const Layer *layer, const PsRun *run, gboolean *is_jit)
       layer->type == PS_POOL_MAX ? dnnl_pooling_max : dnnl_pooling_avg_exclude_padding, &src, &dst,
       stride, kernel, padding, padding));
   SUCCEED (dnnl_primitive_desc_create (&choice, &operation, NULL, engine, NULL));
-  SUCCEED (dnnl_primitive_desc_query (choice, dnnl_query_impl_info_str, 0, &implementation));
-  *is_jit = g_str_has_prefix (implementation, "jit");
   SUCCEED (dnnl_primitive_create (&pooling.primitive, choice));
-  SUCCEED (dnnl_memory_create (&pooling.args[0].memory, &src, engine, input->data));
-  SUCCEED (dnnl_memory_create (&pooling.args[1].memory, &dst, engine, theirs->data));
+  dst = *dnnl_primitive_desc_query_md (choice, dnnl_query_dst_md, 0);
+  SUCCEED (dnnl_memory_create (&pooling.args[0].memory, &src, engine, DNNL_MEMORY_ALLOCATE));
+  SUCCEED (dnnl_memory_create (&pooling.args[1].memory, &dst, engine, DNNL_MEMORY_ALLOCATE));
+  reorder (engine, pooling.stream, input, pooling.args[0].memory, FALSE);
 
-  double time = least_microseconds (pool, &pooling);
+  double time = least_microseconds (execute, &pooling);
 
+  reorder (engine, pooling.stream, theirs, pooling.args[1].memory, TRUE);
   for (guint64 i = 0; i < ours->n_elements; i++)
     g_assert_cmpfloat_with_epsilon (ps_tensor_get (ours, i), ps_tensor_get (theirs, i), 1e-5);
 
@@ -218,10 +242,23 @@ time_onednn (const Layer *layer, const PsRun *run, gboolean *is_jit)
   return time;
 }
 
+/* A pool takes its input as the layer before left it, so oneDNN cannot be asked for that layout. It
+ * gets the quickest of those that its layers produce, and chooses the output's. */
+static double
+time_onednn (const Layer *layer, const PsRun *run)
+{
+  const dnnl_format_tag_t blocked =
+      (dnnl_get_effective_cpu_isa () & dnnl_cpu_isa_avx512_core) == dnnl_cpu_isa_avx512_core
+          ? dnnl_nChw16c
+          : dnnl_nChw8c;
+
+  return fmin (time_layout (layer, run, blocked), time_layout (layer, run, dnnl_nhwc));
+}
+
 #else
 
 static double
-time_onednn (const Layer *layer, const PsRun *run, gboolean *is_jit)
+time_onednn (const Layer *layer, const PsRun *run)
 {
   return NAN;
 }
@@ -258,7 +295,6 @@ int
 main (void)
 {
   Ratio to_onednn = { 0 };
-  Ratio to_jit = { 0 };
   Ratio cold_to_onednn = { 0 };
   Ratio half_to_float = { 0 };
 
@@ -267,8 +303,7 @@ main (void)
     {
       g_autoptr (PsRun) in_float = run_layer (layer, PS_DTYPE_FLOAT);
       g_autoptr (PsRun) in_half = run_layer (layer, PS_DTYPE_HALF);
-      gboolean is_jit = FALSE;
-      double onednn = time_onednn (layer, in_float, &is_jit);
+      double onednn = time_onednn (layer, in_float);
       double single = time_simulation (in_float);
       double half = time_simulation (in_half);
       double cold = least_microseconds (simulate_from_nothing, in_float);
@@ -276,14 +311,11 @@ main (void)
       g_print ("%-24s %4s %9.0f %9.0f %9.0f %14.0f\n", layer->name,
                ps_arch_get_info (layer->arch)->name, onednn, single, half, cold);
       ratio_add (&to_onednn, single / onednn);
-      if (is_jit)
-        ratio_add (&to_jit, single / onednn);
       ratio_add (&cold_to_onednn, cold / onednn);
       ratio_add (&half_to_float, half / single);
     }
 
   ratio_print (&to_onednn, "Forward simulation / oneDNN", "target: at most 3");
-  ratio_print (&to_jit, "The same where oneDNN generates its kernel", "no target");
   ratio_print (&half_to_float, "Half / float", "target: at most 1");
   ratio_print (&cold_to_onednn, "With addresses, allocation, load and read / oneDNN", "no target");
 

@@ -57,6 +57,22 @@ test_every_half_converts_exactly (void)
 }
 
 static void
+test_spans_convert_as_single_halves (void)
+{
+  const PsShape shape = { 1, 1, 1, { 0x10000 } };
+  g_autoptr (PsTensor) tensor = ps_tensor_new (&shape, PS_DTYPE_HALF, NULL);
+  g_autofree float *values = g_new (float, tensor->n_elements);
+
+  for (guint i = 0; i < tensor->n_elements; i++)
+    ((guint16 *) tensor->data)[i] = (guint16) i;
+
+  ps_tensor_get_span (tensor, (PsSpan){ 1, tensor->n_elements }, values);
+  for (guint i = 1; i < tensor->n_elements; i++)
+    g_assert_cmphex (ps_float_to_bits (values[i - 1]), ==,
+                     ps_float_to_bits (ps_tensor_get (tensor, i)));
+}
+
+static void
 test_half_rounds_to_nearest_even (void)
 {
   for (guint16 half = 0; half < 0x7bff; half++)
@@ -233,6 +249,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/kernels/every-half-converts-exactly", test_every_half_converts_exactly);
   g_test_add_func ("/kernels/half-rounds-to-nearest-even", test_half_rounds_to_nearest_even);
+  g_test_add_func ("/kernels/spans-convert-as-single-halves", test_spans_convert_as_single_halves);
   add_on_both ("sum-rounds-after-every-addition", test_sum_rounds_after_every_addition);
   add_on_both ("average-rounds-scale-and-products", test_average_rounds_scale_and_products);
   add_on_both ("half-sum-saturates", test_half_sum_saturates);
