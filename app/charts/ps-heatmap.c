@@ -9,6 +9,7 @@
 #include "app/charts/toolkit/ps-chart-private.h"
 #include "app/charts/toolkit/ps-legend.h"
 #include "app/words/ps-timing-words.h"
+#include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-peers.h"
 
 #include <glib/gi18n-lib.h>
@@ -33,6 +34,7 @@ typedef struct
   const PsTarget *target;
   Cell *cells;
   guint n_idle;
+  double spread; /* from the least busy tile to the highest, as a share of that */
   PsScale scale;
   char *scale_label;
 
@@ -74,9 +76,12 @@ draw_legend (Heatmap *self, PsCanvas *canvas, PsRect place, double histogram_hei
   g_autofree char *idle =
       g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%s idle tile", "%s idle tiles", self->n_idle),
                        ps_word_count (self->n_idle).str);
+  g_autofree char *spread =
+      g_strdup_printf (_ ("Busy tiles lie within %s"), ps_word_percent (self->spread).str);
   PsLegendKey keys[] = {
     { idle, canvas->palette.rule, PS_SWATCH_SMALL },
     { _ ("Logical order, not places on the die"), 0, PS_SWATCH_NONE },
+    { spread, 0, PS_SWATCH_NONE },
   };
   guint first = self->n_idle == 0;
   double y = place.y + 0.6 * canvas->em;
@@ -85,7 +90,8 @@ draw_legend (Heatmap *self, PsCanvas *canvas, PsRect place, double histogram_hei
                              histogram_height, bar);
   y += 0.2 * canvas->em;
   y += ps_legend_draw_keys (canvas, place.x, y, place.width, keys + first,
-                            G_N_ELEMENTS (keys) - first);
+                            G_N_ELEMENTS (keys) - first
+                                - (self->spread > 0 && self->spread < 0.1 ? 0 : 1));
 
   return ceil (y - place.y);
 }
@@ -492,13 +498,16 @@ static PsChart *
 finish_heatmap (Heatmap *self)
 {
   const PsPass *pass = &self->chart.plan->passes[self->scope.pass];
-  const char *scope = self->scope.stage != PS_NONE && pass->n_stages > 1
-                          ? ps_name_role (pass->stages[self->scope.stage].role)
-                          : ps_name_pass (pass->id);
+  PsWord scope = self->scope.stage != PS_NONE && pass->n_stages > 1
+                     ? ps_word_stage (self->chart.plan, &pass->stages[self->scope.stage])
+                     : ps_word_printf ("%s", ps_name_pass (pass->id));
   guint highest = 0;
 
+  if (self->scale.range.max > 0)
+    self->spread = 1 - self->scale.range.min / self->scale.range.max;
+  ps_scale_keep_proportion (&self->scale);
   /* Translators: %s is a metric, such as "Bytes sent". */
-  finish_scale (self, scope,
+  finish_scale (self, scope.str,
                 g_strdup_printf (_ ("%s per tile"), ps_metric_get_label (self->metric)));
   for (guint tile = 0; tile < self->chart.n_items; tile++)
     if (self->cells[tile].value > self->cells[highest].value)
@@ -557,6 +566,9 @@ ps_difference_map_new (const PsTiming *baseline, const PsTiming *timing, PsPassI
       n_lower += cell->value < 0;
     }
 
+  /* A change of under a tenth stays pale, even if it is the largest. */
+  if (largest > 0)
+    largest = MAX (largest, metric == PS_METRIC_BALANCE ? 0.1 : floor (self->scale.range.max / 10));
   self->scale.diverging = TRUE;
   self->scale.range.min = -largest;
   self->scale.range.max = largest;

@@ -87,7 +87,7 @@ arrange (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes, PsR
   PsRect share = room;
   PsRect all = { room.x, room.y };
 
-  double lengths[PS_CHART_MAX_FRAMES];
+  double lengths[PS_CHART_MAX_FRAMES] = { 0 };
   double heading = 0;
 
   share_length (self, canvas, stacked, (stacked ? room.height : room.width) - spaces, lengths);
@@ -97,7 +97,7 @@ arrange (const PsTensorChart *self, const PsCanvas *canvas, PsPlane *planes, PsR
 
   for (guint i = 0; i < self->n_planes; i++)
     {
-      *(stacked ? &share.height : &share.width) = lengths[i];
+      *(stacked ? &share.height : &share.width) = i == 0 ? lengths[0] : lengths[1];
       ps_plane_fit (&planes[i], canvas, share, heading, self->max_pitch_em * canvas->em);
       all.width = MAX (all.width, ps_rect_right (planes[i].box) - room.x);
       all.height = MAX (all.height, ps_rect_bottom (planes[i].box) - room.y);

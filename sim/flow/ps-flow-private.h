@@ -38,7 +38,7 @@ PsFlowFrame *ps_flow_scene_add_frame (PsFlowScene *scene);
 
 void ps_flow_add_rest (PsFlowMaker *maker, PsFlowKind kind, PsTensorId tensor,
                        const PsFlowFocus *focus);
-void ps_flow_add_moves (PsFlowMaker *maker, guint32 step);
+void ps_flow_add_moves (PsFlowMaker *maker, guint32 index);
 void ps_flow_add_windows (PsFlowMaker *maker, const PsFlowFocus *focus);
 void ps_flow_add_work (PsFlowMaker *maker, const PsFlowFocus *focus);
 

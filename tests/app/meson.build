@@ -52,6 +52,7 @@ window_tests = [
   'accessibility',
   'editor',
   'files',
+  'flow-view',
   'frame',
   'layers-view',
   'lesson-window',

@@ -412,6 +412,73 @@ test_heatmap_pixels_match_tiles (gconstpointer is_vector)
 }
 
 static void
+collect_label (PangoLayout *layout, const PsRect *box, gpointer labels)
+{
+  g_string_append (labels, pango_layout_get_text (layout));
+}
+
+static void
+test_small_spread_looks_small (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 100, 3, 1, 1, 9);
+  g_autoptr (PsTiming) timing = time_problem (&problem);
+  PsScope scope = { PS_PASS_FWD, PS_NONE };
+  g_autoptr (PsChart) chart = ps_heatmap_new (timing, scope, PS_METRIC_COMPUTE);
+  PsChartTheme theme = ps_chart_theme_default ();
+  double least = INFINITY;
+  double most = 0;
+
+  ps_chart_allocate (chart, &theme, 400, 400);
+
+  cairo_surface_t *surface = render (chart, 400, 400, NULL, PS_CHART_NO_ITEM);
+
+  for (guint tile = 0; tile < timing->n_tiles; tile++)
+    {
+      PsTileMetrics metrics = ps_tile_metrics (timing, scope, tile);
+
+      if (metrics.idle)
+        continue;
+      least = MIN (least, metrics.values[PS_METRIC_COMPUTE]);
+      most = MAX (most, metrics.values[PS_METRIC_COMPUTE]);
+      /* The scale's green runs from 1 to 229. */
+      g_assert_cmpuint (pixel_of (surface, chart, tile, 0.9) >> 8 & 0xff, >, 180);
+    }
+
+  g_assert_cmpfloat (least, <, most);
+  g_assert_cmpfloat (least, >, 0.9 * most);
+  cairo_surface_destroy (surface);
+}
+
+static void
+test_partition_says_what_is_remote (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 20, 3, 2, 1, 12);
+  g_autoptr (PsTiming) timing = time_problem (&problem);
+  const PsPlan *plan = timing->plan;
+  guint32 step = plan->passes[PS_PASS_FWD].lead_step;
+  PsSlice slice = ps_slice_default (plan, PS_TENSOR_OUTPUT);
+  g_autoptr (PsChart) chart = ps_partition_chart_new (plan, step, &slice);
+  PsChartTheme theme = ps_chart_theme_default ();
+  g_autoptr (GString) labels = g_string_new (NULL);
+  double n_remote = 0;
+  double n_bytes = 0;
+
+  for (guint tile = 0; tile < timing->n_tiles; tile++)
+    {
+      g_autoptr (PsTileRecord) record = ps_tile_record_new (plan, step, tile);
+
+      n_remote += (double) record->remote_bytes;
+      n_bytes += (double) (record->remote_bytes + record->local_bytes);
+    }
+
+  g_autofree char *key = g_strdup_printf ("From other tiles: %.0f%%", 100 * n_remote / n_bytes);
+
+  ps_chart_allocate (chart, &theme, 800, 500);
+  ps_chart_foreach_label (chart, collect_label, labels);
+  g_assert_nonnull (strstr (labels->str, key));
+}
+
+static void
 test_partition_pixels_match_owners (void)
 {
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 16, 3, 2, 1, 6);
@@ -581,6 +648,8 @@ main (int argc, char **argv)
                         test_heatmap_pixels_match_tiles);
   g_test_add_data_func ("/charts/heatmap-shapes-match-tiles", GINT_TO_POINTER (TRUE),
                         test_heatmap_pixels_match_tiles);
+  g_test_add_func ("/charts/small-spread-looks-small", test_small_spread_looks_small);
+  g_test_add_func ("/charts/partition-says-what-is-remote", test_partition_says_what_is_remote);
   g_test_add_func ("/charts/partition-pixels-match-owners", test_partition_pixels_match_owners);
   g_test_add_func ("/charts/error-map-shows-a-mismatch", test_error_map_shows_a_mismatch);
   g_test_add_func ("/charts/largest-and-smallest-draw", test_largest_and_smallest_draw);

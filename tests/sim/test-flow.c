@@ -182,7 +182,7 @@ check_problem (const PsProblem *problem)
           if (scene->kind == PS_FLOW_EXCHANGE && scene->vertex != NULL
               && scene[-2].kind <= PS_FLOW_REST && pass == PS_PASS_FWD)
             check_input (run, &scene->sheets[PS_FLOW_SOURCE]);
-          if (scene->n_actions > 0)
+          if (scene->vertex != NULL && scene->n_actions > 0)
             check_actions (run, scene);
           if ((scene->kind == PS_FLOW_PADDING || scene->kind == PS_FLOW_HOLES)
               && problem->n_dims <= 2 && problem->recipe.n_steps == 0)

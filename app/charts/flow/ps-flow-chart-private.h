@@ -75,7 +75,7 @@ PsColor ps_flow_volume_color (const PsFlowChart *self, const PsPalette *palette,
 
 /* In ps-flow-diagrams.c. */
 
-void ps_flow_draw_anatomy (PsFlowChart *self, PsCanvas *canvas, PsRect room);
+void ps_flow_draw_anatomy (PsFlowChart *self, PsCanvas *outer, PsRect room);
 void ps_flow_draw_sync (PsFlowChart *self, PsCanvas *canvas, PsRect room);
 void ps_flow_draw_crew (PsFlowChart *self, PsCanvas *canvas, PsRect room);
 void ps_flow_draw_lanes (PsFlowChart *self, PsCanvas *canvas, PsRect room);

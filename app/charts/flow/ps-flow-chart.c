@@ -170,6 +170,25 @@ draw_one_sheet (PsFlowChart *self, PsCanvas *canvas, PsRect room, PsFlowSheetId 
     ps_flow_draw_sheets (self, canvas, room, &id, NULL, 1);
 }
 
+/* The followed tile's buffer, with a beam to say whose it is. */
+static void
+draw_close_up (PsFlowChart *self, PsCanvas *canvas, PsRect room)
+{
+  const PsFlowSheet *sheet = &self->scene->sheets[PS_FLOW_SOURCE];
+  const PsRect tile = g_array_index (self->chart.item_rects, PsRect, self->scene->tile);
+
+  draw_one_sheet (self, canvas, room, PS_FLOW_SOURCE);
+  if (canvas->cr == NULL || sheet->n_rows == 0)
+    return;
+
+  cairo_move_to (canvas->cr, ps_rect_right (tile), tile.y);
+  cairo_line_to (canvas->cr, self->sheet.x, self->sheet.y);
+  cairo_rel_line_to (canvas->cr, 0, sheet->n_rows * self->sheet.down);
+  cairo_line_to (canvas->cr, ps_rect_right (tile), ps_rect_bottom (tile));
+  ps_canvas_set_color (canvas, ps_color_with_alpha (canvas->palette.ink, 0.08));
+  cairo_fill (canvas->cr);
+}
+
 static void
 draw_stage (PsFlowChart *self, PsCanvas *canvas, PsRect room)
 {
@@ -190,7 +209,7 @@ draw_stage (PsFlowChart *self, PsCanvas *canvas, PsRect room)
     case PS_FLOW_REARRANGE:
       ps_flow_draw_tiles (self, canvas, has_cards ? room : take_left (canvas, &room, 0.55));
       if (!has_cards)
-        draw_one_sheet (self, canvas, room, PS_FLOW_SOURCE);
+        draw_close_up (self, canvas, room);
       break;
     case PS_FLOW_SYNC:
       ps_flow_draw_sync (self, canvas, room);

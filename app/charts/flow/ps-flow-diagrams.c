@@ -206,7 +206,7 @@ draw_lane (PsFlowChart *self, PsCanvas *canvas, guint lane, PsRect cell)
   ps_canvas_text (canvas, cell.x + cell.width / 2, cell.y - 0.2 * canvas->em,
                   is_real ? ps_word_count (output->element.channel).str : "–",
                   (PsTextStyle){ .color = canvas->palette.muted, .xalign = 0.5, .yalign = 1 });
-  for (guint row = 0; row < G_N_ELEMENTS (rows); row++, cell.y += 1.12 * cell.height)
+  for (guint row = 0; row < G_N_ELEMENTS (rows); row++)
     {
       const PsFlowSheetId id = rows[row];
 
@@ -215,6 +215,7 @@ draw_lane (PsFlowChart *self, PsCanvas *canvas, guint lane, PsRect cell)
                              ? ps_flow_mark_color (&canvas->palette, self->frame->marks[id][lane])
                              : canvas->palette.tints[1],
                          &self->frame->values[id][lane]);
+      cell.y += 1.12 * cell.height;
     }
 }
 

@@ -249,42 +249,47 @@ find_element (const PsFlowSheet *sheet, guint side, guint line)
   return NULL;
 }
 
+/* Beside the rows (side 0) or below the columns. */
 static void
-draw_indices (const PsFlowChart *self, PsCanvas *canvas, const PsFlowSheet *sheet, PsFlowGrid grid)
+draw_indices (const PsFlowChart *self, PsCanvas *canvas, const PsFlowSheet *sheet, PsFlowGrid grid,
+              guint side)
 {
   const guint n_dims = ps_plan_get_tensor_shape (self->chart.plan, sheet->tensor)->n_dims;
+  const gboolean is_beside = side == 0;
+  const double pitch = is_beside ? grid.down : grid.across;
+  const guint n_lines = is_beside ? sheet->n_rows : sheet->n_columns;
+  const PsTextStyle beside = { 0.78, .color = canvas->palette.muted, .xalign = 1, .yalign = 0.5 };
+  const PsTextStyle below = { 0.78, .color = canvas->palette.muted, .xalign = 0.5 };
+  double free_from = -INFINITY;
 
-  for (guint side = n_dims > 1 || sheet->is_by_channel ? 0 : 1; side < (sheet->is_plane ? 2 : 1);
-       side++)
+  if (sheet->is_plane ? n_dims + side < 2 : !(sheet->is_by_channel && is_beside))
+    return;
+
+  for (guint line = 0; line < n_lines; line++)
     {
-      const double pitch = side == 0 ? grid.down : grid.across;
-      const PsTextStyle style = { 0.78, .color = canvas->palette.muted,
-                                  .xalign = side == 0 ? 1 : 0.5, .yalign = side == 0 ? 0.5 : 0 };
-      double free_from = -INFINITY;
+      const PsElement *element = find_element (sheet, side, line);
+      const double middle = (line + 0.5) * pitch;
 
-      for (guint line = 0; line < (side == 0 ? sheet->n_rows : sheet->n_columns); line++)
-        {
-          const PsElement *element = find_element (sheet, side, line);
-          const double middle = (line + 0.5) * pitch;
+      if (element == NULL || middle < free_from)
+        continue;
 
-          if (element == NULL || middle < free_from)
-            continue;
+      const guint64 index = sheet->is_plane ? element->field[n_dims + side - 2] : element->channel;
+      const PsWord word = ps_word_count (index);
 
-          const guint64 index =
-              sheet->is_plane ? element->field[n_dims + side - 2] : element->channel;
+      if (pitch < 0.5 * canvas->em && index % 16 != 0)
+        continue;
 
-          if (pitch < 0.5 * canvas->em && index % 16 != 0)
-            continue;
-
-          const PsRect box =
-              side == 0 ? ps_canvas_text (canvas, grid.x - 0.3 * canvas->em, grid.y + middle,
-                                          ps_word_count (index).str, style)
-                        : ps_canvas_text (canvas, grid.x + middle,
-                                          grid.y + sheet->n_rows * grid.down + 0.15 * canvas->em,
-                                          ps_word_count (index).str, style);
-
-          free_from = middle + (side == 0 ? box.height : box.width + 0.6 * canvas->em);
-        }
+      if (is_beside)
+        free_from =
+            middle
+            + ps_canvas_text (canvas, grid.x - 0.3 * canvas->em, grid.y + middle, word.str, beside)
+                  .height;
+      else
+        free_from = middle + 0.6 * canvas->em
+                    + ps_canvas_text (canvas, grid.x + middle,
+                                      grid.y + sheet->n_rows * grid.down + 0.15 * canvas->em,
+                                      word.str, below)
+                          .width;
     }
 }
 
@@ -370,14 +375,15 @@ ps_flow_draw_sheets (PsFlowChart *self, PsCanvas *canvas, PsRect room, const PsF
     }
 
   const double least = MIN (MIN_SLOT_EM * em * (n_sheets > 1 ? 1 : 2), spare / n_sheets);
-  double across = MAX_PITCH_EM * em;
+  double across = 0;
   double down = 0;
   double width = 0;
   double heading = 0;
 
   /* Cells are square, unless a little more width makes room for their numbers. */
-  for (; across > 0.05; across *= 0.97)
+  for (guint attempt = 0; attempt < 200; attempt++)
     {
+      across = MAX_PITCH_EM * em * pow (0.97, attempt);
       width = heading = 0;
       for (guint i = 0; i < n_sheets; i++)
         width += measure_slot (&sheets[ids[i]], across, least);
@@ -410,8 +416,8 @@ ps_flow_draw_sheets (PsFlowChart *self, PsCanvas *canvas, PsRect room, const PsF
       above.y = grid.y - 0.4 * em - draw_heading (self, &dry, ids[i], above);
       draw_heading (self, canvas, ids[i], above);
       draw_cells (self, canvas, ids[i], grid);
-      if (sheet->is_plane || sheet->is_by_channel)
-        draw_indices (self, canvas, sheet, grid);
+      for (guint side = 0; side < 2; side++)
+        draw_indices (self, canvas, sheet, grid, side);
       self->sheet = grid;
 
       x = grid.x + slot + SIGN_WIDTH_EM * em;

@@ -10,4 +10,4 @@ char *ps_flow_scene_dup_title (const PsFlow *flow, const PsFlowScene *scene);
 char *ps_flow_scene_describe (const PsFlow *flow, const PsFlowScene *scene);
 /* One line on what happens in a frame, which counts through the flow: a transfer, or the
  * arithmetic of one element. */
-char *ps_flow_describe_frame (const PsFlow *flow, guint frame);
+char *ps_flow_describe_frame (const PsFlow *flow, guint index);
