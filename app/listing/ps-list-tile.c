@@ -51,14 +51,6 @@ add_transfers (PsLister lister, guint32 step)
 
 /* Worklists */
 
-static guint
-count_dims (const PsLister *lister, const PsVertex *vertex, PsOperand operand)
-{
-  const PsTensorId tensor = ps_inspect_buffer_tensor (lister->plan, vertex->operands[operand]);
-
-  return ps_plan_get_tensor_shape (lister->plan, tensor)->n_dims;
-}
-
 static void
 add_entry (PsLister lister, const PsVertex *vertex, guint32 entry)
 {
@@ -71,12 +63,8 @@ add_entry (PsLister lister, const PsVertex *vertex, guint32 entry)
                                  entry, ps_word_count (record.n_taps).str)
                      .str,
                  "out%s ← in%s",
-                 ps_word_element_range (&record.first_out, &record.last_out,
-                                        count_dims (&lister, vertex, PS_OPERAND_OUT))
-                     .str,
-                 ps_word_element_range (&record.first_in, &record.last_in,
-                                        count_dims (&lister, vertex, PS_OPERAND_IN))
-                     .str);
+                 ps_word_entry_elements (lister.plan, vertex, &record, PS_OPERAND_OUT).str,
+                 ps_word_entry_elements (lister.plan, vertex, &record, PS_OPERAND_IN).str);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include "engine/layout/ps-traffic.h"
 
 #include "engine/layout/ps-tile-partials.h"
+#include "engine/ps-alloc.h"
 #include "engine/ps-error.h"
 
 #include <glib/gi18n-lib.h>
@@ -222,6 +223,9 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
       if (needed > capacity)
         {
           capacity = 2 * needed + (gsize) USUAL_TRANSFERS_PER_MOVE * traffic->n_moves;
+          if (!ps_alloc_check ((double) capacity * sizeof (PsTransfer), error))
+            return NULL;
+
           counter.transfers = traffic->transfers =
               g_renew (PsTransfer, traffic->transfers, capacity);
         }
