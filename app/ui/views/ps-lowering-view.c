@@ -1,6 +1,6 @@
-/* Lowering: the rules that a pass met, in order, and for the chosen one its conditions and the
- * tensor before and after. The last row is the program that came of them. After an edit, a rule
- * whose outcome changed is marked and shown. */
+/* Lowering: what happened to the tensor. The first row shows the whole way. Then come the recipe's
+ * steps as they run, each pool with the rules that applied and the work that came of them. Rules
+ * that did not apply are folded away, unless the last edit changed them. */
 
 #include "config.h"
 
@@ -9,19 +9,30 @@
 #include "app/ui/widgets/ps-chart-view.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/ui/widgets/ps-ui.h"
+#include "app/words/ps-step-words.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-wording.h"
+#include "engine/recipe/ps-recipe-text.h"
 #include "sim/trace/ps-inspect.h"
 
 #include <glib/gi18n.h>
 
-#define MAX_ITEMS (PS_MAX_DECISIONS * 3 * PS_MAX_RECIPE_STEPS + 1)
+typedef enum
+{
+  ITEM_OVERVIEW,
+  ITEM_RULE,
+  ITEM_WORK, /* of a pool */
+  ITEM_OTHER_STEP,
+} ItemKind;
 
 typedef struct
 {
-  const PsDecision *decision; /* NULL for the program */
-  const PsStage *stage;       /* NULL for a rule of the pass */
+  ItemKind kind;
+  guint recipe_step;
+  guint32 step; /* of the program, where it belongs to a pool; or PS_NONE */
+  const PsDecision *decision;
   gboolean has_changed;
+  PsWord section;
 } Item;
 
 G_DECLARE_FINAL_TYPE (PsLoweringView, ps_lowering_view, PS, LOWERING_VIEW, PsView)
@@ -36,21 +47,24 @@ struct _PsLoweringView
   GtkListBox *conditions;
   PsChartView *chart;
   PsFacts *steps;
+  GtkToggleButton *unfold;
+  GtkLabel *n_folded;
 
-  Item items[MAX_ITEMS];
-  guint n_items;
+  PsPassId pass;      /* that is listed */
   const char *chosen; /* the widget name of the row that was shown last; interned */
+  guint chosen_step;  /* and its step of the recipe */
   PsSlice slice;      /* of the program's chart */
 };
 
 G_DEFINE_FINAL_TYPE (PsLoweringView, ps_lowering_view, PS_TYPE_VIEW)
 
 static GtkWidget *
-new_mark (gboolean is_yes, const char *no_icon, const char *no_style, const char *meaning)
+new_mark (gboolean holds)
 {
+  const char *meaning = holds ? _ ("The condition is met") : _ ("The condition is not met");
   GtkWidget *mark = g_object_new (
-      GTK_TYPE_IMAGE, "icon-name", is_yes ? "object-select-symbolic" : no_icon, "tooltip-text",
-      meaning, "css-classes", (const char *[]){ is_yes ? "success" : no_style, NULL }, NULL);
+      GTK_TYPE_IMAGE, "icon-name", holds ? "object-select-symbolic" : "window-close-symbolic", "tooltip-text",
+      meaning, "css-classes", (const char *[]){ holds ? "success" : "error", NULL }, NULL);
 
   ps_ui_set_accessible_name (mark, meaning);
   return mark;
@@ -89,121 +103,175 @@ summarise (const PsDecision *decision)
   return NULL;
 }
 
-static GtkWidget *
-new_row (const Item *item, const PsPass *pass)
+static const Item *
+get_item (GtkListBoxRow *row)
 {
-  const PsDecision *decision = item->decision;
-  gboolean applied = decision == NULL || decision->applied;
-  g_autofree char *summary = decision != NULL ? summarise (decision) : NULL;
-  g_autofree char *name = g_strconcat (
-      "rule-", decision != NULL ? ps_rule_to_string (decision->rule) : "program", NULL);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
-  GtkWidget *lines = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  return g_object_get_data (G_OBJECT (row), "item");
+}
 
-  gtk_box_append (GTK_BOX (box), new_mark (applied, "list-remove-symbolic", "dim-label",
-                                           applied ? _ ("Applied") : _ ("Not applied")));
-  gtk_box_append (GTK_BOX (box), lines);
-  gtk_box_append (GTK_BOX (lines), new_label (decision != NULL ? ps_name_rule (decision->rule)
-                                                               : ps_name_method (pass->method),
-                                              applied ? "heading" : NULL, NULL));
+static gboolean
+is_applied (const Item *item)
+{
+  return item->kind != ITEM_RULE || item->decision->applied;
+}
+
+/* `summary` may be NULL. */
+static void
+add_row (PsLoweringView *self, const Item *item, const char *id, const char *title, const char *summary)
+{
+  g_autofree char *name = g_strconcat ("rule-", id, NULL);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, NULL);
+
+  gtk_box_append (GTK_BOX (box), new_label (title, is_applied (item) ? "heading" : "dim-label", NULL));
   if (summary != NULL)
-    {
-      GtkWidget *label = new_label (summary, "caption", "dim-label");
-
-      g_object_set (label, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-      gtk_box_append (GTK_BOX (lines), label);
-    }
+    gtk_box_append (GTK_BOX (box), new_label (summary, "caption", "dim-label"));
   if (item->has_changed)
-    gtk_box_append (GTK_BOX (lines),
-                    new_label (_ ("Changed by the last edit"), "caption", "accent"));
+    gtk_box_append (GTK_BOX (box), new_label (_ ("Changed by the last edit"), "caption", "accent"));
 
-  ps_widget_update_tooltip (box, summary);
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, NULL);
+  g_object_set_data_full (G_OBJECT (row), "item", g_memdup2 (item, sizeof *item), g_free);
+  gtk_list_box_append (self->rules, row);
 }
 
 static void
 update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer user_data)
 {
-  const char *section = g_object_get_data (G_OBJECT (row), "section");
+  const char *section = get_item (row)->section.str;
+  gboolean is_first = before != NULL && !g_str_equal (section, get_item (before)->section.str);
 
-  if (section != NULL && gtk_list_box_row_get_header (row) == NULL)
-    gtk_list_box_row_set_header (row, new_label (section, "caption-heading", "dim-label"));
+  gtk_list_box_row_set_header (row, is_first ? new_label (section, "caption-heading", "dim-label") : NULL);
 }
 
-static void
-add_item (PsLoweringView *self, Item item, const PsPass *pass, const char *section)
+static gboolean
+is_unfolded (GtkListBoxRow *row, gpointer view)
 {
-  GtkWidget *row = new_row (&item, pass);
-
-  self->items[self->n_items++] = item;
-  g_object_set_data (G_OBJECT (row), "section", (gpointer) section);
-  gtk_list_box_append (self->rules, row);
+  return is_applied (get_item (row)) || get_item (row)->has_changed || gtk_list_box_row_is_selected (row)
+         || gtk_toggle_button_get_active (PS_LOWERING_VIEW (view)->unfold);
 }
 
-static void
-add_decisions (PsLoweringView *self, const PsPass *pass, const PsStage *stage,
-               const PsComparison *edit)
+/* Returns how many did not apply. */
+static guint
+add_rules (PsLoweringView *self, Item item, const PsDecisions *decisions, const PsComparison *edit)
 {
-  const PsDecisions *decisions = stage != NULL ? &stage->decisions : &pass->routes->decisions;
-  const char *section = stage != NULL ? ps_name_role (stage->role) : _ ("Route");
+  guint n_folded = 0;
 
-  for (guint i = 0; i < decisions->n_items; i++)
+  item.kind = ITEM_RULE;
+  for (item.decision = decisions->items; item.decision < decisions->items + decisions->n_items; item.decision++)
     {
-      Item item = { &decisions->items[i], stage };
+      g_autofree char *summary = summarise (item.decision);
 
-      for (guint j = 0; edit != NULL && j < edit->changes->len; j++)
+      item.has_changed = FALSE;
+      for (guint i = 0; edit != NULL && i < edit->changes->len; i++)
         {
-          const PsPlanChange *change = &g_array_index (edit->changes, PsPlanChange, j);
+          const PsPlanChange *change = &g_array_index (edit->changes, PsPlanChange, i);
 
-          if (change->kind == PS_CHANGE_RULE && change->after.decision == item.decision)
-            item.has_changed = TRUE;
+          item.has_changed |= change->kind == PS_CHANGE_RULE && change->after.decision == item.decision;
         }
 
-      add_item (self, item, pass, i == 0 ? section : NULL);
+      add_row (self, &item, ps_rule_to_string (item.decision->rule), ps_name_rule (item.decision->rule), summary);
+      n_folded += !item.decision->applied;
     }
+  return n_folded;
 }
 
-/* A rule that has just changed; or else the one shown before, or the first that applied. */
-static int
-choose_row (PsLoweringView *self)
+static PsWord
+word_section (const PsPlan *plan, guint32 step)
 {
-  int kept = -1;
-  int applied = -1;
+  const PsPass *pass = &plan->passes[plan->program.steps[step].pass];
 
-  for (int i = 0; i < (int) self->n_items; i++)
-    {
-      const Item *item = &self->items[i];
-      GtkWidget *row = GTK_WIDGET (gtk_list_box_get_row_at_index (self->rules, i));
-
-      if (item->has_changed)
-        return i;
-      if (kept < 0 && g_strcmp0 (gtk_widget_get_name (row), self->chosen) == 0)
-        kept = i;
-      if (applied < 0 && (item->decision == NULL || item->decision->applied))
-        applied = i;
-    }
-
-  return kept >= 0 ? kept : applied;
+  return plan->recipe.n_steps > 1 || pass->n_stages > 1 ? ps_word_main_step (plan, step) : ps_word_printf ("%s", _ ("On the way"));
 }
 
 static void
-list_rules (PsLoweringView *self, PsSession *session)
+add_work (PsLoweringView *self, const PsTiming *timing, Item item, const char *title)
+{
+  add_row (self, &item, "program", title, ps_word_printf (_ ("split over %s"), ps_word_tiles (timing->steps[item.step].n_busy_tiles).str).str);
+}
+
+static guint
+add_pool (PsLoweringView *self, const PsTiming *timing, const PsRoute *route, const PsComparison *edit)
+{
+  const PsPass *pass = &timing->plan->passes[self->pass];
+  const PsStage *scaling = ps_pass_find_stage (pass, route->recipe_step, PS_ROLE_MAX_SCALE);
+  Item item = { ITEM_WORK, route->recipe_step, scaling != NULL ? scaling->compute_step : route->main_step };
+
+  item.section = word_section (timing->plan, item.step);
+
+  guint n_folded = add_rules (self, item, &route->decisions, edit);
+
+  if (route->method != PS_METHOD_POOLING)
+    add_work (self, timing, item, ps_name_method (route->method));
+  for (const PsStage *stage = pass->stages; stage < pass->stages + pass->n_stages; stage++)
+    if (stage->recipe_step == route->recipe_step)
+      {
+        item.step = stage->compute_step;
+        item.section = word_section (timing->plan, item.step);
+        n_folded += add_rules (self, item, &stage->decisions, edit);
+        add_work (self, timing, item, ps_name_method (PS_METHOD_POOLING));
+      }
+  return n_folded;
+}
+
+/* The shape that a pass takes into a step of the recipe, or brings out of one. */
+static const PsShape *
+get_shape (const PsPlan *plan, PsPassId pass, guint recipe_step, gboolean after)
+{
+  return &plan->recipe.values[recipe_step + (after == (pass == PS_PASS_FWD))].shape;
+}
+
+static PsWord
+word_reshaping (const PsShape *before, const PsShape *after)
+{
+  return ps_word_printf ("%s → %s", ps_word_shape (before).str, ps_word_shape (after).str);
+}
+
+/* A rule that has just changed; or else the row that was shown before, or the first. */
+static GtkListBoxRow *
+choose_row (PsLoweringView *self)
+{
+  GtkListBoxRow *kept = NULL;
+  GtkListBoxRow *row;
+
+  for (int i = 0; (row = gtk_list_box_get_row_at_index (self->rules, i)) != NULL; i++)
+    if (get_item (row)->has_changed)
+      return row;
+    else if (kept == NULL && get_item (row)->recipe_step == self->chosen_step
+             && g_strcmp0 (gtk_widget_get_name (GTK_WIDGET (row)), self->chosen) == 0)
+      kept = row;
+
+  return kept != NULL ? kept : gtk_list_box_get_row_at_index (self->rules, 0);
+}
+
+static void
+list_rows (PsLoweringView *self, PsSession *session)
 {
   const PsTiming *timing = ps_session_get_timing (session);
   const PsTiming *previous = ps_session_get_previous_timing (session);
-  const PsPass *pass = &timing->plan->passes[ps_session_get_pass (session)];
+  const PsPlan *plan = timing->plan;
   g_autoptr (PsComparison) edit = previous != NULL ? ps_comparison_new (previous, timing) : NULL;
+  gboolean is_forward = self->pass == PS_PASS_FWD;
+  guint n_folded = 0;
 
   clear_list (self->rules);
-  self->n_items = 0;
+  add_row (self, &(Item){ ITEM_OVERVIEW, 0, PS_NONE }, "overview", _ ("The whole way"),
+           word_reshaping (is_forward ? &plan->input_shape : &plan->output_shape, is_forward ? &plan->output_shape : &plan->input_shape).str);
 
-  add_decisions (self, pass, NULL, edit);
-  for (guint i = 0; i < pass->n_stages; i++)
-    add_decisions (self, pass, &pass->stages[i], edit);
-  add_item (self, (Item){ 0 }, pass, _ ("Result"));
+  for (guint i = 0; i < plan->recipe.n_steps; i++)
+    {
+      guint step = is_forward ? i : plan->recipe.n_steps - 1 - i;
+      const PsRoute *route = ps_pass_find_route (&plan->passes[self->pass], step);
+      g_autofree char *text = ps_recipe_step_to_text (&plan->recipe.steps[step]);
 
-  gtk_list_box_select_row (self->rules,
-                           gtk_list_box_get_row_at_index (self->rules, choose_row (self)));
+      if (route != NULL)
+        n_folded += add_pool (self, timing, route, edit);
+      else
+        add_row (self, &(Item){ ITEM_OTHER_STEP, step, PS_NONE, .section = ps_word_recipe_step (plan, step) }, "step", text,
+                 word_reshaping (get_shape (plan, self->pass, step, FALSE), get_shape (plan, self->pass, step, TRUE)).str);
+    }
+
+  gtk_widget_set_visible (GTK_WIDGET (self->unfold), n_folded > 0);
+  gtk_label_set_text (self->n_folded, ps_word_printf (ngettext ("%u rule did not apply", "%u rules did not apply", n_folded), n_folded).str);
+  gtk_list_box_select_row (self->rules, choose_row (self));
 }
 
 static void
@@ -224,9 +292,7 @@ show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
       g_autofree char *text = ps_describe_condition (condition, decision->before.n_dims);
       GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
 
-      gtk_box_append (GTK_BOX (box), new_mark (condition->holds, "window-close-symbolic", "error",
-                                               condition->holds ? _ ("The condition is met")
-                                                                : _ ("The condition is not met")));
+      gtk_box_append (GTK_BOX (box), new_mark (condition->holds));
       gtk_box_append (GTK_BOX (box), new_label (text, condition->holds ? NULL : "heading", NULL));
       gtk_list_box_append (self->conditions, g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box,
                                                            "activatable", FALSE, NULL));
@@ -235,10 +301,9 @@ show_rule (PsLoweringView *self, const PsPlan *plan, const PsDecision *decision)
 
 /* Moves the cut to the selection, and draws it again if it moved or `is_new`. */
 static void
-show_partition (PsLoweringView *self, PsSession *session, gboolean is_new)
+show_partition (PsLoweringView *self, PsSession *session, guint32 step, gboolean is_new)
 {
   const PsPlan *plan = ps_session_get_plan (session);
-  guint32 step = plan->passes[ps_session_get_pass (session)].lead_step;
 
   if (is_new)
     self->slice = ps_slice_default (plan, ps_inspect_result_tensor (plan, step));
@@ -246,62 +311,116 @@ show_partition (PsLoweringView *self, PsSession *session, gboolean is_new)
     ps_chart_view_take_chart (self->chart, ps_partition_chart_new (plan, step, &self->slice));
 }
 
+/* What the tiles do for one step of the recipe. */
 static void
-show_program (PsLoweringView *self, const PsTiming *timing, const PsPass *pass)
+show_steps (PsLoweringView *self, const PsTiming *timing, guint recipe_step)
+{
+  const PsProgram *program = &timing->plan->program;
+  gboolean has_steps = FALSE;
+
+  ps_facts_add_row (self->steps, (const char *[]){ _ ("The tiles’ work"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
+                    ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
+  for (guint32 step = 0; step < program->n_steps; step++)
+    if (ps_scope_has_step (ps_scope_of_recipe_step (self->pass, recipe_step), program, step))
+      {
+        has_steps = TRUE;
+        ps_facts_add_row (self->steps, (const char *[]){ ps_step_get_label (program, step),
+                                        ps_word_count (timing->steps[step].n_busy_tiles).str,
+                                        ps_word_count (timing->steps[step].cycles).str, NULL }, NULL, NULL);
+      }
+  ps_facts_finish (self->steps);
+  gtk_widget_set_visible (GTK_WIDGET (self->steps), has_steps);
+}
+
+static void
+show_item (PsLoweringView *self, const PsTiming *timing, const Item *item)
 {
   const PsPlan *plan = timing->plan;
+  const PsRoute *route = ps_pass_find_route (&plan->passes[self->pass], item->recipe_step);
 
-  gtk_label_set_text (self->title, ps_name_method (pass->method));
-  gtk_label_set_text (self->purpose, ps_purpose_method (pass->method));
+  clear_list (self->conditions);
+  gtk_widget_set_visible (GTK_WIDGET (self->conditions), item->kind == ITEM_RULE && item->decision->n_conditions > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->title), item->kind != ITEM_OVERVIEW);
+  gtk_widget_set_visible (GTK_WIDGET (self->purpose), item->kind != ITEM_OVERVIEW);
+  gtk_widget_hide (GTK_WIDGET (self->steps));
 
-  ps_facts_add_row (self->steps,
-                    (const char *[]){ _ ("Step"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
-                    ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
-  for (guint32 step = plan->program.passes[pass->id].steps.first;
-       step
-       < plan->program.passes[pass->id].steps.first + plan->program.passes[pass->id].steps.count;
-       step++)
-    ps_facts_add_row (self->steps,
-                      (const char *[]){ ps_step_get_label (&plan->program, step),
-                                        ps_word_count (timing->steps[step].n_busy_tiles).str,
-                                        ps_word_count (timing->steps[step].cycles).str, NULL },
-                      NULL, NULL);
-  ps_facts_finish (self->steps);
+  switch (item->kind)
+    {
+    case ITEM_OVERVIEW:
+      ps_chart_view_take_chart (self->chart, ps_lowering_chart_new (plan, self->pass));
+      break;
+    case ITEM_RULE:
+      show_rule (self, plan, item->decision);
+      break;
+    case ITEM_WORK:
+      gtk_label_set_text (self->title, ps_name_method (route->method));
+      gtk_label_set_text (self->purpose, ps_purpose_method (route->method));
+      show_steps (self, timing, item->recipe_step);
+      break;
+    case ITEM_OTHER_STEP:
+      gtk_label_set_text (self->title, item->section.str);
+      ps_label_show_text (self->purpose, ps_op_is_view (plan->recipe.steps[item->recipe_step].op) ? _ ("A view: it renames the elements and moves none. The next exchange or copy pays for it.") : NULL);
+      ps_chart_view_take_chart (self->chart, ps_shapes_chart_new (plan, get_shape (plan, self->pass, item->recipe_step, FALSE), get_shape (plan, self->pass, item->recipe_step, TRUE)));
+      ps_chart_view_set_title (self->chart, _ ("Before and after"));
+      show_steps (self, timing, item->recipe_step);
+      break;
+    }
+}
+
+/* A pool that is picked here is picked for every view, and the other way round. */
+static void
+share_step (PsLoweringView *self, PsSession *session, gboolean is_picked_here)
+{
+  const PsPlan *plan = ps_session_get_plan (session);
+  PsSelection selection = *ps_session_get_selection (session);
+  guint32 step = ps_scope_get_main_step (ps_session_get_scope (session), plan);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->rules);
+
+  if (get_item (row)->step == PS_NONE || get_item (row)->step == step)
+    return;
+
+  if (is_picked_here)
+    {
+      ps_selection_follow_to_step (&selection, plan, get_item (row)->step);
+      ps_session_set_selection (session, &selection);
+      return;
+    }
+
+  for (int i = 0; (row = gtk_list_box_get_row_at_index (self->rules, i)) != NULL; i++)
+    if (get_item (row)->kind == ITEM_WORK && get_item (row)->step == step)
+      gtk_list_box_select_row (self->rules, row);
 }
 
 static void
 ps_lowering_view_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
   PsLoweringView *self = PS_LOWERING_VIEW (view);
-  const PsTiming *timing = ps_session_get_timing (session);
+  gboolean is_new = (changes & (PS_VIEW_SCOPE | PS_VIEW_CONTROLS)) != 0;
+  gboolean is_relisted = (changes & PS_VIEW_PLAN) || self->pass != ps_session_get_pass (session);
 
-  if (changes & PS_VIEW_SCOPE)
-    list_rules (self, session);
+  self->pass = ps_session_get_pass (session);
+  if (is_relisted)
+    list_rows (self, session);
+  if (gtk_list_box_get_selected_row (self->rules) == NULL)
+    return;
+  if (is_new && !is_relisted)
+    share_step (self, session, (changes & PS_VIEW_SCOPE) == 0);
 
   GtkListBoxRow *row = gtk_list_box_get_selected_row (self->rules);
+  const Item *item = get_item (row);
 
-  if (row == NULL)
-    return;
-
-  const Item *item = &self->items[gtk_list_box_row_get_index (row)];
-  gboolean is_new = (changes & (PS_VIEW_SCOPE | PS_VIEW_CONTROLS)) != 0;
-
-  if (item->decision == NULL && (is_new || (changes & PS_VIEW_SELECTION)))
-    show_partition (self, session, is_new);
+  if (item->kind == ITEM_WORK && (is_new || (changes & PS_VIEW_SELECTION)))
+    show_partition (self, session, item->step, is_new);
   if (!is_new)
     return;
 
-  if (item->has_changed || (changes & PS_VIEW_SCOPE) == 0)
-    self->chosen = g_intern_string (gtk_widget_get_name (GTK_WIDGET (row)));
-  clear_list (self->conditions);
-
-  gtk_widget_set_visible (GTK_WIDGET (self->conditions),
-                          item->decision != NULL && item->decision->n_conditions > 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->steps), item->decision == NULL);
-  if (item->decision != NULL)
-    show_rule (self, timing->plan, item->decision);
-  else
-    show_program (self, timing, &timing->plan->passes[ps_session_get_pass (session)]);
+  if (item->has_changed || !is_relisted)
+    {
+      self->chosen = g_intern_string (gtk_widget_get_name (GTK_WIDGET (row)));
+      self->chosen_step = item->recipe_step;
+    }
+  gtk_list_box_invalidate_filter (self->rules);
+  show_item (self, ps_session_get_timing (session), item);
 }
 
 static void
@@ -318,6 +437,8 @@ ps_lowering_view_class_init (PsLoweringViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, conditions);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, chart);
   gtk_widget_class_bind_template_child (widget_class, PsLoweringView, steps);
+  gtk_widget_class_bind_template_child (widget_class, PsLoweringView, unfold);
+  gtk_widget_class_bind_template_child (widget_class, PsLoweringView, n_folded);
 }
 
 static void
@@ -325,6 +446,7 @@ ps_lowering_view_init (PsLoweringView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_list_box_set_header_func (self->rules, update_header, NULL, NULL);
+  gtk_list_box_set_filter_func (self->rules, is_unfolded, self, NULL);
 }
 
 GtkWidget *

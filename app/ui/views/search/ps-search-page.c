@@ -111,7 +111,11 @@ ps_search_page_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   gtk_widget_set_visible (GTK_WIDGET (self->status), stage == NULL);
   if (stage == NULL)
     {
-      PsMethod method = ps_session_get_plan (session)->passes[ps_session_get_pass (session)].method;
+      const PsPlan *plan = ps_session_get_plan (session);
+      const PsPass *pass = &plan->passes[ps_session_get_pass (session)];
+      guint32 step = ps_selection_get_step (ps_session_get_selection (session), plan);
+      const PsRoute *route = ps_pass_find_route (pass, plan->program.steps[step].recipe_step);
+      PsMethod method = route != NULL ? route->method : PS_METHOD_ELEMENTWISE;
       g_autofree char *text = g_markup_printf_escaped (
           "%s\n%s", ps_purpose_method (method),
           _ ("The pooling planner’s search plays no part in it. Lowering says why the pass took "
