@@ -62,9 +62,10 @@ static GtkWidget *
 new_mark (gboolean holds)
 {
   const char *meaning = holds ? _ ("The condition is met") : _ ("The condition is not met");
-  GtkWidget *mark = g_object_new (
-      GTK_TYPE_IMAGE, "icon-name", holds ? "object-select-symbolic" : "window-close-symbolic", "tooltip-text",
-      meaning, "css-classes", (const char *[]){ holds ? "success" : "error", NULL }, NULL);
+  GtkWidget *mark = g_object_new (GTK_TYPE_IMAGE, "icon-name",
+                                  holds ? "object-select-symbolic" : "window-close-symbolic",
+                                  "tooltip-text", meaning, "css-classes",
+                                  (const char *[]){ holds ? "success" : "error", NULL }, NULL);
 
   ps_ui_set_accessible_name (mark, meaning);
   return mark;
@@ -117,13 +118,15 @@ is_applied (const Item *item)
 
 /* `summary` may be NULL. */
 static void
-add_row (PsLoweringView *self, const Item *item, const char *id, const char *title, const char *summary)
+add_row (PsLoweringView *self, const Item *item, const char *id, const char *title,
+         const char *summary)
 {
   g_autofree char *name = g_strconcat ("rule-", id, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "name", name, NULL);
 
-  gtk_box_append (GTK_BOX (box), new_label (title, is_applied (item) ? "heading" : "dim-label", NULL));
+  gtk_box_append (GTK_BOX (box),
+                  new_label (title, is_applied (item) ? "heading" : "dim-label", NULL));
   if (summary != NULL)
     gtk_box_append (GTK_BOX (box), new_label (summary, "caption", "dim-label"));
   if (item->has_changed)
@@ -139,13 +142,15 @@ update_header (GtkListBoxRow *row, GtkListBoxRow *before, gpointer user_data)
   const char *section = get_item (row)->section.str;
   gboolean is_first = before != NULL && !g_str_equal (section, get_item (before)->section.str);
 
-  gtk_list_box_row_set_header (row, is_first ? new_label (section, "caption-heading", "dim-label") : NULL);
+  gtk_list_box_row_set_header (row, is_first ? new_label (section, "caption-heading", "dim-label")
+                                             : NULL);
 }
 
 static gboolean
 is_unfolded (GtkListBoxRow *row, gpointer view)
 {
-  return is_applied (get_item (row)) || get_item (row)->has_changed || gtk_list_box_row_is_selected (row)
+  return is_applied (get_item (row)) || get_item (row)->has_changed
+         || gtk_list_box_row_is_selected (row)
          || gtk_toggle_button_get_active (PS_LOWERING_VIEW (view)->unfold);
 }
 
@@ -156,7 +161,8 @@ add_rules (PsLoweringView *self, Item item, const PsDecisions *decisions, const 
   guint n_folded = 0;
 
   item.kind = ITEM_RULE;
-  for (item.decision = decisions->items; item.decision < decisions->items + decisions->n_items; item.decision++)
+  for (item.decision = decisions->items; item.decision < decisions->items + decisions->n_items;
+       item.decision++)
     {
       g_autofree char *summary = summarise (item.decision);
 
@@ -165,10 +171,12 @@ add_rules (PsLoweringView *self, Item item, const PsDecisions *decisions, const 
         {
           const PsPlanChange *change = &g_array_index (edit->changes, PsPlanChange, i);
 
-          item.has_changed |= change->kind == PS_CHANGE_RULE && change->after.decision == item.decision;
+          item.has_changed |=
+              change->kind == PS_CHANGE_RULE && change->after.decision == item.decision;
         }
 
-      add_row (self, &item, ps_rule_to_string (item.decision->rule), ps_name_rule (item.decision->rule), summary);
+      add_row (self, &item, ps_rule_to_string (item.decision->rule),
+               ps_name_rule (item.decision->rule), summary);
       n_folded += !item.decision->applied;
     }
   return n_folded;
@@ -179,21 +187,27 @@ word_section (const PsPlan *plan, guint32 step)
 {
   const PsPass *pass = &plan->passes[plan->program.steps[step].pass];
 
-  return plan->recipe.n_steps > 1 || pass->n_stages > 1 ? ps_word_main_step (plan, step) : ps_word_printf ("%s", _ ("On the way"));
+  return plan->recipe.n_steps > 1 || pass->n_stages > 1 ? ps_word_main_step (plan, step)
+                                                        : ps_word_printf ("%s", _ ("On the way"));
 }
 
 static void
 add_work (PsLoweringView *self, const PsTiming *timing, Item item, const char *title)
 {
-  add_row (self, &item, "program", title, ps_word_printf (_ ("split over %s"), ps_word_tiles (timing->steps[item.step].n_busy_tiles).str).str);
+  add_row (self, &item, "program", title,
+           ps_word_printf (_ ("split over %s"),
+                           ps_word_tiles (timing->steps[item.step].n_busy_tiles).str)
+               .str);
 }
 
 static guint
-add_pool (PsLoweringView *self, const PsTiming *timing, const PsRoute *route, const PsComparison *edit)
+add_pool (PsLoweringView *self, const PsTiming *timing, const PsRoute *route,
+          const PsComparison *edit)
 {
   const PsPass *pass = &timing->plan->passes[self->pass];
   const PsStage *scaling = ps_pass_find_stage (pass, route->recipe_step, PS_ROLE_MAX_SCALE);
-  Item item = { ITEM_WORK, route->recipe_step, scaling != NULL ? scaling->compute_step : route->main_step };
+  Item item = { ITEM_WORK, route->recipe_step,
+                scaling != NULL ? scaling->compute_step : route->main_step };
 
   item.section = word_section (timing->plan, item.step);
 
@@ -254,7 +268,9 @@ list_rows (PsLoweringView *self, PsSession *session)
 
   clear_list (self->rules);
   add_row (self, &(Item){ ITEM_OVERVIEW, 0, PS_NONE }, "overview", _ ("The whole way"),
-           word_reshaping (is_forward ? &plan->input_shape : &plan->output_shape, is_forward ? &plan->output_shape : &plan->input_shape).str);
+           word_reshaping (is_forward ? &plan->input_shape : &plan->output_shape,
+                           is_forward ? &plan->output_shape : &plan->input_shape)
+               .str);
 
   for (guint i = 0; i < plan->recipe.n_steps; i++)
     {
@@ -265,12 +281,20 @@ list_rows (PsLoweringView *self, PsSession *session)
       if (route != NULL)
         n_folded += add_pool (self, timing, route, edit);
       else
-        add_row (self, &(Item){ ITEM_OTHER_STEP, step, PS_NONE, .section = ps_word_recipe_step (plan, step) }, "step", text,
-                 word_reshaping (get_shape (plan, self->pass, step, FALSE), get_shape (plan, self->pass, step, TRUE)).str);
+        add_row (
+            self,
+            &(Item){ ITEM_OTHER_STEP, step, PS_NONE, .section = ps_word_recipe_step (plan, step) },
+            "step", text,
+            word_reshaping (get_shape (plan, self->pass, step, FALSE),
+                            get_shape (plan, self->pass, step, TRUE))
+                .str);
     }
 
   gtk_widget_set_visible (GTK_WIDGET (self->unfold), n_folded > 0);
-  gtk_label_set_text (self->n_folded, ps_word_printf (ngettext ("%u rule did not apply", "%u rules did not apply", n_folded), n_folded).str);
+  gtk_label_set_text (self->n_folded, ps_word_printf (ngettext ("%u rule did not apply",
+                                                                "%u rules did not apply", n_folded),
+                                                      n_folded)
+                                          .str);
   gtk_list_box_select_row (self->rules, choose_row (self));
 }
 
@@ -318,15 +342,19 @@ show_steps (PsLoweringView *self, const PsTiming *timing, guint recipe_step)
   const PsProgram *program = &timing->plan->program;
   gboolean has_steps = FALSE;
 
-  ps_facts_add_row (self->steps, (const char *[]){ _ ("The tiles’ work"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
-                    ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
+  ps_facts_add_row (
+      self->steps,
+      (const char *[]){ _ ("The tiles’ work"), _ ("Busy tiles"), _ ("Modelled cycles"), NULL },
+      ps_purpose_figure_kind (PS_FIGURE_MODELLED), "heading");
   for (guint32 step = 0; step < program->n_steps; step++)
     if (ps_scope_has_step (ps_scope_of_recipe_step (self->pass, recipe_step), program, step))
       {
         has_steps = TRUE;
-        ps_facts_add_row (self->steps, (const char *[]){ ps_step_get_label (program, step),
-                                        ps_word_count (timing->steps[step].n_busy_tiles).str,
-                                        ps_word_count (timing->steps[step].cycles).str, NULL }, NULL, NULL);
+        ps_facts_add_row (self->steps,
+                          (const char *[]){ ps_step_get_label (program, step),
+                                            ps_word_count (timing->steps[step].n_busy_tiles).str,
+                                            ps_word_count (timing->steps[step].cycles).str, NULL },
+                          NULL, NULL);
       }
   ps_facts_finish (self->steps);
   gtk_widget_set_visible (GTK_WIDGET (self->steps), has_steps);
@@ -339,7 +367,8 @@ show_item (PsLoweringView *self, const PsTiming *timing, const Item *item)
   const PsRoute *route = ps_pass_find_route (&plan->passes[self->pass], item->recipe_step);
 
   clear_list (self->conditions);
-  gtk_widget_set_visible (GTK_WIDGET (self->conditions), item->kind == ITEM_RULE && item->decision->n_conditions > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->conditions),
+                          item->kind == ITEM_RULE && item->decision->n_conditions > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->title), item->kind != ITEM_OVERVIEW);
   gtk_widget_set_visible (GTK_WIDGET (self->purpose), item->kind != ITEM_OVERVIEW);
   gtk_widget_hide (GTK_WIDGET (self->steps));
@@ -359,8 +388,14 @@ show_item (PsLoweringView *self, const PsTiming *timing, const Item *item)
       break;
     case ITEM_OTHER_STEP:
       gtk_label_set_text (self->title, item->section.str);
-      ps_label_show_text (self->purpose, ps_op_is_view (plan->recipe.steps[item->recipe_step].op) ? _ ("A view: it renames the elements and moves none. The next exchange or copy pays for it.") : NULL);
-      ps_chart_view_take_chart (self->chart, ps_shapes_chart_new (plan, get_shape (plan, self->pass, item->recipe_step, FALSE), get_shape (plan, self->pass, item->recipe_step, TRUE)));
+      ps_label_show_text (self->purpose, ps_op_is_view (plan->recipe.steps[item->recipe_step].op)
+                                             ? _ ("A view: it renames the elements and moves none. "
+                                                  "The next exchange or copy pays for it.")
+                                             : NULL);
+      ps_chart_view_take_chart (
+          self->chart,
+          ps_shapes_chart_new (plan, get_shape (plan, self->pass, item->recipe_step, FALSE),
+                               get_shape (plan, self->pass, item->recipe_step, TRUE)));
       ps_chart_view_set_title (self->chart, _ ("Before and after"));
       show_steps (self, timing, item->recipe_step);
       break;
