@@ -1,4 +1,4 @@
-/* A pass's lowering as a strip of numbered panels: each step of the recipe, the rules that applied
+/* A pass's lowering as a strip of panels: each step of the recipe, the rules that applied
  * to it, and how its work is shared among the tiles. The panels are other charts. */
 
 #include "config.h"
@@ -10,9 +10,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#define MIN_PANEL_WIDTH_EM 19
-#define MIN_PICTURE_EM 9
-#define PICTURE_EM 16
+#define MIN_PANEL_WIDTH_EM 24
+#define MIN_PICTURE_EM 17
+#define PICTURE_EM 20
 #define SPACE_EM 1.5
 
 typedef struct
@@ -32,7 +32,7 @@ typedef struct
 static void
 add_panel (LoweringChart *self, PsChart *chart, const char *title, char *note)
 {
-  Panel panel = { chart, g_strdup_printf ("%u. %s", self->panels->len + 1, title), note };
+  Panel panel = { chart, g_strdup (title), note };
 
   g_array_append_val (self->panels, panel);
 }

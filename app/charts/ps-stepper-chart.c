@@ -6,7 +6,7 @@
 #include "app/charts/ps-charts.h"
 #include "app/charts/toolkit/ps-chart-private.h"
 #include "app/charts/toolkit/ps-legend.h"
-#include "sim/trace/ps-inspect.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -110,7 +110,7 @@ count_columns (const PsPlan *plan, guint32 buffer, PsProgression offsets)
 static char *
 write_heading (const Sheet *sheet, guint64 first_cell)
 {
-  const char *name = ps_chart_name_tensor (sheet->tensor);
+  const char *name = ps_name_tensor (sheet->tensor);
 
   if (sheet->n_cells == sheet->offsets.count)
     return g_strdup (name);
@@ -163,7 +163,7 @@ static PsColor
 cell_color (const PsPalette *palette, gboolean is_touched, gboolean is_final)
 {
   if (is_touched)
-    return palette->hues[PS_HUE_ORANGE];
+    return ps_color_mix (palette->background, palette->mark, 0.3);
 
   return ps_color_mix (palette->background, is_final ? palette->hues[PS_HUE_GREEN] : palette->ink,
                        is_final ? 0.35 : 0.09);

@@ -74,7 +74,7 @@ static const Term causes[PS_N_CAUSES] = {
     N_("The share of the work that tiles without a vertex leave to the others."),
   },
   [PS_CAUSE_EXCHANGE] = {
-    N_("Exchange"),
+    N_("Exchange, slowest tile"),
     N_("Sending and receiving between tiles, on the slowest tile of each step."),
   },
   [PS_CAUSE_REARRANGEMENT] = {
@@ -98,7 +98,7 @@ static const Term causes[PS_N_CAUSES] = {
 
 static const Term gap_parts[PS_N_GAP_PARTS] = {
   [PS_GAP_EXCHANGE] = {
-    N_("Exchange"),
+    N_("Estimated data movement"),
     N_("The estimate includes fetching and rearranging a tile's input. Vertex cycles do not."),
   },
   [PS_GAP_HOLES] = {
@@ -225,7 +225,7 @@ ps_gap_part_get_definition (PsGapPart part)
 const char *
 ps_activity_get_label (PsActivity activity)
 {
-  static const char *const labels[PS_N_ACTIVITIES] = { N_ ("Sync"), N_ ("Exchange"),
+  static const char *const labels[PS_N_ACTIVITIES] = { N_ ("Sync"), N_ ("Sending and receiving"),
                                                        N_ ("Copy and cast"), N_ ("Compute") };
 
   return _ (labels[activity]);

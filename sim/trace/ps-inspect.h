@@ -64,13 +64,6 @@ typedef struct
   guint64 remote_bytes; /* the sum over `sources` */
 } PsTileRecord;
 
-/* Whether a tensor is the layer's input or its gradient. */
-static inline gboolean
-ps_tensor_id_is_input_side (PsTensorId tensor)
-{
-  return tensor == PS_TENSOR_INPUT || tensor == PS_TENSOR_GRAD_INPUT;
-}
-
 PsTensorId ps_inspect_buffer_tensor (const PsPlan *plan, guint32 buffer);
 PsTensorId ps_inspect_source_tensor (const PsPlan *plan, guint32 step);
 PsTensorId ps_inspect_result_tensor (const PsPlan *plan, guint32 step);

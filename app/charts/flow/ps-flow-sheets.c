@@ -302,7 +302,9 @@ word_subheading (const PsFlowChart *self, const PsFlowSheet *sheet)
   const PsWord tile = ps_word_count (self->scene->tile);
 
   if (sheet->is_by_channel)
-    return ps_word_printf (_ ("channels ↓, on tile %s"), tile.str);
+    return ps_word_printf (sheet->is_whole ? _ ("channels ↓, on tile %s")
+                                           : _ ("channels ↓, the first on tile %s"),
+                           tile.str);
   if (!sheet->is_plane)
     return ps_word_printf (sheet->is_whole ? _ ("on tile %s") : _ ("the first on tile %s"),
                            tile.str);
@@ -399,6 +401,10 @@ ps_flow_draw_sheets (PsFlowChart *self, PsCanvas *canvas, PsRect room, const PsF
       if (down >= across || (across <= NUMBER_WIDTH_EM * em && down >= 1.1 * em))
         break;
     }
+
+  /* A long line of cells would be too thin to see. */
+  if (n_rows == 1)
+    down = MAX (down, 2.5 * em);
 
   const double top =
       room.y + MAX (0, (room.height - heading - 1.7 * em - n_rows * down) / 2) + heading + 0.4 * em;

@@ -40,7 +40,7 @@ ps_chart_name_tile (const PsTarget *target, guint tile, gboolean idle)
 GString *
 ps_chart_name_element (PsTensorId tensor, const PsElement *element, guint n_dims)
 {
-  GString *text = g_string_new (ps_chart_name_tensor (tensor));
+  GString *text = g_string_new (ps_name_tensor (tensor));
 
   g_string_append_printf (text, " %s", ps_word_element (element, n_dims).str);
 
@@ -69,10 +69,4 @@ ps_chart_describe_candidate (const PsCandidate *candidate, guint n_dims)
                             ps_word_count (ps_candidate_get_term (candidate, term)).str);
 
   return text;
-}
-
-const char *
-ps_chart_name_tensor (PsTensorId tensor)
-{
-  return ps_name_tensor (tensor);
 }

@@ -18,5 +18,3 @@ void ps_chart_append_figure (GString *text, const char *label, const char *figur
 
 /* A partition's tooltip: its splits, then the estimate and its terms. */
 GString *ps_chart_describe_candidate (const PsCandidate *candidate, guint n_dims);
-
-const char *ps_chart_name_tensor (PsTensorId tensor);

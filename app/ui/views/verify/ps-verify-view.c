@@ -267,7 +267,7 @@ ps_verify_view_init (PsVerifyView *self)
   const char *labels[PS_N_TENSORS + 1] = { NULL };
 
   for (guint tensor = 0; tensor < PS_N_TENSORS; tensor++)
-    labels[tensor] = ps_chart_name_tensor (tensor);
+    labels[tensor] = ps_name_tensor (tensor);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   ps_drop_down_set_choices (self->tensor, labels);
