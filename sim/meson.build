@@ -6,6 +6,7 @@ subdir('verify')
 subdir('trace')
 subdir('flow')
 subdir('analysis')
+subdir('optimise')
 
 # Under a sanitizer, the tests spend much of their time in the reference's loops.
 if get_option('b_sanitize') != 'none'

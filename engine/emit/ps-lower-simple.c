@@ -2,7 +2,7 @@
  * lens on the value, so the next exchange pays for it. */
 
 #include "engine/emit/ps-lowering.h"
-#include "engine/layout/ps-lens.h"
+#include "engine/schedule/ps-view-step.h"
 
 typedef struct
 {
@@ -16,61 +16,18 @@ typedef struct
 typedef gboolean (*LowerFunc) (const Request *request, PsPlaced *value, GError **error);
 
 static gboolean
-lower_reshape (const Request *request, PsPlaced *value, GError **error)
+lower_view (const Request *request, PsPlaced *value, GError **error)
 {
+  const PsShape *operand = request->is_gradient ? &request->result->shape : &value->layout->tensor_shape;
+
+  value->is_transposed |= ps_view_step_reorders (request->step, operand);
   value->layout = ps_builder_keep_layout (
-      request->builder, ps_lens_new_reshaped (value->layout, &request->result->shape));
-  return TRUE;
-}
+      request->builder, ps_view_step_new_lens (request->step, request->builder->pass, value->layout, &request->result->shape));
 
-static gboolean
-lower_transpose (const Request *request, PsPlaced *value, GError **error)
-{
-  const PsShape *shape = &request->result->shape;
-  guint32 order[PS_MAX_DIMS] = { 0 };
-  guint32 furthest = 0;
-
-  for (guint d = 0; d < shape->n_dims; d++)
-    if (request->is_gradient)
-      order[request->step->order[d]] = d;
-    else
-      order[d] = request->step->order[d];
-
-  /* Axes of one element can go anywhere without changing the order in memory. */
-  for (guint d = 0; d < shape->n_dims; d++)
-    if (shape->field[d] > 1)
-      {
-        value->is_transposed |= order[d] < furthest;
-        furthest = order[d];
-      }
-
-  value->layout =
-      ps_builder_keep_layout (request->builder, ps_lens_new_transposed (value->layout, order));
-  return TRUE;
-}
-
-/* The gradient truncates what was padded, and pads what was truncated with zeros. */
-static gboolean
-lower_pad (const Request *request, PsPlaced *value, GError **error)
-{
-  const gint64 sign = request->is_gradient ? -1 : 1;
-  gint64 lower[PS_MAX_DIMS] = { 0 };
-  gint64 upper[PS_MAX_DIMS] = { 0 };
-
-  for (guint d = 0; d < request->step->n_dims; d++)
-    {
-      lower[d] = sign * request->step->pad.lower[d];
-      upper[d] = sign * request->step->pad.upper[d];
-    }
-
-  value->layout =
-      ps_builder_keep_layout (request->builder, ps_lens_new_padded (value->layout, lower, upper));
   if (ps_lens_has_fill (value->layout))
     {
       value->has_fill = TRUE;
-      value->fill = request->is_gradient
-                        ? 0
-                        : ps_recipe_pad_value (request->lowering->problem, request->result->dtype);
+      value->fill = request->is_gradient ? 0 : ps_recipe_pad_value (request->lowering->problem, request->result->dtype);
     }
 
   return TRUE;
@@ -105,8 +62,8 @@ gboolean
 ps_lower_simple_step (PsLowering *lowering, guint step, PsPlaced *value, GError **error)
 {
   static const LowerFunc funcs[PS_N_OPS] = {
-    [PS_OP_RESHAPE] = lower_reshape, [PS_OP_TRANSPOSE] = lower_transpose,
-    [PS_OP_PAD] = lower_pad,         [PS_OP_SCALE] = lower_scale,
+    [PS_OP_RESHAPE] = lower_view, [PS_OP_TRANSPOSE] = lower_view,
+    [PS_OP_PAD] = lower_view,         [PS_OP_SCALE] = lower_scale,
     [PS_OP_CAST] = lower_cast,       [PS_OP_REGROUP] = lower_regroup,
   };
   const Request request = {

@@ -50,24 +50,6 @@ add_source (PsLowering *lowering, PsTensorId tensor)
   return value;
 }
 
-/* The pool at `step` and those that are fused with it, in the pass's order. Returns how many. */
-static guint
-list_fused_pools (const PsLowering *lowering, guint step, const PsPool **pools)
-{
-  guint n_pools = 0;
-
-  pools[n_pools++] = lowering->pools[step];
-  if (lowering->pass->id == PS_PASS_BWD)
-    while (lowering->pools[step]->is_local)
-      pools[n_pools++] = lowering->pools[--step];
-  else
-    while (++step < lowering->recipe->n_steps && lowering->pools[step] != NULL
-           && lowering->pools[step]->is_local)
-      pools[n_pools++] = lowering->pools[step];
-
-  return n_pools;
-}
-
 static gboolean
 lower_steps (PsLowering *lowering, PsPlaced *value, GError **error)
 {
@@ -80,7 +62,9 @@ lower_steps (PsLowering *lowering, PsPlaced *value, GError **error)
       const PsPool *pools[PS_MAX_RECIPE_STEPS];
 
       lowering->builder.recipe_step = step;
-      n_taken = lowering->pools[step] != NULL ? list_fused_pools (lowering, step, pools) : 1;
+      n_taken = ps_recipe_count_fused (lowering->recipe->steps, n_steps, step, lowering->pass->id);
+      for (guint i = 0; i < n_taken; i++)
+        pools[i] = lowering->pools[is_forward ? step + i : step - i];
 
       if (!(lowering->pools[step] == NULL ? ps_lower_simple_step (lowering, step, value, error)
             : is_forward ? ps_lower_forward (lowering, pools, n_taken, value, error)

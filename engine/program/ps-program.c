@@ -1,4 +1,5 @@
 #include "engine/cost/ps-modelled-cost.h"
+#include "engine/layout/ps-grouping.h"
 #include "engine/program/ps-program-private.h"
 #include "engine/program/ps-vertex-state.h"
 
@@ -174,6 +175,16 @@ ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor, const 
 
   return piece == PS_NONE ? PS_NONE
                           : program->variables[program->tensors[tensor]].buffers.first + piece;
+}
+
+guint64
+ps_program_detect_group (const PsProgram *program, PsTensorId tensor)
+{
+  PsView view;
+
+  ps_view_init (&view, &program->values[tensor].shape);
+
+  return ps_grouping_detect_channels (program->layout->tensors[tensor], &view);
 }
 
 const PsVertex *

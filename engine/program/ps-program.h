@@ -167,6 +167,9 @@ guint32 ps_program_locate (const PsProgram *program, guint32 variable, const PsE
 guint32 ps_program_locate_in_tensor (const PsProgram *program, PsTensorId tensor,
                                      const PsElement *element, guint64 *offset);
 
+/* The channel group that PopLibs would detect in a tensor. */
+guint64 ps_program_detect_group (const PsProgram *program, PsTensorId tensor);
+
 /* The vertex of a step that writes an element of the step's result, with the offset in its `out`.
  * NULL if none does, as for an output whose window is all padding. */
 const PsVertex *ps_program_find_writer (const PsProgram *program, guint32 step,

@@ -290,6 +290,18 @@ ps_recipe_shape (const PsProblem *problem, PsShapedRecipe *shaped, guint *culpri
   return TRUE;
 }
 
+guint
+ps_recipe_count_fused (const PsRecipeStep *steps, guint n_steps, guint step, PsPassId pass)
+{
+  guint count = 1;
+
+  /* `local` joins a pool to the one before it. */
+  for (guint i = pass == PS_PASS_FWD ? step + 1 : step; i < n_steps && steps[i].op == PS_OP_POOL && steps[i].pool.local; i = pass == PS_PASS_FWD ? i + 1 : i - 1)
+    count++;
+
+  return count;
+}
+
 float
 ps_recipe_pad_value (const PsProblem *problem, PsDType dtype)
 {

@@ -33,6 +33,10 @@ void ps_pool_step_to_problem (const PsProblem *problem, const PsRecipeStep *step
 /* The one pool that a problem is when its recipe is left out, pins included. */
 PsRecipeStep ps_pool_step_from_problem (const PsProblem *problem);
 
+/* How many steps share an exchange with `step`, itself included, going on from it in the order in
+ * which a pass runs them. 1 for a step that is no pool. */
+guint ps_recipe_count_fused (const PsRecipeStep *steps, guint n_steps, guint step, PsPassId pass);
+
 /* What `pad` joins to an operand of that type: 0, or in a max problem what MaxPooling starts at. */
 float ps_recipe_pad_value (const PsProblem *problem, PsDType dtype);
 

@@ -9,4 +9,5 @@ engine_sources += files(
   'ps-routes.c',
   'ps-stage.c',
   'ps-tiling.c',
+  'ps-view-step.c',
 )

@@ -82,6 +82,27 @@ ps_stage_chain_get_spaces (const PsStageChain *chain, PsSearchSpace *spaces)
   g_free (make_spaces (chain, spaces));
 }
 
+PsLayout *
+ps_stage_chain_sketch_output (const PsStageChain *chain, const PsPartition *partition)
+{
+  const PsProblem *first = &chain->pools[0]->problem;
+  const PsPool *last = chain->pools[chain->n_pools - 1];
+  const PsDType dtype = ps_problem_run_dtype (first);
+  g_autofree PsStageView *views = g_new (PsStageView, chain->n_pools);
+  const PsStageView *view = &views[chain->n_pools - 1];
+  g_auto (PsGrid) slices = { 0 };
+
+  make_views (chain, partition->use_grouped_width ? ps_preferred_group (first->type, dtype) : ps_dtype_grain (dtype), views);
+  ps_tiling_init_slices (&slices, &view->params, partition);
+
+  PsLayout *layout = ps_layout_new_cells (chain->role == PS_ROLE_BWD ? &last->input_shape : &last->output_shape, &view->out, partition->chans_per_group, &slices);
+
+  for (guint32 cell = 0; cell < layout->n_cells; cell++)
+    layout->pieces[cell].tile = cell;
+
+  return layout;
+}
+
 PsTuning
 ps_stage_tuning (const PsSearchSpace *spaces, guint n_spaces, const PsTarget *target)
 {

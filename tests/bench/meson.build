@@ -16,6 +16,11 @@ benchmark(
   args: poolscope_cli, timeout: 600, verbose: true,
 )
 
+benchmark(
+  'optimiser', executable('bench-optimiser', 'bench-optimiser.c', dependencies: sim_dep),
+  args: files('../data/optimiser-layers.jsonl'), timeout: 600, verbose: true,
+)
+
 foreach kind : ['search', 'process', 'growth']
   benchmark(
     'planning-' + kind, find_program('planning.py'),

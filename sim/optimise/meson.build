@@ -1,0 +1,6 @@
+sim_sources += files(
+  'ps-advice.c',
+  'ps-contest.c',
+  'ps-faster.c',
+  'ps-optimise.c',
+)

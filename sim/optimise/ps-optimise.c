@@ -1,0 +1,402 @@
+/* The search, as a funnel. Strategies split pools again and again, and a floor from shapes alone
+ * keeps the best of each depth that the proof accepts. Closed forms estimate those, with their
+ * fusions and orientations. The best estimates are simulated, and the best of those polished by
+ * simulating other pins and options. It runs once for stock recipes and once for patched ones. */
+
+#include "engine/strategy/ps-estimate.h"
+#include "sim/optimise/ps-contest.h"
+
+#define MAX_DEPTH 5
+#define KEPT_OF_A_DEPTH 14
+#define SPLIT_AGAIN 6 /* of those */
+#define PROOFS_OF_A_DEPTH 200
+#define N_ESTIMATED 36
+#define N_ORIENTED 6
+#define N_SIMULATED 10
+#define N_POLISHED 2
+#define N_PINS 6          /* tried for each stage */
+#define PLANS_A_ROUND 20 /* allowed for simulating, and for each polish */
+
+typedef struct
+{
+  guint64 cycles;
+  PsDraft draft; /* without the pins that an estimate gave it */
+  PsRecipe pinned;
+} Entry;
+
+typedef struct
+{
+  PsContest *contest;
+  PsProposer proposer;
+  GHashTable *seen;
+  GPtrArray *entries; /* that proposals join */
+  PsProblem problem;  /* the layer, with whichever recipe is being judged */
+} Search;
+
+static int
+compare_entries (gconstpointer first, gconstpointer second)
+{
+  const Entry *a = *(const Entry *const *) first;
+  const Entry *b = *(const Entry *const *) second;
+
+  return (a->cycles > b->cycles) - (a->cycles < b->cycles);
+}
+
+static GPtrArray *
+entries_new (void)
+{
+  return g_ptr_array_new_with_free_func (g_free);
+}
+
+static void
+add_entry (GPtrArray *entries, guint64 cycles, const PsDraft *draft, const PsRecipe *pinned)
+{
+  Entry *entry = g_new (Entry, 1);
+
+  *entry = (Entry){ cycles, *draft, *pinned };
+  g_ptr_array_add (entries, entry);
+}
+
+static gboolean
+is_cancelled (const Search *search)
+{
+  return g_cancellable_is_cancelled (search->contest->cancellable);
+}
+
+static void
+count_proposal (const Search *search, guint strategies)
+{
+  ps_contest_count (search->contest, strategies, G_STRUCT_OFFSET (PsTried, n_proposed));
+}
+
+static void
+add_floor (const PsDraft *draft, gpointer user_data)
+{
+  Search *search = user_data;
+
+  if (!ps_draft_set_add (search->seen, draft))
+    return;
+
+  search->problem.recipe = draft->recipe;
+  count_proposal (search, draft->strategies);
+
+  const guint64 floor = ps_estimate_floor (&search->problem, search->proposer.phase, search->proposer.may_patch);
+
+  /* Where the gain starts only at a later split, the plain layer costs far more than its floor. */
+  if (floor < G_MAXUINT64 && (draft->strategies == 0 || floor < 2 * search->contest->result->baseline->cycles))
+    add_entry (search->entries, floor, draft, &draft->recipe);
+}
+
+/* Whether the plain layer keeps the sums of a half pool in float, as its recipes then must. */
+static gboolean
+accumulates_in_float (const PsPlan *plan)
+{
+  const PsProblem *layer = &plan->problem;
+  gboolean in_float = layer->options.float_partials;
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    in_float |= plan->passes[id].requested && plan->passes[id].method != PS_METHOD_POOLING;
+
+  return in_float && layer->type != PS_POOL_MAX && layer->dtype == PS_DTYPE_HALF;
+}
+
+/* Right recipes of every depth, by their floor. The seeds are among them at any cost. */
+static GPtrArray *
+find_structures (Search *search, guint *n_seeds)
+{
+  GPtrArray *structures = entries_new ();
+  GPtrArray *level = search->entries = entries_new ();
+
+  search->proposer.func = add_floor;
+  ps_strategy_propose_seeds (&search->proposer, accumulates_in_float (search->contest->result->baseline->plan));
+
+  for (guint depth = 0; level->len > 0 && !is_cancelled (search); depth++)
+    {
+      guint n_kept = 0;
+
+      search->entries = entries_new ();
+      g_ptr_array_sort (level, compare_entries);
+      for (guint i = 0; i < MIN (level->len, PROOFS_OF_A_DEPTH) && n_kept < KEPT_OF_A_DEPTH; i++)
+        {
+          Entry *entry = level->pdata[i];
+          const gboolean is_admitted = ps_contest_admits (search->contest, &entry->draft);
+
+          /* A seed that needs a patch may split into stock steps. */
+          if (depth < MAX_DEPTH && n_kept < SPLIT_AGAIN && (is_admitted || depth == 0))
+            for (PsStrategy strategy = 0; strategy <= PS_STRATEGY_CASCADE; strategy++)
+              ps_strategy_propose (strategy, &search->proposer, &entry->draft);
+          if (is_admitted)
+            {
+              entry->cycles *= depth > 0;
+              g_ptr_array_add (structures, g_steal_pointer (&level->pdata[i]));
+              n_kept++;
+            }
+        }
+
+      *n_seeds += depth == 0 ? n_kept : 0;
+      g_ptr_array_unref (level);
+      level = search->entries;
+    }
+
+  g_ptr_array_unref (level);
+  g_ptr_array_sort (structures, compare_entries);
+
+  return structures;
+}
+
+static void
+add_estimate (const PsDraft *draft, gpointer user_data)
+{
+  Search *search = user_data;
+  PsContest *contest = search->contest;
+  PsDraft judged = *draft;
+
+  if (is_cancelled (search) || !ps_draft_set_add (search->seen, draft))
+    return;
+
+  judged.strategies |= search->proposer.may_patch ? 1U << PS_STRATEGY_RETUNE : 0;
+  search->problem.recipe = draft->recipe;
+  count_proposal (search, judged.strategies);
+
+  const guint64 cycles = ps_estimate_recipe (&search->problem, search->proposer.phase,
+                                             search->proposer.may_patch ? &contest->retuning : NULL);
+
+  if (cycles < G_MAXUINT64)
+    add_entry (search->entries, cycles, &judged, &search->problem.recipe);
+}
+
+/* The structures, fused and turned, by their estimate. */
+static GPtrArray *
+estimate_structures (Search *search, const GPtrArray *structures)
+{
+  GPtrArray *estimates = search->entries = entries_new ();
+  guint64 best = G_MAXUINT64;
+
+  g_hash_table_remove_all (search->seen);
+  search->proposer.func = add_estimate;
+
+  for (guint i = 0; i < MIN (structures->len, N_ESTIMATED); i++)
+    {
+      const Entry *structure = structures->pdata[i];
+      const guint n_before = estimates->len;
+
+      if (structure->cycles >= best)
+        break;
+
+      ps_strategy_propose (PS_STRATEGY_FUSE, &search->proposer, &structure->draft);
+      if (search->problem.type != PS_POOL_MAX || search->proposer.phase == PS_PHASE_FWD || estimates->len == n_before)
+        add_estimate (&structure->draft, search);
+      for (guint j = n_before; j < estimates->len; j++)
+        best = MIN (best, ((const Entry *) estimates->pdata[j])->cycles);
+    }
+
+  /* Twice, so that two pools can turn. */
+  for (guint round = 0; round < 2; round++)
+    {
+      g_ptr_array_sort (estimates, compare_entries);
+      for (guint i = 0, n = MIN (estimates->len, N_ORIENTED >> round); i < n; i++)
+        ps_strategy_propose (PS_STRATEGY_ORIENT, &search->proposer, &((const Entry *) estimates->pdata[i])->draft);
+    }
+
+  g_ptr_array_sort (estimates, compare_entries);
+
+  return estimates;
+}
+
+/* A draft as it gets better. */
+typedef struct
+{
+  Search *search;
+  guint64 cycles;
+  PsDraft draft;
+  PsTiming *timing;
+} Polish;
+
+static void
+keep_if_faster (const PsDraft *draft, gpointer user_data)
+{
+  Polish *polish = user_data;
+  PsContest *contest = polish->search->contest;
+  guint64 cycles = 0;
+
+  if (ps_contest_is_over (contest) || !ps_contest_admits (contest, draft))
+    return;
+
+  g_autoptr (PsTiming) timing = ps_contest_enter (contest, draft, &cycles);
+
+  if (timing != NULL)
+    count_proposal (polish->search, draft->strategies);
+  if (timing != NULL && cycles < polish->cycles)
+    {
+      g_clear_pointer (&polish->timing, ps_timing_unref);
+      *polish = (Polish){ polish->search, cycles, *draft, g_steal_pointer (&timing) };
+    }
+}
+
+static void
+polish_draft (Search *search, const Entry *entry)
+{
+  PsContest *contest = search->contest;
+  PsProposer proposer = search->proposer;
+  Polish polish = { search, entry->cycles, entry->draft };
+  PsDraft before = entry->draft;
+  g_autoptr (PsPlan) plan = NULL;
+
+  proposer.func = keep_if_faster;
+  proposer.user_data = &polish;
+  search->problem.recipe = entry->draft.recipe;
+  if (proposer.may_patch)
+    plan = ps_plan_new (&search->problem, proposer.phase, contest->cancellable, NULL);
+
+  ps_contest_allow (contest, PLANS_A_ROUND);
+  ps_strategy_propose (PS_STRATEGY_OPTIONS, &proposer, &before);
+
+  for (PsPassId id = 0; plan != NULL && id < PS_N_PASSES; id++)
+    for (guint stage = 0; plan->passes[id].requested && stage < plan->passes[id].n_stages; stage++)
+      {
+        /* A stage's views depend on the pins before it. */
+        g_autoptr (PsPlan) current = ps_plan_ref (polish.timing != NULL ? polish.timing->plan : plan);
+
+        before = polish.draft;
+        ps_contest_allow (contest, N_PINS);
+        ps_retuning_propose (&contest->retuning, &proposer, &before, &current->passes[id], stage, N_PINS);
+      }
+
+  g_clear_pointer (&polish.timing, ps_timing_unref);
+}
+
+static void
+run_round (PsContest *contest, gboolean may_patch)
+{
+  g_autoptr (GHashTable) seen = ps_draft_set_new ();
+  Search search = { contest, { contest->layer, contest->options->phase, may_patch, .user_data = &search }, seen, .problem = *contest->layer };
+  guint n_seeds = 0;
+  g_autoptr (GPtrArray) structures = find_structures (&search, &n_seeds);
+  g_autoptr (GPtrArray) estimates = estimate_structures (&search, structures);
+  g_autoptr (GPtrArray) simulated = entries_new ();
+
+  ps_contest_allow (contest, PLANS_A_ROUND);
+  for (guint i = 0; i < estimates->len && simulated->len < N_SIMULATED && !ps_contest_is_over (contest); i++)
+    {
+      const Entry *estimate = estimates->pdata[i];
+      const PsDraft draft = { estimate->draft.strategies, estimate->pinned };
+      guint64 cycles = 0;
+      g_autoptr (PsTiming) timing = ps_contest_admits (contest, &draft) ? ps_contest_enter (contest, &draft, &cycles) : NULL;
+
+      if (timing != NULL)
+        add_entry (simulated, cycles, &draft, &draft.recipe);
+    }
+
+  g_ptr_array_sort (simulated, compare_entries);
+  for (guint i = 0; i < MIN (simulated->len, N_POLISHED); i++)
+    polish_draft (&search, simulated->pdata[i]);
+
+  /* An option alone is the cheapest change for a user, so it is tried whatever else is faster. */
+  for (guint i = 0; !may_patch && i < n_seeds; i++)
+    polish_draft (&search, structures->pdata[i]);
+}
+
+/* Of equally fast ones, that which asks least of the user. */
+static int
+compare_finishers (gconstpointer first, gconstpointer second)
+{
+  const PsFaster *a = *(const PsFaster *const *) first;
+  const PsFaster *b = *(const PsFaster *const *) second;
+
+  if (a->cycles != b->cycles)
+    return a->cycles < b->cycles ? -1 : 1;
+  if (a->needs != b->needs)
+    return a->needs < b->needs ? -1 : 1;
+
+  return (int) a->problem.recipe.n_steps - (int) b->problem.recipe.n_steps;
+}
+
+/* A candidate is not worth listing if it asks more of the user than one that is as fast. */
+static void
+list_candidates (PsOptimisation *result, GPtrArray *finishers, guint n_top)
+{
+  const double limit = (double) result->baseline->cycles * (1 - PS_MIN_GAIN);
+  PsNeeds least = PS_NEEDS_PATCH;
+
+  g_ptr_array_sort (finishers, compare_finishers);
+  for (guint i = 0; i < finishers->len; i++)
+    {
+      const PsFaster *faster = finishers->pdata[i];
+
+      if ((double) faster->cycles > limit || faster->needs > least)
+        continue;
+
+      if (result->candidates->len == n_top && n_top > 1 && least == PS_NEEDS_PATCH && faster->needs < least)
+        g_array_set_size (result->candidates, n_top - 1);
+      if (result->candidates->len < n_top)
+        g_array_append_vals (result->candidates, faster, 1);
+      least = faster->needs;
+    }
+}
+
+PsOptimisation *
+ps_optimise (const PsProblem *problem, const PsOptimiseOptions *options, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsOptimisation) result = g_atomic_rc_box_new0 (PsOptimisation);
+  g_auto (PsContest) contest = { 0 };
+  PsProblem layer = *problem;
+
+  layer.recipe.n_steps = 0;
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    layer.pins[role] = (PsPin){ FALSE };
+
+  result->needs = options->needs;
+  result->candidates = g_array_new (FALSE, FALSE, sizeof (PsFaster));
+  result->baseline = ps_timing_new_for_problem (&layer, options->phase, cancellable, error);
+  if (result->baseline == NULL)
+    return NULL;
+
+  ps_faster_init (&result->plain, result->baseline, result->baseline);
+  ps_contest_init (&contest, result, options, cancellable);
+  run_round (&contest, FALSE);
+  if (options->needs == PS_NEEDS_PATCH)
+    run_round (&contest, TRUE);
+
+  list_candidates (result, contest.finishers, options->n_top > 0 ? options->n_top : PS_DEFAULT_N_FASTER);
+  result->advice = options->wants_advice ? ps_advice_new (result->baseline, cancellable) : g_array_new (FALSE, FALSE, sizeof (PsAdvice));
+
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&result);
+}
+
+PsOptimisation *
+ps_optimisation_ref (const PsOptimisation *optimisation)
+{
+  return g_atomic_rc_box_acquire ((PsOptimisation *) optimisation);
+}
+
+static void
+optimisation_clear (gpointer data)
+{
+  PsOptimisation *optimisation = data;
+
+  g_clear_pointer (&optimisation->baseline, ps_timing_unref);
+  g_clear_pointer (&optimisation->candidates, g_array_unref);
+  g_clear_pointer (&optimisation->advice, g_array_unref);
+}
+
+void
+ps_optimisation_unref (PsOptimisation *optimisation)
+{
+  g_atomic_rc_box_release_full (optimisation, optimisation_clear);
+}
+
+const PsFaster *
+ps_optimisation_get_best (const PsOptimisation *optimisation, PsNeeds needs)
+{
+  for (guint i = 0; i < optimisation->candidates->len; i++)
+    if (g_array_index (optimisation->candidates, PsFaster, i).needs <= needs)
+      return &g_array_index (optimisation->candidates, PsFaster, i);
+
+  return NULL;
+}
+
+double
+ps_optimisation_get_speedup (const PsOptimisation *optimisation, const PsFaster *faster)
+{
+  return (double) optimisation->baseline->cycles / (double) faster->cycles;
+}
