@@ -18,16 +18,20 @@ typedef gboolean (*LowerFunc) (const Request *request, PsPlaced *value, GError *
 static gboolean
 lower_view (const Request *request, PsPlaced *value, GError **error)
 {
-  const PsShape *operand = request->is_gradient ? &request->result->shape : &value->layout->tensor_shape;
+  const PsShape *operand =
+      request->is_gradient ? &request->result->shape : &value->layout->tensor_shape;
 
   value->is_transposed |= ps_view_step_reorders (request->step, operand);
   value->layout = ps_builder_keep_layout (
-      request->builder, ps_view_step_new_lens (request->step, request->builder->pass, value->layout, &request->result->shape));
+      request->builder, ps_view_step_new_lens (request->step, request->builder->pass, value->layout,
+                                               &request->result->shape));
 
   if (ps_lens_has_fill (value->layout))
     {
       value->has_fill = TRUE;
-      value->fill = request->is_gradient ? 0 : ps_recipe_pad_value (request->lowering->problem, request->result->dtype);
+      value->fill = request->is_gradient
+                        ? 0
+                        : ps_recipe_pad_value (request->lowering->problem, request->result->dtype);
     }
 
   return TRUE;
@@ -62,9 +66,8 @@ gboolean
 ps_lower_simple_step (PsLowering *lowering, guint step, PsPlaced *value, GError **error)
 {
   static const LowerFunc funcs[PS_N_OPS] = {
-    [PS_OP_RESHAPE] = lower_view, [PS_OP_TRANSPOSE] = lower_view,
-    [PS_OP_PAD] = lower_view,         [PS_OP_SCALE] = lower_scale,
-    [PS_OP_CAST] = lower_cast,       [PS_OP_REGROUP] = lower_regroup,
+    [PS_OP_RESHAPE] = lower_view, [PS_OP_TRANSPOSE] = lower_view, [PS_OP_PAD] = lower_view,
+    [PS_OP_SCALE] = lower_scale,  [PS_OP_CAST] = lower_cast,      [PS_OP_REGROUP] = lower_regroup,
   };
   const Request request = {
     .lowering = lowering,

@@ -296,7 +296,9 @@ ps_recipe_count_fused (const PsRecipeStep *steps, guint n_steps, guint step, PsP
   guint count = 1;
 
   /* `local` joins a pool to the one before it. */
-  for (guint i = pass == PS_PASS_FWD ? step + 1 : step; i < n_steps && steps[i].op == PS_OP_POOL && steps[i].pool.local; i = pass == PS_PASS_FWD ? i + 1 : i - 1)
+  for (guint i = pass == PS_PASS_FWD ? step + 1 : step;
+       i < n_steps && steps[i].op == PS_OP_POOL && steps[i].pool.local;
+       i = pass == PS_PASS_FWD ? i + 1 : i - 1)
     count++;
 
   return count;

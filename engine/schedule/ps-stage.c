@@ -92,10 +92,15 @@ ps_stage_chain_sketch_output (const PsStageChain *chain, const PsPartition *part
   const PsStageView *view = &views[chain->n_pools - 1];
   g_auto (PsGrid) slices = { 0 };
 
-  make_views (chain, partition->use_grouped_width ? ps_preferred_group (first->type, dtype) : ps_dtype_grain (dtype), views);
+  make_views (chain,
+              partition->use_grouped_width ? ps_preferred_group (first->type, dtype)
+                                           : ps_dtype_grain (dtype),
+              views);
   ps_tiling_init_slices (&slices, &view->params, partition);
 
-  PsLayout *layout = ps_layout_new_cells (chain->role == PS_ROLE_BWD ? &last->input_shape : &last->output_shape, &view->out, partition->chans_per_group, &slices);
+  PsLayout *layout =
+      ps_layout_new_cells (chain->role == PS_ROLE_BWD ? &last->input_shape : &last->output_shape,
+                           &view->out, partition->chans_per_group, &slices);
 
   for (guint32 cell = 0; cell < layout->n_cells; cell++)
     layout->pieces[cell].tile = cell;

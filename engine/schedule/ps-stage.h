@@ -26,7 +26,8 @@ typedef struct
 /* Fills one of `spaces` for each pool: all that a search needs, and much cheaper than a plan. */
 void ps_stage_chain_get_spaces (const PsStageChain *chain, PsSearchSpace *spaces);
 
-/* The layout that a partition would leave the last stage's output in, if slices took tiles in order. */
+/* The layout that a partition would leave the last stage's output in, if slices took tiles in
+ * order. */
 PsLayout *ps_stage_chain_sketch_output (const PsStageChain *chain, const PsPartition *partition);
 
 /* An array of PsTiledStage. On failure, `culprit` is the recipe step that the error is about. */

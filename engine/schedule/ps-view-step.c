@@ -1,7 +1,8 @@
 #include "engine/schedule/ps-view-step.h"
 
 PsLayout *
-ps_view_step_new_lens (const PsRecipeStep *step, PsPassId pass, const PsLayout *base, const PsShape *result)
+ps_view_step_new_lens (const PsRecipeStep *step, PsPassId pass, const PsLayout *base,
+                       const PsShape *result)
 {
   const gboolean undoes = pass == PS_PASS_BWD;
   guint32 order[PS_MAX_DIMS] = { 0 };

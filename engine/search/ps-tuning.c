@@ -47,19 +47,26 @@ count_taps (const PsConvDim *dim)
   return MIN (dim->input.size, ps_ceil_div (dim->kernel.size, dim->input.dilation));
 }
 
-static void
+static inline void
 add_rows (PsWorkerLoad *load, const PsConvDim *dim, guint64 n_rows, guint64 length)
 {
   const guint64 dilation = dim->input.dilation;
-  const guint64 n_entries = MIN (ps_ceil_div (dim->kernel.size * MIN (length, dilation), dilation),
-                                 (dim->input.size - 1) * dilation + length * dim->output.stride);
-  const guint64 n_taps =
-      MIN (ps_ceil_div (dim->kernel.size * length, dilation), dim->input.size * length);
+  guint64 n_entries = dim->kernel.size;
+  guint64 n_taps = n_entries * length;
 
-  n_rows *= length > 0;
+  if (n_rows == 0 || length == 0)
+    return;
+
+  if (dilation > 1)
+    {
+      n_entries = ps_ceil_div (n_entries * MIN (length, dilation), dilation);
+      n_taps = ps_ceil_div (n_taps, dilation);
+    }
+
   load->n_rows += n_rows;
-  load->n_entries += n_rows * n_entries;
-  load->n_taps += n_rows * n_taps;
+  load->n_entries +=
+      n_rows * MIN (n_entries, (dim->input.size - 1) * dilation + length * dim->output.stride);
+  load->n_taps += n_rows * MIN (n_taps, dim->input.size * length);
 }
 
 /* A vertex in the middle of the field, with `shares` of a stage's output. */

@@ -5,6 +5,7 @@ engine_sources += files(
   'ps-fuse.c',
   'ps-options.c',
   'ps-orient.c',
+  'ps-pad-apart.c',
   'ps-retune.c',
   'ps-separate.c',
   'ps-site.c',

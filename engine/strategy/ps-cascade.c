@@ -27,7 +27,8 @@ list_overlaps (const PsSite *site, guint d, PsAxisSplit *splits)
 
   /* Two halves, with no gap to fold. */
   if (axis->stride == 1 && site->output->field[d] > 1)
-    splits[n_splits++] = (PsAxisSplit){ axis->kernel / 2 + 1, 1, axis->kernel - axis->kernel / 2, 1 };
+    splits[n_splits++] =
+        (PsAxisSplit){ axis->kernel / 2 + 1, 1, axis->kernel - axis->kernel / 2, 1 };
 
   return n_splits;
 }

@@ -23,26 +23,32 @@ static double
 cost_exchange (const PsTarget *target, const PsValue *value)
 {
   return target->model.values[PS_CONSTANT_SYNC_CYCLES]
-         + count_vectors (value) * PS_GRAIN_BYTES / PS_EXCHANGE_BYTES_PER_CYCLE / ps_target_count_tiles (target);
+         + count_vectors (value) * PS_GRAIN_BYTES / PS_EXCHANGE_BYTES_PER_CYCLE
+               / ps_target_count_tiles (target);
 }
 
 static double
 cost_elementwise (const PsTarget *target, const PsValue *value)
 {
-  return PS_N_WORKERS * ELEMENTWISE_CYCLES + 2 * count_vectors (value) / ps_target_count_tiles (target);
+  return PS_N_WORKERS * ELEMENTWISE_CYCLES
+         + 2 * count_vectors (value) / ps_target_count_tiles (target);
 }
 
 /* One worker walks all the kernel positions of an output, however few outputs there are. */
 static double
-floor_of_stage (const PsTarget *target, const PsValue *written, double n_positions, double tap_cycles)
+floor_of_stage (const PsTarget *target, const PsValue *written, double n_positions,
+                double tap_cycles)
 {
-  const double n_vectors = ceil (count_vectors (written) / (PS_N_WORKERS * ps_target_count_tiles (target)));
+  const double n_vectors =
+      ceil (count_vectors (written) / (PS_N_WORKERS * ps_target_count_tiles (target)));
 
-  return PS_N_WORKERS * (VERTEX_CYCLES + n_vectors + n_positions * (ENTRY_CYCLES + tap_cycles * n_vectors));
+  return PS_N_WORKERS
+         * (VERTEX_CYCLES + n_vectors + n_positions * (ENTRY_CYCLES + tap_cycles * n_vectors));
 }
 
 static double
-floor_of_pool (const PsProblem *problem, const PsRecipeStep *step, const PsValue *operand, PsPassId pass)
+floor_of_pool (const PsProblem *problem, const PsRecipeStep *step, const PsValue *operand,
+               PsPassId pass)
 {
   double n_positions = 1;
 
@@ -84,7 +90,8 @@ ps_estimate_floor (const PsProblem *problem, PsPhase phase, gboolean fused)
       if (recipe.steps[i].op == PS_OP_POOL)
         {
           const guint before = pass == PS_PASS_FWD ? i - 1 : i + 1;
-          const guint n_exchanges = pass == PS_PASS_BWD && problem->type == PS_POOL_MAX && !fused ? 2 : 1;
+          const guint n_exchanges =
+              pass == PS_PASS_BWD && problem->type == PS_POOL_MAX && !fused ? 2 : 1;
 
           cycles += floor_of_pool (problem, &recipe.steps[i], &recipe.values[i], pass);
           if (!fused || before >= recipe.n_steps || recipe.steps[before].op != PS_OP_POOL)
@@ -131,7 +138,8 @@ choose_partition (Sketch *self, const PsStageChain *chain, PsTuning *tuning, PsT
 
   if (self->retuning != NULL)
     {
-      tuning->min_group = ps_retuning_get_min_group (self->retuning, &self->problem->recipe, step, self->pass);
+      tuning->min_group =
+          ps_retuning_get_min_group (self->retuning, &self->problem->recipe, step, self->pass);
       if (ps_tuning_search (tuning, chosen, 1) == 0)
         return FALSE;
       ps_retuning_pin (&self->problem->recipe, step, chain->role, &chosen->partition);
@@ -141,7 +149,8 @@ choose_partition (Sketch *self, const PsStageChain *chain, PsTuning *tuning, PsT
   if (!ps_search_choose (tuning->spaces, NULL, &choice, NULL, NULL))
     return FALSE;
 
-  *chosen = (PsTuned){ choice.chosen.partition, ps_tuning_estimate (tuning, &choice.chosen.partition) };
+  *chosen =
+      (PsTuned){ choice.chosen.partition, ps_tuning_estimate (tuning, &choice.chosen.partition) };
   return TRUE;
 }
 
@@ -163,18 +172,22 @@ add_stages (Sketch *self, const PsPool *const *pools, guint n_pools)
       if (ps_decide_whole_field (pools[i], self->pass, &route))
         {
           self->cycles += 2 * cost_exchange (target, read) + cost_elementwise (target, read);
-          move_to_linear (self, &self->recipe.values[first->recipe_step + 1 - self->pass], read->shape.channels);
+          move_to_linear (self, &self->recipe.values[first->recipe_step + 1 - self->pass],
+                          read->shape.channels);
           return n_pools == 1;
         }
     }
 
-  if (self->pass == PS_PASS_BWD && first->problem.type == PS_POOL_MAX && !first->has_direct_gradient)
+  if (self->pass == PS_PASS_BWD && first->problem.type == PS_POOL_MAX
+      && !first->has_direct_gradient)
     {
       self->cycles += cost_exchange (target, read);
       self->layout = self->forward[first->recipe_step + 1];
     }
 
-  const PsStageChain chain = { pools, n_pools, self->pass == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD, self->layout };
+  const PsStageChain chain = { pools, n_pools,
+                               self->pass == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD,
+                               self->layout };
   g_autofree PsSearchSpace *spaces = g_new (PsSearchSpace, n_pools);
   PsTuning tuning = ps_stage_tuning (spaces, n_pools, target);
   PsTuned chosen;
@@ -198,7 +211,8 @@ add_simple_step (Sketch *self, guint index)
   if (ps_op_is_view (step->op))
     {
       move_to (self, ps_view_step_new_lens (step, self->pass, self->layout, &result->shape));
-      self->needs_copy |= ps_lens_has_fill (self->layout) || ps_view_step_reorders (step, &self->recipe.values[index].shape);
+      self->needs_copy |= ps_lens_has_fill (self->layout)
+                          || ps_view_step_reorders (step, &self->recipe.values[index].shape);
     }
   else if (step->op != PS_OP_REGROUP)
     self->cycles += cost_elementwise (&self->problem->target, result);
@@ -240,7 +254,8 @@ add_pass (Sketch *self, PsPassId pass)
     }
 
   if (self->needs_copy)
-    self->cycles += cost_exchange (&self->problem->target, &self->recipe.values[pass == PS_PASS_FWD ? n_steps : 0]);
+    self->cycles += cost_exchange (&self->problem->target,
+                                   &self->recipe.values[pass == PS_PASS_FWD ? n_steps : 0]);
 
   return TRUE;
 }
@@ -253,7 +268,8 @@ ps_estimate_recipe (PsProblem *problem, PsPhase phase, const PsRetuning *retunin
   if (!ps_recipe_shape (problem, &self.recipe, NULL, NULL))
     return G_MAXUINT64;
 
-  g_autoptr (GPtrArray) layouts = self.layouts = g_ptr_array_new_with_free_func ((GDestroyNotify) ps_layout_free);
+  g_autoptr (GPtrArray) layouts = self.layouts =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) ps_layout_free);
   g_autofree PsPool *pools = self.pools = g_new (PsPool, self.recipe.n_steps);
 
   for (guint i = 0; i < self.recipe.n_steps; i++)
@@ -265,5 +281,6 @@ ps_estimate_recipe (PsProblem *problem, PsPhase phase, const PsRetuning *retunin
   if (!has_pass (phase, PS_PASS_FWD))
     self.cycles = 0;
 
-  return !has_pass (phase, PS_PASS_BWD) || add_pass (&self, PS_PASS_BWD) ? to_cycles (self.cycles) : G_MAXUINT64;
+  return !has_pass (phase, PS_PASS_BWD) || add_pass (&self, PS_PASS_BWD) ? to_cycles (self.cycles)
+                                                                         : G_MAXUINT64;
 }

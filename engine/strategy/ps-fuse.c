@@ -6,7 +6,8 @@
 static gboolean
 follows_a_pool (const PsRecipe *recipe, guint index)
 {
-  return index > 0 && recipe->steps[index].op == PS_OP_POOL && recipe->steps[index - 1].op == PS_OP_POOL;
+  return index > 0 && recipe->steps[index].op == PS_OP_POOL
+         && recipe->steps[index - 1].op == PS_OP_POOL;
 }
 
 /* Proposes every pool fused with the one before it, but for the site's. */
@@ -29,9 +30,11 @@ ps_propose_fuse (const PsSite *site)
       for (guint i = recipe->n_steps; i-- > 0;)
         if (recipe->steps[i].op == PS_OP_POOL)
           {
-            const gboolean is_last = i + 1 == recipe->n_steps || !follows_a_pool (recipe, i + 1) || !recipe->steps[i + 1].pool.local;
+            const gboolean is_last = i + 1 == recipe->n_steps || !follows_a_pool (recipe, i + 1)
+                                     || !recipe->steps[i + 1].pool.local;
 
-            recipe->steps[i].pool.local = round == 0 && i != site->index && follows_a_pool (recipe, i);
+            recipe->steps[i].pool.local =
+                round == 0 && i != site->index && follows_a_pool (recipe, i);
             recipe->steps[i].pool.direct_gradient = has_gradient && is_last;
           }
 

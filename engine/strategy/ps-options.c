@@ -8,7 +8,9 @@ propose_setting (const PsSite *site, PsOption option, gboolean inherited, gboole
 {
   PsRecipeStep step = *site->step;
 
-  step.pool.options[option] = value == inherited ? PS_SETTING_INHERITED : value ? PS_SETTING_ON : PS_SETTING_OFF;
+  step.pool.options[option] = value == inherited ? PS_SETTING_INHERITED
+                              : value            ? PS_SETTING_ON
+                                                 : PS_SETTING_OFF;
   ps_site_replace (site, &step, 1);
 }
 
@@ -18,7 +20,8 @@ ps_propose_options (const PsSite *site)
   const PsOptions *inherited = &site->proposer->layer->options;
   PsProblem pool;
 
-  ps_pool_step_to_problem (site->proposer->layer, site->step, &site->shaped->values[site->index], &pool);
+  ps_pool_step_to_problem (site->proposer->layer, site->step, &site->shaped->values[site->index],
+                           &pool);
 
   propose_setting (site, PS_OPTION_INTROSPECTIVE_MAPPING, inherited->introspective_mapping,
                    !pool.options.introspective_mapping);

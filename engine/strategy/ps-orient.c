@@ -6,7 +6,8 @@
 static gboolean
 is_local (const PsRecipe *recipe, guint index)
 {
-  return index < recipe->n_steps && recipe->steps[index].op == PS_OP_POOL && recipe->steps[index].pool.local;
+  return index < recipe->n_steps && recipe->steps[index].op == PS_OP_POOL
+         && recipe->steps[index].pool.local;
 }
 
 static void

@@ -14,11 +14,12 @@ typedef struct
 } PsRetuning;
 
 /* For the chain of stages that ends with `step`'s. */
-guint64 ps_retuning_get_min_group (const PsRetuning *retuning, const PsRecipe *recipe, guint step, PsPassId pass);
+guint64 ps_retuning_get_min_group (const PsRetuning *retuning, const PsRecipe *recipe, guint step,
+                                   PsPassId pass);
 
 void ps_retuning_pin (PsRecipe *recipe, guint step, PsRole role, const PsPartition *partition);
 
 /* Proposes the draft with other pins for one stage of its plan, and those fused before it. Does
  * nothing for a stage that does not end such a chain. */
-void ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer, const PsDraft *draft,
-                          const PsPass *pass, guint stage, guint n_proposals);
+void ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer,
+                          const PsDraft *draft, const PsPass *pass, guint stage, guint n_proposals);

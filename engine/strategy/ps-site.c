@@ -72,8 +72,9 @@ split_axis (const PsSite *site, guint d, const PsAxisSplit *split, PsWindowAxis 
   /* A stride drops a shorter rest by itself. One output is clean with the stride of its window. */
   *first = (PsWindowAxis){ split->kernel, split->stride, 1, (gint32) lower,
                            upper < 0 && -upper < step ? 0 : (gint32) upper };
-  *second = (PsWindowAxis){ split->taps, n_outputs > 1 || split->gap > 1 ? (guint32) stride : split->taps,
-                            split->gap, (gint32) begin, (gint32) (n_read - end) };
+  *second =
+      (PsWindowAxis){ split->taps, n_outputs > 1 || split->gap > 1 ? (guint32) stride : split->taps,
+                      split->gap, (gint32) begin, (gint32) (n_read - end) };
 
   return begin < end;
 }
@@ -114,8 +115,10 @@ propose_pair (const Splitter *self)
   if (!has_window (&steps[0]) || !has_window (&steps[1]))
     return;
 
-  if (!site->proposer->may_patch && (ps_recipe_step_get_patches (&steps[1]) & PS_PATCH_DILATION) != 0)
-    n_second = ps_recipe_step_shape (site->proposer->layer, steps, &site->shaped->values[site->index], &between, NULL)
+  if (!site->proposer->may_patch
+      && (ps_recipe_step_get_patches (&steps[1]) & PS_PATCH_DILATION) != 0)
+    n_second = ps_recipe_step_shape (site->proposer->layer, steps,
+                                     &site->shaped->values[site->index], &between, NULL)
                    ? ps_fold_dilation (&self->pools[1], &between.shape, steps + 1)
                    : 0;
 
@@ -175,7 +178,8 @@ keep_nearest (guint32 divisor, double near, guint32 *divisors, guint n_found, gu
 {
   guint place = n_found;
 
-  for (; place > 0 && fabs (log (divisors[place - 1] / near)) > fabs (log (divisor / near)); place--)
+  for (; place > 0 && fabs (log (divisors[place - 1] / near)) > fabs (log (divisor / near));
+       place--)
     if (place < n_most)
       divisors[place] = divisors[place - 1];
   if (place < n_most)

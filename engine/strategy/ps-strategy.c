@@ -25,7 +25,8 @@ ps_strategy_propose (PsStrategy strategy, const PsProposer *proposer, const PsDr
   PsShapedRecipe shaped;
 
   problem.recipe = draft->recipe;
-  if (strategies[strategy].propose == NULL || (strategies[strategy].needs_patch && !proposer->may_patch)
+  if (strategies[strategy].propose == NULL
+      || (strategies[strategy].needs_patch && !proposer->may_patch)
       || !ps_recipe_shape (&problem, &shaped, NULL, NULL))
     return;
 
@@ -55,13 +56,14 @@ spell_out_padding (const PsProblem *layer, PsRecipeStep *steps)
 
       /* Truncating, and then padding what ceil_mode adds, takes two steps as well. */
       pad.pad.lower[d] = counts ? (gint32) MAX (axis->pad_lower, 0) : 0;
-      pad.pad.upper[d] = (counts && axis->pad_upper > 0) || (input->trunc_upper > 0 && input->pad_upper > 0)
-                             ? (gint32) axis->pad_upper
-                             : 0;
-      pool.pool.axes[d] =
-          (PsWindowAxis){ (guint32) axis->kernel, (guint32) axis->stride,
-                          axis->kernel > 1 ? (guint32) axis->dilation : 1,
-                          (gint32) axis->pad_lower - pad.pad.lower[d], (gint32) upper - pad.pad.upper[d] };
+      pad.pad.upper[d] =
+          (counts && axis->pad_upper > 0) || (input->trunc_upper > 0 && input->pad_upper > 0)
+              ? (gint32) axis->pad_upper
+              : 0;
+      pool.pool.axes[d] = (PsWindowAxis){ (guint32) axis->kernel, (guint32) axis->stride,
+                                          axis->kernel > 1 ? (guint32) axis->dilation : 1,
+                                          (gint32) axis->pad_lower - pad.pad.lower[d],
+                                          (gint32) upper - pad.pad.upper[d] };
       if (n_steps == 0 && (pad.pad.lower[d] != 0 || pad.pad.upper[d] != 0))
         n_steps = 1;
     }
@@ -77,8 +79,8 @@ spell_out_padding (const PsProblem *layer, PsRecipeStep *steps)
 }
 
 static void
-propose_seed (const PsProposer *proposer, gboolean in_float, const PsRecipeStep *steps, guint n_steps,
-              guint used)
+propose_seed (const PsProposer *proposer, gboolean in_float, const PsRecipeStep *steps,
+              guint n_steps, guint used)
 {
   PsDraft draft = { used };
   PsRecipe *recipe = &draft.recipe;
@@ -88,7 +90,8 @@ propose_seed (const PsProposer *proposer, gboolean in_float, const PsRecipeStep 
   for (guint i = 0; i < n_steps; i++)
     recipe->steps[recipe->n_steps++] = steps[i];
   if (in_float)
-    recipe->steps[recipe->n_steps++] = (PsRecipeStep){ PS_OP_CAST, .dtype = proposer->layer->dtype };
+    recipe->steps[recipe->n_steps++] =
+        (PsRecipeStep){ PS_OP_CAST, .dtype = proposer->layer->dtype };
 
   proposer->func (&draft, proposer->user_data);
 }
@@ -108,7 +111,8 @@ ps_strategy_propose_seeds (const PsProposer *proposer, gboolean in_float)
     {
       PsRecipeStep whole = ps_pool_step_from_problem (layer);
 
-      whole.pool.options[PS_OPTION_OPTIMIZE_FOR_SPEED] = pool.pool.options[PS_OPTION_OPTIMIZE_FOR_SPEED];
+      whole.pool.options[PS_OPTION_OPTIMIZE_FOR_SPEED] =
+          pool.pool.options[PS_OPTION_OPTIMIZE_FOR_SPEED];
       propose_seed (proposer, in_float, &whole, 1, 0);
     }
 
@@ -118,7 +122,8 @@ ps_strategy_propose_seeds (const PsProposer *proposer, gboolean in_float)
       const guint n_folded = ps_fold_dilation (&pool, &operand.shape, steps + n_before);
 
       if (n_folded > 0)
-        propose_seed (proposer, in_float, steps, n_before + n_folded, 1U << PS_STRATEGY_STRIDED_TAPS);
+        propose_seed (proposer, in_float, steps, n_before + n_folded,
+                      1U << PS_STRATEGY_STRIDED_TAPS);
     }
 }
 

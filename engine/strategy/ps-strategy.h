@@ -45,6 +45,10 @@ void ps_strategy_propose_seeds (const PsProposer *proposer, gboolean in_float);
 /* Retuning proposes nothing here, because it needs estimates: see ps-retune.h. */
 void ps_strategy_propose (PsStrategy strategy, const PsProposer *proposer, const PsDraft *draft);
 
+/* The draft with every padding that frameworks refuse as a step of its own. FALSE if it has none.
+ */
+gboolean ps_draft_pad_apart (const PsProblem *layer, const PsDraft *draft, PsDraft *apart);
+
 gboolean ps_strategy_needs_patch (PsStrategy strategy);
 const char *ps_strategy_to_string (PsStrategy strategy);
 

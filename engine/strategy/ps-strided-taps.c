@@ -10,7 +10,8 @@ list_strides (const PsSite *site, guint d, PsAxisSplit *splits)
 {
   const PsWindowAxis *axis = &site->step->pool.axes[d];
   guint32 sizes[PS_MAX_AXIS_SPLITS / 2];
-  const guint n_sizes = ps_list_divisors (axis->kernel, sqrt (axis->kernel), sizes, G_N_ELEMENTS (sizes));
+  const guint n_sizes =
+      ps_list_divisors (axis->kernel, sqrt (axis->kernel), sizes, G_N_ELEMENTS (sizes));
   guint n_splits = 0;
 
   for (guint i = 0; i < n_sizes && site->output->field[d] > 1; i++)
@@ -18,7 +19,8 @@ list_strides (const PsSite *site, guint d, PsAxisSplit *splits)
       const guint32 stride = (guint32) ps_gcd (sizes[i], axis->stride);
 
       if (sizes[i] < axis->kernel && stride < sizes[i])
-        splits[n_splits++] = (PsAxisSplit){ sizes[i], stride, axis->kernel / sizes[i], sizes[i] / stride };
+        splits[n_splits++] =
+            (PsAxisSplit){ sizes[i], stride, axis->kernel / sizes[i], sizes[i] / stride };
     }
 
   return n_splits;
@@ -53,7 +55,8 @@ add_axis (Folding *self, guint64 size, PsWindowAxis axis)
   return TRUE;
 }
 
-/* Whole rows of padding stay with the pool. The pad step has the rest, and fills up the last row. */
+/* Whole rows of padding stay with the pool. The pad step has the rest, and fills up the last row.
+ */
 static gboolean
 fold_axis (Folding *self, guint d, gint64 size, const PsWindowAxis *axis)
 {
@@ -76,9 +79,10 @@ fold_axis (Folding *self, guint d, gint64 size, const PsWindowAxis *axis)
   self->cut.pad.upper[d] = (gint32) (n_outputs - n_output_rows * width);
 
   return axis->stride == 1
-         && add_axis (self, (guint64) n_rows,
-                      (PsWindowAxis){ axis->kernel, 1, 1, (gint32) n_lower_rows,
-                                      (gint32) (n_output_rows + axis->kernel - 1 - n_rows - n_lower_rows) })
+         && add_axis (
+             self, (guint64) n_rows,
+             (PsWindowAxis){ axis->kernel, 1, 1, (gint32) n_lower_rows,
+                             (gint32) (n_output_rows + axis->kernel - 1 - n_rows - n_lower_rows) })
          && add_axis (self, (guint64) width, PS_POINTWISE_AXIS);
 }
 

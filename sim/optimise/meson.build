@@ -3,4 +3,5 @@ sim_sources += files(
   'ps-contest.c',
   'ps-faster.c',
   'ps-optimise.c',
+  'ps-shortlist.c',
 )

@@ -14,7 +14,8 @@ change_group (PsProblem *problem, guint n)
   const guint64 group = 16 >> n;
 
   if (problem->channels % group != 0
-      || (group == ps_problem_chans_per_group (problem, PS_PASS_FWD) && group == ps_problem_chans_per_group (problem, PS_PASS_BWD)))
+      || (group == ps_problem_chans_per_group (problem, PS_PASS_FWD)
+          && group == ps_problem_chans_per_group (problem, PS_PASS_BWD)))
     return 0;
 
   return problem->chans_per_group[PS_PASS_FWD] = problem->chans_per_group[PS_PASS_BWD] = group;
@@ -26,7 +27,8 @@ change_channels (PsProblem *problem, guint n)
 {
   const guint64 group = 16 >> n;
 
-  if (group < ps_dtype_grain (problem->dtype) || problem->channels % group == 0 || 2 * problem->channels <= group)
+  if (group < ps_dtype_grain (problem->dtype) || problem->channels % group == 0
+      || 2 * problem->channels <= group)
     return 0;
 
   problem->chans_per_group[PS_PASS_FWD] = problem->chans_per_group[PS_PASS_BWD] = group;
@@ -51,7 +53,8 @@ change_tiles (PsProblem *problem, guint n)
 static guint64
 change_option (PsProblem *problem, guint n)
 {
-  const gboolean applies = n == 0 && problem->type != PS_POOL_MAX && !problem->options.optimize_for_speed;
+  const gboolean applies =
+      n == 0 && problem->type != PS_POOL_MAX && !problem->options.optimize_for_speed;
 
   problem->options.optimize_for_speed = TRUE;
   return applies;
@@ -95,7 +98,9 @@ ps_advice_new (const PsTiming *baseline, GCancellable *cancellable)
           PsProblem problem = baseline->plan->problem;
           const guint64 value = kinds[kind].change (&problem, n);
           g_autoptr (PsTiming) timing =
-              value > 0 ? ps_timing_new_for_problem (&problem, baseline->plan->phase, cancellable, NULL) : NULL;
+              value > 0
+                  ? ps_timing_new_for_problem (&problem, baseline->plan->phase, cancellable, NULL)
+                  : NULL;
 
           if (timing != NULL && timing->cycles < best.cycles && ps_timing_fits (timing))
             best = (PsAdvice){ kind, value, problem, timing->cycles, timing->uncalibrated };

@@ -24,7 +24,8 @@ ps_draft_set_add (GHashTable *set, const PsDraft *draft)
 static gint64
 count_work (const PsTiming *timing)
 {
-  return (gint64) timing->plan->program.n_transfers + timing->plan->program.n_vertices + timing->n_tiles;
+  return (gint64) timing->plan->program.n_transfers + timing->plan->program.n_vertices
+         + timing->n_tiles;
 }
 
 static const PsStage *
@@ -32,7 +33,9 @@ get_last_stage (const PsPlan *plan, PsPassId id)
 {
   const PsPass *pass = &plan->passes[id];
 
-  return pass->n_routes > 0 && pass->routes[pass->n_routes - 1].method == PS_METHOD_POOLING ? &pass->stages[pass->n_stages - 1] : NULL;
+  return pass->n_routes > 0 && pass->routes[pass->n_routes - 1].method == PS_METHOD_POOLING
+             ? &pass->stages[pass->n_stages - 1]
+             : NULL;
 }
 
 /* Of the stage that ends a pass; 0 if something else does. */
@@ -45,13 +48,19 @@ get_last_group (const PsPlan *plan, PsPassId id)
 }
 
 void
-ps_contest_init (PsContest *contest, PsOptimisation *result, const PsOptimiseOptions *options, GCancellable *cancellable)
+ps_contest_init (PsContest *contest, PsOptimisation *result, const PsOptimiseOptions *options,
+                 GCancellable *cancellable)
 {
   const PsPlan *plan = result->baseline->plan;
 
-  *contest = (PsContest){ result, options, &plan->problem, cancellable,
-                          { { get_last_group (plan, PS_PASS_FWD), get_last_group (plan, PS_PASS_BWD) } },
-                          ps_draft_set_new (), g_ptr_array_new_with_free_func (g_free) };
+  *contest =
+      (PsContest){ result,
+                   options,
+                   &plan->problem,
+                   cancellable,
+                   { { get_last_group (plan, PS_PASS_FWD), get_last_group (plan, PS_PASS_BWD) } },
+                   ps_draft_set_new (),
+                   g_ptr_array_new_with_free_func (g_free) };
 }
 
 void
@@ -64,7 +73,8 @@ ps_contest_clear (PsContest *contest)
 void
 ps_contest_allow (PsContest *contest, guint n_plans)
 {
-  contest->work_left = (gint64) n_plans * MAX_PASS_WORK * (contest->options->phase == PS_PHASE_FWD ? 1 : 2);
+  contest->work_left =
+      (gint64) n_plans * MAX_PASS_WORK * (contest->options->phase == PS_PHASE_FWD ? 1 : 2);
 }
 
 gboolean
@@ -78,7 +88,8 @@ ps_contest_count (PsContest *contest, guint strategies, gsize field)
 {
   G_STRUCT_MEMBER (guint, &contest->result->total, field)++;
   for (PsStrategy strategy = 0; strategy < PS_N_STRATEGIES; strategy++)
-    G_STRUCT_MEMBER (guint, &contest->result->tried[strategy], field) += ps_strategies_contain (strategies, strategy);
+    G_STRUCT_MEMBER (guint, &contest->result->tried[strategy], field) +=
+        ps_strategies_contain (strategies, strategy);
 }
 
 /* One pool with nothing but pins and options needs no recipe to say it. */
@@ -94,7 +105,8 @@ make_problem (const PsProblem *layer, const PsDraft *draft, PsProblem *problem)
 
   PsProblem pool;
 
-  ps_pool_step_to_problem (layer, step, &(PsValue){ ps_problem_input_shape (layer), layer->dtype }, &pool);
+  ps_pool_step_to_problem (layer, step, &(PsValue){ ps_problem_input_shape (layer), layer->dtype },
+                           &pool);
   problem->recipe.n_steps = 0;
   problem->options = pool.options;
   memcpy (problem->pins, pool.pins, sizeof pool.pins);
@@ -129,7 +141,8 @@ ps_contest_admits (PsContest *contest, const PsDraft *draft)
 static PsTiming *
 simulate (PsContest *contest, const PsProblem *problem)
 {
-  PsTiming *timing = ps_timing_new_for_problem (problem, contest->options->phase, contest->cancellable, NULL);
+  PsTiming *timing =
+      ps_timing_new_for_problem (problem, contest->options->phase, contest->cancellable, NULL);
 
   contest->work_left -= timing != NULL ? count_work (timing) : USUAL_WORK;
 
@@ -149,7 +162,9 @@ simulate_regrouped (PsContest *contest, const PsProblem *problem)
     recipe->steps[recipe->n_steps++] = ps_pool_step_from_problem (problem);
 
   memset (regrouped.pins, 0, sizeof regrouped.pins);
-  recipe->steps[recipe->n_steps++] = (PsRecipeStep){ PS_OP_REGROUP, .chans_per_group = (guint32) contest->result->plain.output_group };
+  recipe->steps[recipe->n_steps++] =
+      (PsRecipeStep){ PS_OP_REGROUP,
+                      .chans_per_group = (guint32) contest->result->plain.output_group };
 
   return simulate (contest, &regrouped);
 }
@@ -161,9 +176,11 @@ has_narrower_output (const PsContest *contest, const PsTiming *timing, const PsF
   const guint64 group = get_last_group (timing->plan, PS_PASS_FWD);
 
   /* Where PopLibs' groups are wider than the channels, even a narrower one may hold them all. */
-  return contest->options->phase != PS_PHASE_BWD && recipe->steps[recipe->n_steps - 1].op != PS_OP_REGROUP
+  return contest->options->phase != PS_PHASE_BWD
+         && recipe->steps[recipe->n_steps - 1].op != PS_OP_REGROUP
          && (faster->output_group < contest->result->plain.output_group
-             || (faster->needs == PS_NEEDS_PATCH && group > 0 && group < contest->retuning.min_group[PS_PASS_FWD]));
+             || (faster->needs == PS_NEEDS_PATCH && group > 0
+                 && group < contest->retuning.min_group[PS_PASS_FWD]));
 }
 
 /* Poolscope would get such a plan right, but PopLibs would not. */
@@ -173,13 +190,15 @@ meets_a_defect (const PsTiming *timing)
   g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
 
   for (guint i = 0; i < diagnostics->len; i++)
-    if (g_str_equal (ps_diagnostic_get_code (&g_array_index (diagnostics, PsDiagnostic, i)), "poplibs-defect"))
+    if (g_str_equal (ps_diagnostic_get_code (&g_array_index (diagnostics, PsDiagnostic, i)),
+                     "poplibs-defect"))
       return TRUE;
 
   return FALSE;
 }
 
-/* Recipes that differ only in pins and options are of one kind, unless they need different things. */
+/* Recipes that differ only in pins and options are of one kind, unless they need different things.
+ */
 static gboolean
 is_same_kind (const PsFaster *a, const PsFaster *b)
 {
@@ -187,7 +206,8 @@ is_same_kind (const PsFaster *a, const PsFaster *b)
 
   for (PsRecipe *recipe = recipes; recipe < recipes + G_N_ELEMENTS (recipes); recipe++)
     {
-      recipe->n_steps -= recipe->n_steps > 0 && recipe->steps[recipe->n_steps - 1].op == PS_OP_REGROUP;
+      recipe->n_steps -=
+          recipe->n_steps > 0 && recipe->steps[recipe->n_steps - 1].op == PS_OP_REGROUP;
       for (PsRecipeStep *step = recipe->steps; step < recipe->steps + recipe->n_steps; step++)
         if (step->op == PS_OP_POOL)
           {

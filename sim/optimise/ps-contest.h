@@ -18,7 +18,8 @@ typedef struct
   gint64 work_left;
 } PsContest;
 
-void ps_contest_init (PsContest *contest, PsOptimisation *result, const PsOptimiseOptions *options, GCancellable *cancellable);
+void ps_contest_init (PsContest *contest, PsOptimisation *result, const PsOptimiseOptions *options,
+                      GCancellable *cancellable);
 void ps_contest_clear (PsContest *contest);
 
 /* Allows about `n_plans` more plans of PopLibs' size, or fewer of a very large layer. */
@@ -40,6 +41,8 @@ GHashTable *ps_draft_set_new (void);
 gboolean ps_draft_set_add (GHashTable *set, const PsDraft *draft);
 
 void ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseline);
+/* The candidates among the finishers, which it sorts. */
+GArray *ps_shortlist_new (GPtrArray *finishers, guint64 plain_cycles, guint n_top);
 GArray *ps_advice_new (const PsTiming *baseline, GCancellable *cancellable);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PsContest, ps_contest_clear)

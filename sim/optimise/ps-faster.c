@@ -15,7 +15,9 @@ ps_needs_of_problem (const PsProblem *problem, PsPatches *patches)
   if (patches != NULL)
     *patches = found;
 
-  return found != 0 ? PS_NEEDS_PATCH : problem->recipe.n_steps > 0 ? PS_NEEDS_MODEL : PS_NEEDS_OPTION;
+  return found != 0                    ? PS_NEEDS_PATCH
+         : problem->recipe.n_steps > 0 ? PS_NEEDS_MODEL
+                                       : PS_NEEDS_OPTION;
 }
 
 static guint64
@@ -42,14 +44,16 @@ rounds_differently (const PsPlan *plan, const PsPlan *plain, PsPassId id)
   const PsStage *stage = &pass->stages[pass->n_stages - 1];
   const PsStage *plain_stage = &plain_pass->stages[plain_pass->n_stages - 1];
   const PsDecision *scaling = ps_decisions_find (&stage->decisions, PS_RULE_SELECTIVE_SCALING);
-  const PsDecision *plain_scaling = ps_decisions_find (&plain_stage->decisions, PS_RULE_SELECTIVE_SCALING);
+  const PsDecision *plain_scaling =
+      ps_decisions_find (&plain_stage->decisions, PS_RULE_SELECTIVE_SCALING);
 
   for (guint i = 0; i < plan->recipe.n_steps; i++)
     if (plan->recipe.steps[i].op == PS_OP_TRANSPOSE)
       return TRUE;
 
   return stage->view.params.input_dtype != plain_stage->view.params.input_dtype
-         || (scaling != NULL && plain_scaling != NULL && (scaling->applied || plain_scaling->applied));
+         || (scaling != NULL && plain_scaling != NULL
+             && (scaling->applied || plain_scaling->applied));
 }
 
 void
@@ -65,9 +69,12 @@ ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseli
     .uncalibrated = timing->uncalibrated,
     .breakdown = ps_breakdown_of_plan (timing),
     .n_tiles_used = timing->passes[plan->phase == PS_PHASE_BWD].n_tiles_used,
+    .n_pools = plan->passes[PS_PASS_FWD].n_routes,
     .is_fragile = timing != baseline && double_modelled (timing) >= double_modelled (baseline),
-    .output_rounds_differently = timing != baseline && rounds_differently (plan, baseline->plan, PS_PASS_FWD),
-    .gradient_rounds_differently = timing != baseline && rounds_differently (plan, baseline->plan, PS_PASS_BWD),
+    .output_rounds_differently =
+        timing != baseline && rounds_differently (plan, baseline->plan, PS_PASS_FWD),
+    .gradient_rounds_differently =
+        timing != baseline && rounds_differently (plan, baseline->plan, PS_PASS_BWD),
     .output_group = ps_program_detect_group (program, PS_TENSOR_OUTPUT),
   };
   faster->needs = ps_needs_of_problem (&plan->problem, &faster->patches);
@@ -75,7 +82,8 @@ ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseli
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     faster->n_taps += plan->passes[id].requested ? program->passes[id].n_taps : 0;
   for (guint32 s = 0; s < program->n_steps; s++)
-    faster->n_exchanges += plan->passes[program->steps[s].pass].requested && timing->steps[s].exchanged_bytes > 0;
+    faster->n_exchanges +=
+        plan->passes[program->steps[s].pass].requested && timing->steps[s].exchanged_bytes > 0;
 }
 
 const char *

@@ -6,22 +6,26 @@
 #include "engine/strategy/ps-estimate.h"
 #include "sim/optimise/ps-contest.h"
 
+#include <string.h>
+
 #define MAX_DEPTH 5
 #define KEPT_OF_A_DEPTH 14
 #define SPLIT_AGAIN 6 /* of those */
 #define PROOFS_OF_A_DEPTH 200
 #define N_ESTIMATED 36
+#define N_REGROUPED 10
 #define N_ORIENTED 6
 #define N_SIMULATED 10
-#define N_POLISHED 2
-#define N_PINS 6          /* tried for each stage */
+#define SHORT_STEPS 4
+#define N_INHERITED 3
+#define N_POLISHED 1
+#define N_PINS 6         /* tried for each stage */
 #define PLANS_A_ROUND 20 /* allowed for simulating, and for each polish */
 
 typedef struct
 {
   guint64 cycles;
-  PsDraft draft; /* without the pins that an estimate gave it */
-  PsRecipe pinned;
+  PsDraft draft; /* an estimate replaces any pins that it has */
 } Entry;
 
 typedef struct
@@ -49,11 +53,11 @@ entries_new (void)
 }
 
 static void
-add_entry (GPtrArray *entries, guint64 cycles, const PsDraft *draft, const PsRecipe *pinned)
+add_entry (GPtrArray *entries, guint64 cycles, const PsDraft *draft)
 {
   Entry *entry = g_new (Entry, 1);
 
-  *entry = (Entry){ cycles, *draft, *pinned };
+  *entry = (Entry){ cycles, *draft };
   g_ptr_array_add (entries, entry);
 }
 
@@ -80,11 +84,13 @@ add_floor (const PsDraft *draft, gpointer user_data)
   search->problem.recipe = draft->recipe;
   count_proposal (search, draft->strategies);
 
-  const guint64 floor = ps_estimate_floor (&search->problem, search->proposer.phase, search->proposer.may_patch);
+  const guint64 floor =
+      ps_estimate_floor (&search->problem, search->proposer.phase, search->proposer.may_patch);
 
   /* Where the gain starts only at a later split, the plain layer costs far more than its floor. */
-  if (floor < G_MAXUINT64 && (draft->strategies == 0 || floor < 2 * search->contest->result->baseline->cycles))
-    add_entry (search->entries, floor, draft, &draft->recipe);
+  if (floor < G_MAXUINT64
+      && (draft->strategies == 0 || floor < 2 * search->contest->result->baseline->cycles))
+    add_entry (search->entries, floor, draft);
 }
 
 /* Whether the plain layer keeps the sums of a half pool in float, as its recipes then must. */
@@ -100,7 +106,21 @@ accumulates_in_float (const PsPlan *plan)
   return in_float && layer->type != PS_POOL_MAX && layer->dtype == PS_DTYPE_HALF;
 }
 
-/* Right recipes of every depth, by their floor. The seeds are among them at any cost. */
+/* The draft, or where the caller cannot use it, the same with its padding apart. */
+static gboolean
+admit (const Search *search, const PsDraft *draft, PsDraft *admitted)
+{
+  PsContest *contest = search->contest;
+
+  *admitted = *draft;
+
+  return ps_contest_admits (contest, draft)
+         || (contest->options->accepts != NULL
+             && ps_draft_pad_apart (contest->layer, draft, admitted)
+             && ps_contest_admits (contest, admitted));
+}
+
+/* Right recipes of every depth, with their floor. The seeds come first, as if they cost nothing. */
 static GPtrArray *
 find_structures (Search *search, guint *n_seeds)
 {
@@ -108,7 +128,8 @@ find_structures (Search *search, guint *n_seeds)
   GPtrArray *level = search->entries = entries_new ();
 
   search->proposer.func = add_floor;
-  ps_strategy_propose_seeds (&search->proposer, accumulates_in_float (search->contest->result->baseline->plan));
+  ps_strategy_propose_seeds (&search->proposer,
+                             accumulates_in_float (search->contest->result->baseline->plan));
 
   for (guint depth = 0; level->len > 0 && !is_cancelled (search); depth++)
     {
@@ -119,7 +140,8 @@ find_structures (Search *search, guint *n_seeds)
       for (guint i = 0; i < MIN (level->len, PROOFS_OF_A_DEPTH) && n_kept < KEPT_OF_A_DEPTH; i++)
         {
           Entry *entry = level->pdata[i];
-          const gboolean is_admitted = ps_contest_admits (search->contest, &entry->draft);
+          PsDraft admitted;
+          const gboolean is_admitted = admit (search, &entry->draft, &admitted);
 
           /* A seed that needs a patch may split into stock steps. */
           if (depth < MAX_DEPTH && n_kept < SPLIT_AGAIN && (is_admitted || depth == 0))
@@ -127,8 +149,7 @@ find_structures (Search *search, guint *n_seeds)
               ps_strategy_propose (strategy, &search->proposer, &entry->draft);
           if (is_admitted)
             {
-              entry->cycles *= depth > 0;
-              g_ptr_array_add (structures, g_steal_pointer (&level->pdata[i]));
+              add_entry (structures, depth > 0 ? entry->cycles : 0, &admitted);
               n_kept++;
             }
         }
@@ -139,7 +160,6 @@ find_structures (Search *search, guint *n_seeds)
     }
 
   g_ptr_array_unref (level);
-  g_ptr_array_sort (structures, compare_entries);
 
   return structures;
 }
@@ -151,18 +171,41 @@ add_estimate (const PsDraft *draft, gpointer user_data)
   PsContest *contest = search->contest;
   PsDraft judged = *draft;
 
-  if (is_cancelled (search) || !ps_draft_set_add (search->seen, draft))
+  for (guint i = 0; i < judged.recipe.n_steps; i++)
+    if (judged.recipe.steps[i].op == PS_OP_POOL)
+      memset (judged.recipe.steps[i].pool.pins, 0, sizeof judged.recipe.steps[i].pool.pins);
+  if (is_cancelled (search) || !ps_draft_set_add (search->seen, &judged))
     return;
 
   judged.strategies |= search->proposer.may_patch ? 1U << PS_STRATEGY_RETUNE : 0;
-  search->problem.recipe = draft->recipe;
+  search->problem.recipe = judged.recipe;
   count_proposal (search, judged.strategies);
 
-  const guint64 cycles = ps_estimate_recipe (&search->problem, search->proposer.phase,
-                                             search->proposer.may_patch ? &contest->retuning : NULL);
+  const guint64 cycles =
+      ps_estimate_recipe (&search->problem, search->proposer.phase,
+                          search->proposer.may_patch ? &contest->retuning : NULL);
 
+  judged.recipe = search->problem.recipe;
   if (cycles < G_MAXUINT64)
-    add_entry (search->entries, cycles, &judged, &search->problem.recipe);
+    add_entry (search->entries, cycles, &judged);
+}
+
+/* A closing regroup frees the last stage to use narrow groups, and can be worth its copy. */
+static void
+add_regrouped (Search *search, const PsDraft *draft)
+{
+  const PsContest *contest = search->contest;
+  PsDraft regrouped = *draft;
+
+  if (!search->proposer.may_patch || search->proposer.phase == PS_PHASE_BWD
+      || draft->recipe.n_steps == PS_MAX_RECIPE_STEPS
+      || contest->retuning.min_group[PS_PASS_FWD] <= ps_dtype_grain (contest->layer->dtype))
+    return;
+
+  regrouped.recipe.steps[regrouped.recipe.n_steps++] =
+      (PsRecipeStep){ PS_OP_REGROUP,
+                      .chans_per_group = (guint32) contest->result->plain.output_group };
+  add_estimate (&regrouped, search);
 }
 
 /* The structures, fused and turned, by their estimate. */
@@ -184,18 +227,24 @@ estimate_structures (Search *search, const GPtrArray *structures)
         break;
 
       ps_strategy_propose (PS_STRATEGY_FUSE, &search->proposer, &structure->draft);
-      if (search->problem.type != PS_POOL_MAX || search->proposer.phase == PS_PHASE_FWD || estimates->len == n_before)
+      if (search->problem.type != PS_POOL_MAX || search->proposer.phase == PS_PHASE_FWD
+          || estimates->len == n_before)
         add_estimate (&structure->draft, search);
       for (guint j = n_before; j < estimates->len; j++)
         best = MIN (best, ((const Entry *) estimates->pdata[j])->cycles);
     }
+
+  g_ptr_array_sort (estimates, compare_entries);
+  for (guint i = 0, n = MIN (estimates->len, N_REGROUPED); i < n; i++)
+    add_regrouped (search, &((const Entry *) estimates->pdata[i])->draft);
 
   /* Twice, so that two pools can turn. */
   for (guint round = 0; round < 2; round++)
     {
       g_ptr_array_sort (estimates, compare_entries);
       for (guint i = 0, n = MIN (estimates->len, N_ORIENTED >> round); i < n; i++)
-        ps_strategy_propose (PS_STRATEGY_ORIENT, &search->proposer, &((const Entry *) estimates->pdata[i])->draft);
+        ps_strategy_propose (PS_STRATEGY_ORIENT, &search->proposer,
+                             &((const Entry *) estimates->pdata[i])->draft);
     }
 
   g_ptr_array_sort (estimates, compare_entries);
@@ -255,87 +304,82 @@ polish_draft (Search *search, const Entry *entry)
     for (guint stage = 0; plan->passes[id].requested && stage < plan->passes[id].n_stages; stage++)
       {
         /* A stage's views depend on the pins before it. */
-        g_autoptr (PsPlan) current = ps_plan_ref (polish.timing != NULL ? polish.timing->plan : plan);
+        g_autoptr (PsPlan) current =
+            ps_plan_ref (polish.timing != NULL ? polish.timing->plan : plan);
 
         before = polish.draft;
         ps_contest_allow (contest, N_PINS);
-        ps_retuning_propose (&contest->retuning, &proposer, &before, &current->passes[id], stage, N_PINS);
+        ps_retuning_propose (&contest->retuning, &proposer, &before, &current->passes[id], stage,
+                             N_PINS);
       }
 
   g_clear_pointer (&polish.timing, ps_timing_unref);
 }
 
-static void
-run_round (PsContest *contest, gboolean may_patch)
+/* The best estimates, and each that is shorter than all before it, by their simulated cycles. */
+static GPtrArray *
+simulate_estimates (PsContest *contest, const GPtrArray *estimates)
 {
-  g_autoptr (GHashTable) seen = ps_draft_set_new ();
-  Search search = { contest, { contest->layer, contest->options->phase, may_patch, .user_data = &search }, seen, .problem = *contest->layer };
-  guint n_seeds = 0;
-  g_autoptr (GPtrArray) structures = find_structures (&search, &n_seeds);
-  g_autoptr (GPtrArray) estimates = estimate_structures (&search, structures);
-  g_autoptr (GPtrArray) simulated = entries_new ();
+  GPtrArray *simulated = entries_new ();
+  guint shortest = G_MAXUINT;
 
   ps_contest_allow (contest, PLANS_A_ROUND);
-  for (guint i = 0; i < estimates->len && simulated->len < N_SIMULATED && !ps_contest_is_over (contest); i++)
+  for (guint i = 0; i < estimates->len && !g_cancellable_is_cancelled (contest->cancellable); i++)
     {
       const Entry *estimate = estimates->pdata[i];
-      const PsDraft draft = { estimate->draft.strategies, estimate->pinned };
+      const gboolean is_best = simulated->len < N_SIMULATED && !ps_contest_is_over (contest);
       guint64 cycles = 0;
-      g_autoptr (PsTiming) timing = ps_contest_admits (contest, &draft) ? ps_contest_enter (contest, &draft, &cycles) : NULL;
 
+      if ((!is_best && estimate->draft.recipe.n_steps >= MIN (shortest, SHORT_STEPS + 1))
+          || !ps_contest_admits (contest, &estimate->draft))
+        continue;
+
+      g_autoptr (PsTiming) timing = ps_contest_enter (contest, &estimate->draft, &cycles);
+
+      shortest = MIN (shortest, estimate->draft.recipe.n_steps);
       if (timing != NULL)
-        add_entry (simulated, cycles, &draft, &draft.recipe);
+        add_entry (simulated, cycles, &estimate->draft);
     }
 
   g_ptr_array_sort (simulated, compare_entries);
+
+  return simulated;
+}
+
+/* Returns the recipes that it simulated. Given the stock round's, this is the patched round, and
+ * it starts from the best of those too. */
+static GPtrArray *
+run_round (PsContest *contest, const GPtrArray *stock)
+{
+  g_autoptr (GHashTable) seen = ps_draft_set_new ();
+  Search search = { contest,
+                    { contest->layer, contest->options->phase, stock != NULL,
+                      .user_data = &search },
+                    seen,
+                    .problem = *contest->layer };
+  guint n_seeds = 0;
+  g_autoptr (GPtrArray) structures = find_structures (&search, &n_seeds);
+
+  for (guint i = 0; stock != NULL && i < MIN (stock->len, N_INHERITED); i++)
+    add_entry (structures, 0, &((const Entry *) stock->pdata[i])->draft);
+  g_ptr_array_sort (structures, compare_entries);
+
+  g_autoptr (GPtrArray) estimates = estimate_structures (&search, structures);
+  GPtrArray *simulated = simulate_estimates (contest, estimates);
+
   for (guint i = 0; i < MIN (simulated->len, N_POLISHED); i++)
     polish_draft (&search, simulated->pdata[i]);
 
   /* An option alone is the cheapest change for a user, so it is tried whatever else is faster. */
-  for (guint i = 0; !may_patch && i < n_seeds; i++)
+  for (guint i = 0; stock == NULL && i < n_seeds; i++)
     polish_draft (&search, structures->pdata[i]);
-}
 
-/* Of equally fast ones, that which asks least of the user. */
-static int
-compare_finishers (gconstpointer first, gconstpointer second)
-{
-  const PsFaster *a = *(const PsFaster *const *) first;
-  const PsFaster *b = *(const PsFaster *const *) second;
-
-  if (a->cycles != b->cycles)
-    return a->cycles < b->cycles ? -1 : 1;
-  if (a->needs != b->needs)
-    return a->needs < b->needs ? -1 : 1;
-
-  return (int) a->problem.recipe.n_steps - (int) b->problem.recipe.n_steps;
-}
-
-/* A candidate is not worth listing if it asks more of the user than one that is as fast. */
-static void
-list_candidates (PsOptimisation *result, GPtrArray *finishers, guint n_top)
-{
-  const double limit = (double) result->baseline->cycles * (1 - PS_MIN_GAIN);
-  PsNeeds least = PS_NEEDS_PATCH;
-
-  g_ptr_array_sort (finishers, compare_finishers);
-  for (guint i = 0; i < finishers->len; i++)
-    {
-      const PsFaster *faster = finishers->pdata[i];
-
-      if ((double) faster->cycles > limit || faster->needs > least)
-        continue;
-
-      if (result->candidates->len == n_top && n_top > 1 && least == PS_NEEDS_PATCH && faster->needs < least)
-        g_array_set_size (result->candidates, n_top - 1);
-      if (result->candidates->len < n_top)
-        g_array_append_vals (result->candidates, faster, 1);
-      least = faster->needs;
-    }
+  return simulated;
 }
 
 PsOptimisation *
-ps_optimise (const PsProblem *problem, const PsOptimiseOptions *options, GCancellable *cancellable, GError **error)
+ps_optimise (const PsProblem *problem, const PsOptimiseOptions *options, GCancellable *cancellable,
+             GError **error)
 {
   g_autoptr (PsOptimisation) result = g_atomic_rc_box_new0 (PsOptimisation);
   g_auto (PsContest) contest = { 0 };
@@ -346,21 +390,26 @@ ps_optimise (const PsProblem *problem, const PsOptimiseOptions *options, GCancel
     layer.pins[role] = (PsPin){ FALSE };
 
   result->needs = options->needs;
-  result->candidates = g_array_new (FALSE, FALSE, sizeof (PsFaster));
+
   result->baseline = ps_timing_new_for_problem (&layer, options->phase, cancellable, error);
   if (result->baseline == NULL)
     return NULL;
 
   ps_faster_init (&result->plain, result->baseline, result->baseline);
   ps_contest_init (&contest, result, options, cancellable);
-  run_round (&contest, FALSE);
+
+  g_autoptr (GPtrArray) stock = run_round (&contest, NULL);
+
   if (options->needs == PS_NEEDS_PATCH)
-    run_round (&contest, TRUE);
+    g_ptr_array_unref (run_round (&contest, stock));
 
-  list_candidates (result, contest.finishers, options->n_top > 0 ? options->n_top : PS_DEFAULT_N_FASTER);
-  result->advice = options->wants_advice ? ps_advice_new (result->baseline, cancellable) : g_array_new (FALSE, FALSE, sizeof (PsAdvice));
+  result->candidates = ps_shortlist_new (contest.finishers, result->baseline->cycles,
+                                         options->n_top > 0 ? options->n_top : PS_DEFAULT_N_FASTER);
+  result->advice = options->wants_advice ? ps_advice_new (result->baseline, cancellable)
+                                         : g_array_new (FALSE, FALSE, sizeof (PsAdvice));
 
-  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&result);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
+                                                                   : g_steal_pointer (&result);
 }
 
 PsOptimisation *

@@ -43,9 +43,11 @@ typedef struct
   PsBreakdown breakdown;
   guint64 n_taps;     /* over the passes */
   guint n_tiles_used; /* by the first pass that was asked for */
-  guint n_exchanges;  /* steps that need a sync */
+  guint n_pools;
+  guint n_exchanges;   /* steps that need a sync */
   gboolean is_fragile; /* its gain is gone if every modelled cost is doubled */
 
+  gboolean is_forward_only; /* its gradient would be wrong */
   gboolean output_rounds_differently;
   gboolean gradient_rounds_differently;
   /* A stock candidate may leave its output in narrower groups than PopLibs does. These are what a

@@ -38,10 +38,12 @@ append_recipes (GString *text, const PsOptimisation *found)
   for (PsNeeds needs = PS_NEEDS_MODEL; needs <= PS_NEEDS_PATCH; needs++)
     {
       const PsFaster *best = ps_optimisation_get_best (found, needs);
-      g_autofree char *recipe = best != NULL ? ps_recipe_to_text (&best->problem.recipe, "; ") : NULL;
+      g_autofree char *recipe =
+          best != NULL ? ps_recipe_to_text (&best->problem.recipe, "; ") : NULL;
 
       if (best != NULL)
-        g_string_append_printf (text, "    %8" G_GUINT64_FORMAT " %s: %s\n", best->cycles, ps_needs_to_string (best->needs), recipe);
+        g_string_append_printf (text, "    %8" G_GUINT64_FORMAT " %s: %s\n", best->cycles,
+                                ps_needs_to_string (best->needs), recipe);
     }
 }
 
@@ -62,10 +64,13 @@ measure (const PsProblem *problem, Totals *totals)
 
       g_assert_no_error (error);
 
-      const PsFaster *best = found->candidates->len > 0 ? ps_optimisation_get_best (found, PS_NEEDS_PATCH) : &found->plain;
+      const PsFaster *best = found->candidates->len > 0
+                                 ? ps_optimisation_get_best (found, PS_NEEDS_PATCH)
+                                 : &found->plain;
 
-      g_print (" | %9" G_GUINT64_FORMAT " %6.2f %6.2f %6.1f %5.0f", found->baseline->cycles, get_gain (found, PS_NEEDS_MODEL),
-               get_gain (found, PS_NEEDS_PATCH), (double) best->cycles / (double) MAX (best->breakdown.lower_bound, 1), time);
+      g_print (" | %9" G_GUINT64_FORMAT " %6.2f %6.2f %6.1f %5.0f", found->baseline->cycles,
+               get_gain (found, PS_NEEDS_MODEL), get_gain (found, PS_NEEDS_PATCH),
+               (double) best->cycles / (double) MAX (best->breakdown.lower_bound, 1), time);
       g_array_append_val (totals->times, time);
       totals->log_gains[i][0] += log (get_gain (found, PS_NEEDS_MODEL));
       totals->log_gains[i][1] += log (get_gain (found, PS_NEEDS_PATCH));
@@ -107,7 +112,8 @@ main (int argc, char **argv)
 
   g_print ("%-22s", "Geometric mean");
   for (guint i = 0; i < 2; i++)
-    g_print (" | %9s %6.2f %6.2f %12s", "", exp (totals.log_gains[i][0] / n_layers), exp (totals.log_gains[i][1] / n_layers), "");
+    g_print (" | %9s %6.2f %6.2f %12s", "", exp (totals.log_gains[i][0] / n_layers),
+             exp (totals.log_gains[i][1] / n_layers), "");
 
   ps_bench_sort_times ((double *) times->data, times->len);
   getrusage (RUSAGE_SELF, &usage);
@@ -116,7 +122,8 @@ main (int argc, char **argv)
   const double worst = g_array_index (times, double, times->len - 1);
   const double megabytes = (double) usage.ru_maxrss * 1024 / 1e6;
 
-  g_print ("\nMedian %.0f ms (at most %d), worst %.0f ms (%d), %.0f MB (%d)\n", median, MAX_MEDIAN_MS, worst, MAX_WORST_MS, megabytes, MAX_MEGABYTES);
+  g_print ("\nMedian %.0f ms (at most %d), worst %.0f ms (%d), %.0f MB (%d)\n", median,
+           MAX_MEDIAN_MS, worst, MAX_WORST_MS, megabytes, MAX_MEGABYTES);
 
   return median <= MAX_MEDIAN_MS && worst <= MAX_WORST_MS && megabytes <= MAX_MEGABYTES ? 0 : 1;
 }

@@ -28,7 +28,7 @@ foreach kind : ['search', 'process', 'growth']
   )
 endforeach
 
-foreach kind : ['logs', 'limits']
+foreach kind : ['logs', 'differing-plans', 'limits']
   benchmark(
     kind, find_program('inputs.py'),
     args: [kind, poolscope_cli], timeout: 600, verbose: true,
