@@ -49,10 +49,11 @@ init_space (PsSearchSpace *space, const PsProblem *problem, PsRole role, gboolea
     }
   else
     {
-      chain.source = linear = ps_layout_new_linear (
+      linear = ps_layout_new_linear (
           reads_gradient ? &pool.output_shape : &pool.input_shape,
           ps_problem_chans_per_group (&plain, reads_gradient ? PS_PASS_BWD : PS_PASS_FWD),
           plain.dtype, ps_target_count_tiles (&plain.target));
+      chain.source = linear;
     }
 
   ps_stage_chain_get_spaces (&chain, space);

@@ -125,15 +125,29 @@ is_decimal (const char *word, double *value)
 }
 
 static gboolean
+ends_word (char c)
+{
+  return c == ',' || (!g_ascii_isalnum (c) && strchr (" \t\r\n:{}[]\"/", c) != NULL);
+}
+
+static gboolean
 scan_word (Scanner *scanner)
 {
   PsJsonExtent *token = &scanner->token;
+  gboolean is_plain = g_ascii_isdigit (*token->text); /* digits alone, as most words are */
+
+  for (const char *at = token->text + 1; at < scanner->end && !ends_word (*at); at++)
+    {
+      is_plain &= g_ascii_isdigit (*at);
+      token->length++;
+    }
+
+  if (is_plain && token->length <= (*token->text == '0' ? 1 : MAX_INTEGER_DIGITS))
+    return TRUE;
+
   char word[64] = "";
   double value = 0;
 
-  while (token->text + token->length < scanner->end
-         && strchr (" \t\r\n,:{}[]\"/", token->text[token->length]) == NULL)
-    token->length++;
   memcpy (word, token->text, MIN (token->length, sizeof word - 1));
 
   const gboolean is_number = is_decimal (word, &value);

@@ -31,14 +31,32 @@ static const struct
 
 typedef struct
 {
-  /* The header being read. */
-  PsPassId pass;
   gsize line; /* 0 if there is none */
   char *name;
   char *values[LAST_HEADER_KEY + 1];
+} Header;
+
+/* What the log says of a layer. It is a tenth of a PsLayer's size, so that a log of too many is
+ * refused before it has taken much memory. */
+typedef struct
+{
+  Header header;
+  guint n_plans;
+  PsLoggedPlan plans[PS_N_ROLES];
+  gboolean is_scaled;
+  gboolean weighs_methods;
+  gboolean has_choice;
+  guint64 pooling_cycles;
+  guint64 convolution_cycles;
+} Entry;
+
+typedef struct
+{
+  PsPassId pass;
+  Header header; /* being read */
 
   /* Where plans go. */
-  PsLayer *layer;
+  Entry *entry;
   guint n_plans;
   gboolean has_cost;
   PsLoggedPlan plan;
@@ -61,7 +79,7 @@ struct PsLogReader
   Block block;
   Thread *block_thread;
 
-  PsLayers *layers;
+  GPtrArray *entries;
   GHashTable *seen;     /* of names with parameters */
   GHashTable *unjoined; /* parameters to the forward layers that have no backward pass yet */
   gsize n_repeats;
@@ -69,24 +87,35 @@ struct PsLogReader
 };
 
 static void
-thread_clear_header (Thread *thread)
+header_clear (Header *header)
 {
-  thread->line = 0;
-  g_clear_pointer (&thread->name, g_free);
-  for (guint i = 0; i < G_N_ELEMENTS (thread->values); i++)
-    g_clear_pointer (&thread->values[i], g_free);
+  g_free (header->name);
+  for (guint i = 0; i < G_N_ELEMENTS (header->values); i++)
+    g_free (header->values[i]);
+
+  *header = (Header){ 0 };
+}
+
+static void
+entry_free (gpointer entry)
+{
+  header_clear (&((Entry *) entry)->header);
+  g_free (entry);
 }
 
 static void
 thread_free (gpointer data)
 {
-  thread_clear_header (data);
+  header_clear (&((Thread *) data)->header);
   g_free (data);
 }
 
 gboolean
 ps_log_sniff (const char *text, gsize length)
 {
+  if (memmem (text, length, "PL:", strlen ("PL:")) == NULL)
+    return FALSE;
+
   g_autoptr (GString) lines = g_string_new_len (text, (gssize) length);
   PsLogRecord record;
 
@@ -102,7 +131,7 @@ ps_log_reader_new (void)
 
   reader->line = g_string_new (NULL);
   reader->threads = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, thread_free);
-  reader->layers = ps_layers_new (PS_SOURCE_LOG);
+  reader->entries = g_ptr_array_new_with_free_func (entry_free);
   reader->seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   reader->unjoined =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_queue_free);
@@ -115,7 +144,7 @@ ps_log_reader_free (PsLogReader *reader)
 {
   g_string_free (reader->line, TRUE);
   g_hash_table_unref (reader->threads);
-  ps_layers_unref (reader->layers);
+  g_ptr_array_unref (reader->entries);
   g_hash_table_unref (reader->seen);
   g_hash_table_unref (reader->unjoined);
   g_free (reader);
@@ -149,22 +178,25 @@ begin_header (PsLogReader *reader, Thread *thread, PsPassId pass)
   /* Where there are line feeds, a return only redraws a progress bar. */
   const gsize n_lines = reader->n_feeds > 0 ? reader->n_feeds : reader->n_returns;
 
-  thread_clear_header (thread);
-  *thread = (Thread){ .pass = pass, .line = n_lines + 1 };
+  header_clear (&thread->header);
+  *thread = (Thread){ .pass = pass, .header.line = n_lines + 1 };
   reader->n_incomplete++;
   if (reader->block_thread == thread)
     reader->block = BLOCK_NONE;
 }
 
 static void
-fill_layer (PsLayer *layer, const Thread *thread)
+add_layer (PsLayers *layers, const Entry *entry)
 {
+  const Header *header = &entry->header;
+  PsLayer *layer = ps_layers_add (layers, header->name != NULL ? header->name : "",
+                                  header->values[PS_KEY_POOLING_TYPE], NULL);
   PsProblem problem = ps_problem_default ();
   g_autoptr (GError) error = NULL;
 
-  layer->line = thread->line;
+  layer->line = header->line;
   for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY && error == NULL; key++)
-    ps_problem_set_text (&problem, (PsField){ key, PS_ALL_DIMS }, thread->values[key],
+    ps_problem_set_text (&problem, (PsField){ key, PS_ALL_DIMS }, header->values[key],
                          key != PS_KEY_DTYPE ? &error : NULL);
 
   if (error != NULL)
@@ -173,9 +205,17 @@ fill_layer (PsLayer *layer, const Thread *thread)
       return;
     }
 
+  problem.options.scaled_gradient = entry->is_scaled;
+  problem.options.optimize_for_speed = entry->weighs_methods;
+  layer->n_logged = entry->n_plans;
+  memcpy (layer->logged, entry->plans, sizeof layer->logged);
+  layer->has_logged_choice = entry->has_choice;
+  layer->logged_pooling_cycles = entry->pooling_cycles;
+  layer->logged_convolution_cycles = entry->convolution_cycles;
+
   ps_layer_set_problem (layer, &problem);
-  if (g_ascii_strcasecmp (thread->values[PS_KEY_DTYPE], ps_dtype_to_string (problem.dtype)) != 0)
-    ps_layer_set_foreign_dtype (layer, thread->values[PS_KEY_DTYPE]);
+  if (g_ascii_strcasecmp (header->values[PS_KEY_DTYPE], ps_dtype_to_string (problem.dtype)) != 0)
+    ps_layer_set_foreign_dtype (layer, header->values[PS_KEY_DTYPE]);
 }
 
 /* NULL until the header has given every one. */
@@ -186,7 +226,7 @@ join_parameters (const Thread *thread)
 
   for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY; key++)
     {
-      values[key] = thread->values[key];
+      values[key] = thread->header.values[key];
       if (values[key] == NULL)
         return NULL;
     }
@@ -195,22 +235,24 @@ join_parameters (const Thread *thread)
 }
 
 static gboolean
-add_layer (PsLogReader *reader, Thread *thread, const char *parameters, GError **error)
+add_entry (PsLogReader *reader, Thread *thread, const char *parameters, GError **error)
 {
-  const char *name = thread->name != NULL ? thread->name : "";
+  const char *name = thread->header.name != NULL ? thread->header.name : "";
   gboolean is_new = g_hash_table_add (reader->seen, g_strconcat (parameters, " ", name, NULL));
 
-  if (!is_new && reader->layers->layers->len >= PS_LOG_MAX_WITH_REPEATS)
+  if (!is_new && reader->entries->len >= PS_LOG_MAX_WITH_REPEATS)
     {
       reader->n_repeats++;
       return TRUE;
     }
 
-  thread->layer = ps_layers_add (reader->layers, name, thread->values[PS_KEY_POOLING_TYPE], error);
-  if (thread->layer == NULL)
+  if (!ps_layers_check_count (reader->entries->len + 1, error))
     return FALSE;
 
-  fill_layer (thread->layer, thread);
+  thread->entry = g_new0 (Entry, 1);
+  thread->entry->header = thread->header;
+  thread->header = (Header){ 0 };
+  g_ptr_array_add (reader->entries, thread->entry);
 
   return TRUE;
 }
@@ -224,26 +266,26 @@ end_header_if_complete (PsLogReader *reader, Thread *thread, GError **error)
     return TRUE;
 
   GQueue *unjoined = g_hash_table_lookup (reader->unjoined, parameters);
-  gboolean is_long = reader->layers->layers->len >= PS_LOG_MAX_WITH_REPEATS;
+  gboolean is_long = reader->entries->len >= PS_LOG_MAX_WITH_REPEATS;
 
   /* Gradients are built in the reverse of the layers' order. */
   if (thread->pass == PS_PASS_BWD && unjoined != NULL && (is_long || unjoined->length > 0))
-    thread->layer = g_queue_pop_tail (unjoined);
-  else if (!add_layer (reader, thread, parameters, error))
+    thread->entry = g_queue_pop_tail (unjoined);
+  else if (!add_entry (reader, thread, parameters, error))
     return FALSE;
 
-  if (thread->pass == PS_PASS_FWD && thread->layer != NULL)
+  if (thread->pass == PS_PASS_FWD && thread->entry != NULL)
     {
       if (unjoined == NULL)
         {
           unjoined = g_queue_new ();
           g_hash_table_insert (reader->unjoined, g_steal_pointer (&parameters), unjoined);
         }
-      g_queue_push_tail (unjoined, thread->layer);
+      g_queue_push_tail (unjoined, thread->entry);
     }
 
   reader->n_incomplete--;
-  thread_clear_header (thread);
+  header_clear (&thread->header);
 
   return TRUE;
 }
@@ -255,12 +297,12 @@ read_forward_header (PsLogReader *reader, Thread *thread, const char *message, G
   g_autofree char *text =
       g_strndup (message, name != NULL ? (gsize) (name - message) : strlen (message));
 
-  if (thread->name == NULL)
-    thread->name = ps_log_line_dup_quoted (message, "name=\"");
+  if (thread->header.name == NULL)
+    thread->header.name = ps_log_line_dup_quoted (message, "name=\"");
 
   for (guint i = 0; i < G_N_ELEMENTS (forward_labels); i++)
     {
-      char **value = &thread->values[forward_labels[i].key];
+      char **value = &thread->header.values[forward_labels[i].key];
 
       if (*value == NULL)
         *value = ps_log_line_dup_value (text, forward_labels[i].label, forward_labels[i].stops);
@@ -269,8 +311,8 @@ read_forward_header (PsLogReader *reader, Thread *thread, const char *message, G
   /* The channels have no label: they follow the batch in "x(4x64)". */
   const char *counts = strstr (text, "x(");
 
-  if (counts != NULL && thread->values[PS_KEY_CHANNELS] == NULL)
-    thread->values[PS_KEY_CHANNELS] = ps_log_line_dup_value (counts + 1, "x", ")");
+  if (counts != NULL && thread->header.values[PS_KEY_CHANNELS] == NULL)
+    thread->header.values[PS_KEY_CHANNELS] = ps_log_line_dup_value (counts + 1, "x", ")");
 
   return end_header_if_complete (reader, thread, error);
 }
@@ -280,16 +322,16 @@ static gboolean
 read_backward_header (PsLogReader *reader, Thread *thread, const char *text, GError **error)
 {
   for (PsKey key = FIRST_HEADER_KEY; key <= LAST_HEADER_KEY; key++)
-    if (thread->values[key] == NULL)
+    if (thread->header.values[key] == NULL)
       {
         g_autofree char *label = g_strconcat (ps_key_get_info (key).name, "=", NULL);
 
-        thread->values[key] = ps_log_line_dup_value (text, label, " }");
+        thread->header.values[key] = ps_log_line_dup_value (text, label, " }");
       }
 
   if (!end_header_if_complete (reader, thread, error))
     return FALSE;
-  if (thread->line == 0)
+  if (thread->header.line == 0)
     reader->block = BLOCK_NONE;
 
   return TRUE;
@@ -307,21 +349,23 @@ read_count (const char *text, const char *label, guint64 min, guint64 max, guint
 static void
 add_plan (Thread *thread)
 {
-  PsLayer *layer = thread->layer;
-  gboolean is_backward = thread->pass == PS_PASS_BWD;
+  Entry *entry = thread->entry;
+  const gboolean is_backward = thread->pass == PS_PASS_BWD;
+  const gboolean is_max = g_ascii_strcasecmp (entry->header.values[PS_KEY_POOLING_TYPE],
+                                              ps_pool_type_to_string (PS_POOL_MAX))
+                          == 0;
 
-  if (thread->n_plans >= (is_backward && layer->problem.type == PS_POOL_MAX ? 2 : 1)
-      || layer->n_logged == PS_N_ROLES)
+  if (thread->n_plans >= (is_backward && is_max ? 2 : 1) || entry->n_plans == PS_N_ROLES)
     return;
 
   if (thread->n_plans++ == 1)
     {
-      layer->logged[layer->n_logged - 1].role = PS_ROLE_MAX_SCALE;
-      layer->problem.options.scaled_gradient = TRUE;
+      entry->plans[entry->n_plans - 1].role = PS_ROLE_MAX_SCALE;
+      entry->is_scaled = TRUE;
     }
 
   thread->plan.role = is_backward ? PS_ROLE_BWD : PS_ROLE_FWD;
-  layer->logged[layer->n_logged++] = thread->plan;
+  entry->plans[entry->n_plans++] = thread->plan;
 }
 
 static void
@@ -342,7 +386,9 @@ read_plan (PsLogReader *reader, Thread *thread, const char *text)
   reader->block = BLOCK_NONE;
   thread->has_cost = FALSE;
   if (!ps_problem_set_text (&splits, (PsField){ PS_KEY_FIELD, PS_ALL_DIMS }, field, NULL)
-      || splits.n_dims != thread->layer->problem.n_dims || partition->chans_per_group == 0)
+      || splits.n_dims
+             != MAX (ps_shape_text_count_dims (thread->entry->header.values[PS_KEY_FIELD]), 1)
+      || partition->chans_per_group == 0)
     return;
 
   guint64 n_tiles = partition->batch * partition->chan_groups;
@@ -359,13 +405,13 @@ read_plan (PsLogReader *reader, Thread *thread, const char *text)
 
 /* If both passes weighed the two methods, the forward pass's figures are kept. */
 static void
-read_choice (PsLayer *layer, const char *message)
+read_choice (Entry *entry, const char *message)
 {
-  layer->problem.options.optimize_for_speed = TRUE;
-  if (!layer->has_logged_choice)
-    layer->has_logged_choice =
-        read_count (message, " Pool ", 0, G_MAXINT64, &layer->logged_pooling_cycles)
-        && read_count (message, " Conv ", 0, G_MAXINT64, &layer->logged_convolution_cycles);
+  entry->weighs_methods = TRUE;
+  if (!entry->has_choice)
+    entry->has_choice =
+        read_count (message, " Pool ", 0, G_MAXINT64, &entry->pooling_cycles)
+        && read_count (message, " Conv ", 0, G_MAXINT64, &entry->convolution_cycles);
 }
 
 static void
@@ -373,7 +419,7 @@ read_planner_record (PsLogReader *reader, Thread *thread, const char *message)
 {
   if (g_str_has_prefix (message, "Choosing method between"))
     {
-      read_choice (thread->layer, message);
+      read_choice (thread->entry, message);
     }
   else if (g_str_has_prefix (message, "Plan cost:"))
     {
@@ -400,20 +446,20 @@ read_record (PsLogReader *reader, const PsLogRecord *record, GError **error)
   else if (g_str_has_prefix (message, "PoolGrad("))
     {
       begin_header (reader, thread, PS_PASS_BWD);
-      thread->name = ps_log_line_dup_quoted (message, "name='");
+      thread->header.name = ps_log_line_dup_quoted (message, "name='");
     }
   else if (g_str_has_prefix (message, "PoolGrad params:"))
     {
-      if (thread->line == 0 || thread->pass != PS_PASS_BWD)
+      if (thread->header.line == 0 || thread->pass != PS_PASS_BWD)
         begin_header (reader, thread, PS_PASS_BWD);
       reader->block = BLOCK_PARAMS;
       reader->block_thread = thread;
     }
-  else if (thread->line != 0 && thread->pass == PS_PASS_FWD)
+  else if (thread->header.line != 0 && thread->pass == PS_PASS_FWD)
     {
       return read_forward_header (reader, thread, message, error);
     }
-  else if (thread->layer != NULL)
+  else if (thread->entry != NULL)
     {
       read_planner_record (reader, thread, message);
     }
@@ -497,10 +543,13 @@ ps_log_reader_is_log (const PsLogReader *reader)
 PsLayers *
 ps_log_reader_finish (PsLogReader *reader, GError **error)
 {
-  PsLayers *layers = reader->layers;
-
   if (!end_line (reader, error))
     return NULL;
+
+  PsLayers *layers = ps_layers_new (PS_SOURCE_LOG);
+
+  for (guint i = 0; i < reader->entries->len; i++)
+    add_layer (layers, reader->entries->pdata[i]);
 
   if (layers->layers->len == 0)
     ps_layers_add_note (layers, N_ ("PopLibs logs pooling layers with POPLIBS_LOG_LEVEL=INFO, and "
@@ -518,5 +567,5 @@ ps_log_reader_finish (PsLogReader *reader, GError **error)
              "%zu more layers repeat the name and parameters of a listed one, and are left out."),
         reader->n_repeats);
 
-  return ps_layers_ref (layers);
+  return layers;
 }
