@@ -97,7 +97,7 @@ describe_point (const PsSweep *sweep, guint index, PsQuantity quantity)
                             sweep->axes[a]->values[ps_sweep_get_value_index (sweep, index, a)]);
 
   if (point->error != NULL)
-    g_string_append_printf (text, "\n%s", point->error);
+    g_string_append_printf (text, "\n%s", ps_message_get_text (point->error));
   for (PsPassId pass = 0; point->error == NULL && pass < PS_N_PASSES; pass++)
     if (point->passes[pass].requested)
       describe_pass (text, &point->passes[pass], pass, quantity);

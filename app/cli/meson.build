@@ -17,6 +17,7 @@ cli_frame_sources = files(
   'ps-cli-arguments.c',
   'ps-cli-help.c',
   'ps-cli-output.c',
+  'ps-cli-plans.c',
   'ps-cli-sources.c',
   'ps-cli.c',
 )

@@ -121,7 +121,10 @@ ps_cli_hide_progress (PsCli *cli)
 {
   g_mutex_lock (&cli->progress_lock);
   if (cli->progress_is_shown)
-    fputs (CLEAR_LINE, stderr);
+    {
+      fputs (CLEAR_LINE, stderr);
+      cli->next_progress_time = 0; /* so that it comes straight back */
+    }
   cli->progress_is_shown = FALSE;
   g_mutex_unlock (&cli->progress_lock);
 }

@@ -40,7 +40,6 @@ struct PsCli
 /* `words` follow the command's name, and outlive `cli`. */
 gboolean ps_cli_parse_arguments (PsCli *cli, const char *const *words, GError **error);
 
-void ps_cli_flush (PsCli *cli);
 void ps_cli_hide_progress (PsCli *cli);
 
 char *ps_cli_describe_program (const PsCommand *const *commands);

@@ -295,13 +295,25 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
 }
 
 static gboolean
-get_one (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsCliLayer *layer,
-         GError **error)
+get_source (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsCliSource *source,
+            GError **error)
 {
-  PsSpan picked;
-  const PsLayers *layers = load (cli, args, other_layer, &picked, error);
+  const PsLayers *layers = load (cli, args, other_layer, &source->picked, error);
 
-  if (layers == NULL || !check_not_empty (layers, error))
+  source->layers = layers;
+  source->is_whole =
+      layers != NULL && args->layer == NULL && other_layer == NULL && ps_layers_is_list (layers);
+
+  return layers != NULL;
+}
+
+gboolean
+ps_cli_get_only_layer (PsCli *cli, const PsCliSource *source, PsCliLayer *layer, GError **error)
+{
+  const PsLayers *layers = source->layers;
+  const PsSpan picked = source->picked;
+
+  if (!check_not_empty (layers, error))
     return FALSE;
 
   if (ps_span_length (picked) > 1)
@@ -330,7 +342,7 @@ get_one (PsCli *cli, const PsSourceArgs *args, const char *other_layer, PsCliLay
 }
 
 gboolean
-ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **error)
+ps_cli_get_source (PsCli *cli, guint which, PsCliSource *source, GError **error)
 {
   g_assert (which < cli->command->n_sources);
 
@@ -339,7 +351,7 @@ ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **error)
   if (other != NULL && !share_pipe (cli, cli->sources[0], cli->sources[1], error))
     return FALSE;
 
-  return get_one (cli, cli->sources[which], other != NULL ? other->layer : NULL, layer, error);
+  return get_source (cli, cli->sources[which], other != NULL ? other->layer : NULL, source, error);
 }
 
 static PsSourceArgs *
@@ -357,11 +369,11 @@ parse_source_word (const char *word, GError **error)
 }
 
 gboolean
-ps_cli_get_option_layer (PsCli *cli, const char *option, PsCliLayer *layer, GError **error)
+ps_cli_get_option_source (PsCli *cli, const char *option, PsCliSource *source, GError **error)
 {
   g_autoptr (PsSourceArgs) args = parse_source_word (ps_cli_get (cli, option), error);
 
-  if (args != NULL && get_one (cli, args, cli->sources[0]->layer, layer, error))
+  if (args != NULL && get_source (cli, args, cli->sources[0]->layer, source, error))
     return TRUE;
 
   g_prefix_error (error, "--%s: ", option);

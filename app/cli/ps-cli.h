@@ -94,15 +94,26 @@ gboolean ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data,
 /* Reports a layer that cannot be planned, with its name or line, and makes the status 2. */
 void ps_cli_refuse_layer (PsCli *cli, const PsLayers *layers, guint index, const char *reason);
 
-/* The one layer of source `which` (0 or 1); an error that asks for --layer if it has several. With
- * two sources, flags belong to the one that they follow. If only one is named, the first is that
- * source as it is and the second is it with the flags. */
-gboolean ps_cli_get_layer (PsCli *cli, guint which, PsCliLayer *layer, GError **error);
+/* The layers of a source, and the indices [begin, end) that --layer leaves. */
+typedef struct
+{
+  const PsLayers *layers;
+  PsSpan picked;
+  gboolean is_whole; /* it is a list, such as a model, and --layer picks nothing from it */
+} PsCliSource;
+
+/* Source `which` (0 or 1) of two. Flags belong to the one that they follow. If only one is named,
+ * the first is that source as it is and the second is it with the flags. */
+gboolean ps_cli_get_source (PsCli *cli, guint which, PsCliSource *source, GError **error);
 
 /* The same for the value of an option such as --baseline: a file, the name of a preset, or source
  * arguments quoted as one word. */
-gboolean ps_cli_get_option_layer (PsCli *cli, const char *option, PsCliLayer *layer,
-                                  GError **error);
+gboolean ps_cli_get_option_source (PsCli *cli, const char *option, PsCliSource *source,
+                                   GError **error);
+
+/* Its one layer; an error that asks for --layer if it has several. */
+gboolean ps_cli_get_only_layer (PsCli *cli, const PsCliSource *source, PsCliLayer *layer,
+                                GError **error);
 
 /* All of the first source, and the indices [begin, end) that --layer leaves. It is read once. */
 const PsLayers *ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error);
@@ -115,6 +126,7 @@ gboolean ps_cli_check_output (PsCli *cli, const char *option, const char *const 
 /* Output. Never use g_print(): these notice a closed pipe and a full disk. */
 
 void ps_cli_write (PsCli *cli, const char *text);
+void ps_cli_flush (PsCli *cli);
 void ps_cli_print (PsCli *cli, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* A document that prints itself. Empty lines part it from an earlier one. */

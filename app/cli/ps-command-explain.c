@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
 #include "app/cli/ps-tile-option.h"
 #include "app/document/json/ps-explain-json.h"
@@ -9,6 +10,7 @@
 #include "app/document/ps-explanation-sections.h"
 #include "app/document/ps-plan-sections.h"
 #include "app/document/ps-tile-sections.h"
+#include "app/words/ps-plan-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-error.h"
@@ -44,12 +46,64 @@ read_role (PsCli *cli, PsStageFilter *filter, GError **error)
   return refuse_stage (cli, error);
 }
 
+/* What is printed leaves out the view. So it is that of the listed candidate that looks the same,
+ * or for words that of the chosen partition if the group is the same. */
+static void
+infer_view (const PsStageExplanation *explanation, gboolean is_json, PsPartition *partition)
+{
+  const PsPartition *chosen = &explanation->stage->choice.chosen.partition;
+
+  if (!is_json && partition->chans_per_group == chosen->chans_per_group)
+    partition->use_grouped_width = chosen->use_grouped_width;
+
+  for (guint i = 0; i < explanation->ranking->len; i++)
+    {
+      const PsRanked *ranked = &g_array_index (explanation->ranking, PsRanked, i);
+      PsPartition listed = ranked->candidate.partition;
+
+      listed.use_grouped_width = partition->use_grouped_width;
+      if (!ps_partition_equal (&listed, partition, explanation->stage->view.params.n_dims))
+        continue;
+
+      *partition = ranked->candidate.partition;
+      if (ranked->chosen)
+        break;
+    }
+}
+
+static gboolean
+read_partition (const char *text, const PsStageExplanation *explanation, PsPartition *partition,
+                GError **error)
+{
+  const PsStage *stage = explanation->stage;
+  const guint n_dims = stage->view.params.n_dims;
+  const gboolean is_json = strpbrk (text, "{\"") != NULL;
+  g_autoptr (GError) fault = NULL;
+
+  if (is_json ? ps_partition_from_json (text, n_dims, partition, &fault)
+              : ps_partition_from_words (text, n_dims, partition))
+    {
+      if (strstr (text, "useGroupedWidth") == NULL)
+        infer_view (explanation, is_json, partition);
+      return TRUE;
+    }
+
+  g_autoptr (JsonNode) pin = ps_pin_to_json (&stage->choice.chosen.partition, n_dims);
+  g_autofree char *json = json_to_string (pin, FALSE);
+
+  /* Translators: the reason, then one partition in two forms. */
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               _ ("--why-not: %s A partition of this stage looks like '%s' or '%s'."),
+               fault != NULL ? fault->message : _ ("That is no partition."),
+               ps_word_partition (&stage->choice.chosen.partition, n_dims).str, json);
+  return FALSE;
+}
+
 static gboolean
 ask_why_not (PsCli *cli, PsExplanation *explanation, GError **error)
 {
   const char *text = ps_cli_get (cli, "why-not");
   PsStageExplanation *first = explanation->stages;
-  g_autoptr (GError) fault = NULL;
   PsPartition partition;
 
   if (text == NULL)
@@ -63,14 +117,8 @@ ask_why_not (PsCli *cli, PsExplanation *explanation, GError **error)
       return FALSE;
     }
 
-  if (!ps_partition_from_json (text, first->stage->view.params.n_dims, &partition, &fault))
-    {
-      /* Translators: the reason, then an example of a partition. */
-      g_set_error (error, PS_ERROR, fault->code, _ ("--why-not: %s A partition looks like %s."),
-                   fault->message,
-                   "'{\"chansPerGroup\": 16, \"chanGroups\": 4, \"field\": [19, 19]}'");
-      return FALSE;
-    }
+  if (!read_partition (text, first, &partition, error))
+    return FALSE;
 
   first->has_why_not = TRUE;
   first->why_not = ps_why_not (&first->stage->space, &first->stage->choice, &partition);
@@ -120,6 +168,7 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
   guint32 tiles[PS_N_PASSES];
 
   if (timing == NULL || !read_role (cli, &filter, error)
+      || !ps_cli_get_step (cli, &layer->layer->problem, &filter.step, error)
       || !ps_cli_get_tiles (cli, timing, tiles, error))
     return FALSE;
 
@@ -150,12 +199,12 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
   if (ps_cli_has (cli, "tile") && !ps_cli_has (cli, "why-not") && !ps_cli_has (cli, "simulate")
       && !ps_cli_has (cli, "top"))
     {
-      ps_document_add_problem (document, timing->plan);
+      ps_document_add_problem (document, timing, filter.step);
       add_tiles (document, timing, tiles);
       return TRUE;
     }
 
-  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_new_for_layer (layer->layer, timing, NULL);
 
   ps_document_add_explanation (document, timing, explanation);
   add_tiles (document, timing, tiles);
@@ -181,13 +230,14 @@ static const PsCliOption options[] = {
   { "tile", "N", N_ ("Say why tile N, or the “slowest”, takes as long as it does") },
   { "why-not", "PARTITION",
     N_ ("Say why the first stage shown did not get this partition, "
-        "written as a pin is") },
+        "written as it is printed or as a pin") },
+  PS_CLI_STEP_OPTION,
   { NULL },
 };
 
 static const PsCliExample examples[] = {
   { "problem.json --top 10 --simulate", N_ ("See whether a runner-up would simulate faster") },
-  { "problem.json --why-not '{\"chansPerGroup\": 16, \"field\": [28, 28]}'",
+  { "problem.json --why-not 'groups of 16; parts: channels 1, batch 1, field 28x28'",
     N_ ("Ask about a partition of your own") },
   { "problem.json --tile slowest", N_ ("See what holds the slowest tile up") },
   { NULL },

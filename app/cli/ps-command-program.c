@@ -31,11 +31,11 @@ list_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **er
 
   g_autoptr (PsDocument) document = ps_cli_document_new (cli);
 
-  ps_document_add_problem (document, timing->plan);
+  ps_document_add_problem (document, timing, PS_NONE);
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (timing->plan->passes[pass].requested)
       {
-        ps_document_add_pass_heading (document, &timing->plan->passes[pass]);
+        ps_document_add_pass_heading (document, timing->plan, &timing->plan->passes[pass]);
         ps_document_add_listings (document, timing, pass, PS_LEVEL_PROBLEM, last, tiles[pass],
                                   G_MAXUINT);
       }

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
 #include "app/document/json/ps-result-json.h"
 #include "app/document/ps-plan-sections.h"
@@ -135,6 +136,11 @@ simulate (PsCli *cli, const PsPlan *plan, PsData data, GError **error)
 static gboolean
 run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
 {
+  guint32 step = PS_NONE;
+
+  if (!ps_cli_get_step (cli, &layer->layer->problem, &step, error))
+    return FALSE;
+
   const PsData *data = user_data;
   g_autoptr (PsTiming) timing = ps_timing_new_for_problem (&layer->layer->problem, layer->phase,
                                                            ps_cli_get_cancellable (cli), error);
@@ -147,18 +153,21 @@ run_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **err
   if (ps_cli_has (cli, "strict") ? run->grade != PS_GRADE_VERIFIED : !run->passed)
     ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
 
+  g_autoptr (GArray) diagnostics =
+      ps_diagnostics_new_for_layer (layer->layer, timing, run->verdicts);
+
+  ps_cli_apply_fail_on (cli, layer->layer, layer->index, diagnostics);
   if (ps_cli_has (cli, "json"))
     {
-      g_autoptr (JsonNode) result = ps_result_to_json (timing, run, FALSE);
+      g_autoptr (JsonNode) result = ps_result_to_json (layer->layer, timing, run, FALSE);
 
       ps_cli_print_json (cli, result);
       return TRUE;
     }
 
   g_autoptr (PsDocument) document = ps_cli_document_new (cli);
-  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, run->verdicts);
 
-  ps_document_add_plan (document, timing, PS_NONE, FALSE);
+  ps_document_add_plan (document, timing, step, FALSE);
   ps_document_add_diagnostics (document, diagnostics);
   ps_document_add_verdicts (document, run);
 
@@ -172,7 +181,7 @@ run_command (PsCli *cli, GError **error)
 
   return ps_cli_get_number (cli, "seed", 0, G_MAXINT64, &data.seed, error)
          && read_data_kind (cli, &data.kind, error) && check_tensor_options (cli, error)
-         && ps_cli_each_layer (cli, run_layer, &data, error);
+         && ps_cli_check_fail_on (cli, error) && ps_cli_each_layer (cli, run_layer, &data, error);
 }
 
 static const PsCliOption options[] = {
@@ -184,6 +193,8 @@ static const PsCliOption options[] = {
   { "grad-output", "G.npy", N_ ("Read the gradient of the output") },
   { "output", "Y.npy", N_ ("Write the output") },
   { "grad-input", "DX.npy", N_ ("Write the gradient of the input") },
+  PS_CLI_STEP_OPTION,
+  PS_CLI_FAIL_ON_OPTION,
   { NULL },
 };
 

@@ -1,9 +1,12 @@
-/* `sweep`: plans and times a layer at every combination of values, and prints CSV. */
+/* `sweep`: plans and times a layer at every combination of values, and prints each point as soon
+ * as those before it are done. */
 
 #include "config.h"
 
+#include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
 #include "app/document/csv/ps-sweep-csv.h"
+#include "app/document/json/ps-sweep-json.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -13,6 +16,12 @@ typedef struct
 {
   GPtrArray *axes; /* of PsSweepAxis */
   gboolean has_header;
+
+  /* The one that is running. */
+  PsCli *cli;
+  const PsSweep *sweep;
+  const char *layer; /* its name among several, or NULL */
+  guint n_printed;
 } Sweeps;
 
 static gboolean
@@ -42,33 +51,66 @@ add_axis (GPtrArray *axes, const char *text, GError **error)
 }
 
 static void
-show_progress (guint n_done, guint n_jobs, gpointer cli)
+print_point (const Sweeps *sweeps, guint index)
 {
-  ps_cli_progress (cli, _ ("Sweeping"), (double) n_done / n_jobs);
+  if (ps_cli_has (sweeps->cli, "json"))
+    {
+      g_autoptr (JsonNode) point = ps_sweep_point_to_json (sweeps->sweep, index, sweeps->layer);
+
+      ps_cli_print_json (sweeps->cli, point);
+      return;
+    }
+
+  g_autoptr (GString) csv = g_string_new (NULL);
+
+  ps_sweep_csv_append_point (csv, sweeps->sweep, index, sweeps->layer);
+  ps_cli_write (sweeps->cli, csv->str);
+}
+
+static void
+on_points_done (guint n_done, guint n_points, gpointer data)
+{
+  Sweeps *sweeps = data;
+
+  for (; sweeps->n_printed < n_done; sweeps->n_printed++)
+    {
+      print_point (sweeps, sweeps->n_printed);
+      ps_cli_flush (sweeps->cli);
+    }
+
+  ps_cli_progress (sweeps->cli, _ ("Sweeping"), (double) n_done / n_points);
 }
 
 static gboolean
 sweep_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **error)
 {
   Sweeps *sweeps = user_data;
-  g_autoptr (PsSweep) sweep = ps_sweep_new (
-      &layer->layer->problem, layer->phase, (PsSweepAxis *const *) sweeps->axes->pdata,
-      sweeps->axes->len, show_progress, cli, ps_cli_get_cancellable (cli), error);
+  guint32 step = PS_NONE;
+
+  if (!ps_cli_get_step (cli, &layer->layer->problem, &step, error))
+    return FALSE;
+
+  g_autoptr (PsSweep) sweep =
+      ps_sweep_prepare (&layer->layer->problem, layer->phase, step,
+                        (PsSweepAxis *const *) sweeps->axes->pdata, sweeps->axes->len, error);
+  g_autofree char *name = *layer->layer->node != '\0' ? g_strdup (layer->layer->node)
+                                                      : g_strdup_printf ("%u", layer->index);
 
   if (sweep == NULL)
     return FALSE;
 
-  g_autoptr (GString) csv = g_string_new (NULL);
-  g_autofree char *index = g_strdup_printf ("%u", layer->index);
-  const char *name = *layer->layer->node != '\0' ? layer->layer->node : index;
+  if (!sweeps->has_header && !ps_cli_has (cli, "json"))
+    {
+      g_autoptr (GString) csv = g_string_new (NULL);
 
-  if (!sweeps->has_header)
-    ps_sweep_csv_append_header (csv, sweep, !layer->is_only);
-  sweeps->has_header = TRUE;
-  ps_sweep_csv_append_rows (csv, sweep, layer->is_only ? NULL : name);
-  ps_cli_write (cli, csv->str);
+      ps_sweep_csv_append_header (csv, sweep, !layer->is_only);
+      ps_cli_write (cli, csv->str);
+      ps_cli_flush (cli);
+    }
 
-  return TRUE;
+  *sweeps = (Sweeps){ sweeps->axes, TRUE, cli, sweep, layer->is_only ? NULL : name };
+
+  return ps_sweep_run (sweep, on_points_done, sweeps, ps_cli_get_cancellable (cli), error);
 }
 
 static gboolean
@@ -98,6 +140,8 @@ static const PsCliOption options[] = {
     N_ ("Vary a key of the problem over a list, or a range FIRST:LAST:STEP that includes its end. "
         "Give it once for each key"),
     .takes_pairs = TRUE },
+  { "json", NULL, N_ ("Print one line of JSON for each point") },
+  { "step", "N", N_ ("Give the route, partition and cycles of step N of the recipe") },
   { NULL },
 };
 
@@ -112,7 +156,7 @@ static const PsCliExample examples[] = {
 
 const PsCommand ps_command_sweep = {
   .name = "sweep",
-  .usage = "SOURCE --vary KEY=VALUES…",
+  .usage = "SOURCE --vary KEY=VALUES… [--json]",
   .summary = N_ ("Plan and time a layer over ranges of values, as CSV"),
   .options = options,
   .examples = examples,

@@ -45,6 +45,7 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
 static gboolean
 read_sources (PsCli *cli, PsReportRequest *request, GError **error)
 {
+  PsCliSource baseline;
   PsCliLayer layer;
   PsSpan picked;
 
@@ -78,7 +79,8 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
 
   if (ps_cli_has (cli, "baseline"))
     {
-      if (!ps_cli_get_option_layer (cli, "baseline", &layer, error))
+      if (!ps_cli_get_option_source (cli, "baseline", &baseline, error)
+          || !ps_cli_get_only_layer (cli, &baseline, &layer, error))
         return FALSE;
       request->baseline = &layer.layer->problem;
     }

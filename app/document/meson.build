@@ -2,11 +2,13 @@ app_sources += files(
   'ps-comparison-sections.c',
   'ps-document.c',
   'ps-explanation-sections.c',
+  'ps-layer-sections.c',
+  'ps-layer-table.c',
   'ps-plan-sections.c',
   'ps-table.c',
   'ps-terminal.c',
-  'ps-verdict-section.c',
   'ps-tile-sections.c',
+  'ps-verdict-section.c',
 )
 
 subdir('csv')

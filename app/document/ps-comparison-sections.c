@@ -66,11 +66,19 @@ add_changes (PsDocument *document, const PsComparison *comparison, const char *b
   ps_document_take_table (document, changes);
 }
 
+static void
+add_steps (PsDocument *document, const PsTiming *timing, const char *side)
+{
+  ps_document_take_table (document, ps_table_of_steps (timing, side, PS_NONE));
+}
+
 void
 ps_document_add_comparison (PsDocument *document, const PsComparison *comparison,
                             const char *before, const char *after)
 {
   add_changes (document, comparison, before, after);
+  add_steps (document, comparison->before, before);
+  add_steps (document, comparison->after, after);
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (comparison->has_pass[pass])

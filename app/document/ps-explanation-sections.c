@@ -3,8 +3,8 @@
 #include "app/document/ps-explanation-sections.h"
 
 #include "app/document/ps-plan-sections.h"
+#include "app/words/ps-plan-words.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -27,6 +27,8 @@ remark_on (const PsStageExplanation *explanation, guint index)
 {
   const PsRanked *ranked = &g_array_index (explanation->ranking, PsRanked, index);
 
+  if (ranked->chosen && explanation->stage->is_fused)
+    return C_ ("candidate", "fused");
   if (ranked->chosen)
     return ranked->planners ? C_ ("candidate", "chosen") : C_ ("candidate", "pinned");
   if (explanation->trials != NULL && index == explanation->trials->best)
@@ -108,9 +110,11 @@ add_cause (PsTable *table, const char *label, PsWord cycles, PsFigureKind kind, 
 }
 
 PsTable *
-ps_table_of_causes (const PsTiming *timing, PsPassId pass, gboolean with_meanings)
+ps_table_of_causes (const PsTiming *timing, PsScope scope, gboolean with_meanings)
 {
-  const PsBreakdown breakdown = ps_breakdown (timing, pass);
+  const PsBreakdown breakdown = ps_scope_is_whole_pass (scope)
+                                    ? ps_breakdown (timing, scope.pass)
+                                    : ps_breakdown_of_scope (timing, scope);
   PsTable *table = ps_table_new (with_meanings ? "lrlw" : "lrl", _ ("Cause"), _ ("Cycles"),
                                  _ ("Kind of figure"), with_meanings ? _ ("Meaning") : NULL, NULL);
 
@@ -134,7 +138,11 @@ add_stage (PsDocument *document, const PsPlan *plan, const PsStageExplanation *e
   const PsStage *stage = explanation->stage;
   const PsWhyNot *why_not = &explanation->why_not;
 
-  ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Stage %s"), ps_role_to_string (stage->role));
+  ps_document_add_text (
+      document, PS_TEXT_SUBSECTION,
+      ps_word_in_step (plan->problem.recipe.n_steps > 0 ? stage->recipe_step : PS_NONE,
+                       ps_word_printf (_ ("Stage %s"), ps_role_to_string (stage->role)).str)
+          .str);
   ps_document_take_table (document, list_decisions (&stage->decisions));
 
   ps_document_take_headed_table (
@@ -162,6 +170,7 @@ static void
 add_route (PsDocument *document, const PsExplanation *explanation, const PsPass *pass,
            const PsRoute *route)
 {
+  ps_document_add_route_heading (document, explanation->plan, route);
   ps_document_take_table (document, list_decisions (&route->decisions));
 
   for (guint i = 0; i < explanation->n_stages; i++)
@@ -180,21 +189,25 @@ ps_document_add_explanation (PsDocument *document, const PsTiming *timing,
   const PsPlan *plan = timing->plan;
   const PsStageFilter filter = explanation->filter;
 
-  ps_document_add_problem (document, plan);
+  ps_document_add_problem (document, timing, filter.step);
 
   for (const PsPass *pass = plan->passes; pass < plan->passes + PS_N_PASSES; pass++)
     {
       if (!pass->requested || (filter.has_role && pass->id != ps_role_get_pass (filter.role)))
         continue;
 
-      ps_document_add_pass_heading (document, pass);
+      ps_document_add_pass_heading (document, plan, pass);
       for (guint r = 0; r < pass->n_routes; r++)
         if (filter.step == PS_NONE || filter.step == pass->routes[r].recipe_step)
           add_route (document, explanation, pass, &pass->routes[r]);
 
-      ps_document_take_headed_table (document, PS_TEXT_SUBSECTION,
-                                     _ ("From the lower bound to the simulated total"),
-                                     ps_table_of_causes (timing, pass->id, FALSE));
+      const PsScope scope = filter.step != PS_NONE ? ps_scope_of_recipe_step (pass->id, filter.step)
+                                                   : ps_scope_of_pass (pass->id);
+
+      ps_document_take_headed_table (
+          document, PS_TEXT_SUBSECTION,
+          ps_word_in_step (filter.step, _ ("From the lower bound to the simulated total")).str,
+          ps_table_of_causes (timing, scope, FALSE));
       ps_document_add_text (document, PS_TEXT_NOTE,
                             ps_uncalibrated_describe (timing->passes[pass->id].uncalibrated));
     }

@@ -3,9 +3,10 @@
 #include "app/document/ps-plan-sections.h"
 
 #include "app/words/ps-diagnostic-words.h"
+#include "app/words/ps-plan-words.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
+#include "engine/recipe/ps-recipe-text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -42,9 +43,85 @@ append_window (GString *text, const PsProblem *problem)
     g_string_append (text, _ ("Ceil mode. "));
 }
 
-void
-ps_document_add_problem (PsDocument *document, const PsPlan *plan)
+static PsWord
+word_step_routes (const PsPlan *plan, guint step)
 {
+  PsMethod methods[PS_N_PASSES] = { PS_METHOD_ELEMENTWISE, PS_METHOD_ELEMENTWISE };
+
+  if (plan->recipe.steps[step].op != PS_OP_POOL)
+    return ps_word_printf ("%s", ps_op_is_view (plan->recipe.steps[step].op)
+                                     ? C_ ("a step that moves no data", "View")
+                                     : "–");
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (plan->passes[id].requested)
+      methods[id] = ps_pass_find_route (&plan->passes[id], step)->method;
+
+  return ps_word_routes (methods, plan->phase);
+}
+
+/* Ends a row with a figure for each requested pass. */
+static void
+add_cycles (PsTable *table, const PsPlan *plan, guint64 forward, guint64 backward)
+{
+  if (plan->passes[PS_PASS_FWD].requested)
+    ps_table_add (table, ps_word_count (forward).str);
+  if (plan->passes[PS_PASS_BWD].requested)
+    ps_table_add (table, ps_word_count (backward).str);
+}
+
+static void
+add_sum (PsTable *table, const PsPlan *plan, const char *name, guint64 forward, guint64 backward)
+{
+  const char *cells[] = { "", name, "", "" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cells); i++)
+    ps_table_add (table, cells[i]);
+  add_cycles (table, plan, forward, backward);
+}
+
+PsTable *
+ps_table_of_steps (const PsTiming *timing, const char *title, guint32 step)
+{
+  const PsPlan *plan = timing->plan;
+  const PsPassTiming *forward = &timing->passes[PS_PASS_FWD];
+  const PsPassTiming *backward = &timing->passes[PS_PASS_BWD];
+  PsTable *table = ps_table_new (plan->phase == PS_PHASE_ALL ? "rwllrr" : "rwllr", "#", title,
+                                 _ ("Result"), _ ("Route"), NULL);
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (plan->passes[id].requested)
+      ps_table_add (table, ps_name_pass (id));
+  if (plan->problem.recipe.n_steps == 0)
+    return table;
+
+  for (guint i = 0; i < plan->recipe.n_steps; i++)
+    {
+      const PsValue *result = &plan->recipe.values[i + 1];
+
+      ps_table_addf (table, "%u", i + 1);
+      ps_table_take (table, ps_recipe_step_to_text (&plan->recipe.steps[i]));
+      ps_table_addf (table, "%s %s", ps_word_shape (&result->shape).str,
+                     ps_dtype_to_string (result->dtype));
+      ps_table_add (table, word_step_routes (plan, i).str);
+      add_cycles (table, plan, forward->recipe_step_cycles[i], backward->recipe_step_cycles[i]);
+      if (i == step)
+        ps_table_style_row (table, PS_ROW_MARKED, NULL);
+    }
+
+  if (forward->start_cycles > 0 || backward->start_cycles > 0)
+    add_sum (table, plan, ps_cause_get_label (PS_CAUSE_START), forward->start_cycles,
+             backward->start_cycles);
+  add_sum (table, plan, _ ("Cycles (modelled)"), forward->cycles, backward->cycles);
+  ps_table_style_row (table, PS_ROW_MARKED, NULL);
+
+  return table;
+}
+
+void
+ps_document_add_problem (PsDocument *document, const PsTiming *timing, guint32 step)
+{
+  const PsPlan *plan = timing->plan;
   const PsTarget *target = &plan->problem.target;
   const char *arch = ps_arch_get_info (target->arch)->name;
   const PsWord output = ps_word_shape (&plan->output_shape);
@@ -62,13 +139,30 @@ ps_document_add_problem (PsDocument *document, const PsPlan *plan)
     ps_document_take_text (document, PS_TEXT_TITLE, ps_text_printable (plan->problem.name));
   ps_document_add_text (document, PS_TEXT_LEAD, ps_word_problem (&plan->problem).str);
   ps_document_take_text (document, PS_TEXT_LEAD, g_string_free (text, FALSE));
+  ps_document_take_table (document, ps_table_of_steps (timing, _ ("Recipe"), step));
 }
 
 void
-ps_document_add_pass_heading (PsDocument *document, const PsPass *pass)
+ps_document_add_pass_heading (PsDocument *document, const PsPlan *plan, const PsPass *pass)
 {
-  ps_document_print (document, PS_TEXT_SECTION, "%s: %s", ps_name_pass (pass->id),
-                     ps_name_method (pass->method));
+  if (plan->problem.recipe.n_steps > 0)
+    ps_document_add_text (document, PS_TEXT_SECTION, ps_name_pass (pass->id));
+  else
+    ps_document_print (document, PS_TEXT_SECTION, "%s: %s", ps_name_pass (pass->id),
+                       ps_name_method (pass->method));
+}
+
+void
+ps_document_add_route_heading (PsDocument *document, const PsPlan *plan, const PsRoute *route)
+{
+  if (plan->problem.recipe.n_steps == 0)
+    return;
+
+  g_autofree char *text = ps_recipe_step_to_text (&plan->recipe.steps[route->recipe_step]);
+
+  ps_document_print (document, PS_TEXT_SUBSECTION, "%s: %s",
+                     ps_word_in_step (route->recipe_step, text).str,
+                     ps_name_method (route->method));
 }
 
 static gboolean
@@ -106,7 +200,9 @@ add_stage (PsTable *table, const PsStage *stage, gboolean is_one_of_several)
   add_applied_rules (table, &stage->decisions);
   ps_table_add (table, _ ("Partition"));
 
-  if (choice->pinned)
+  if (stage->is_fused)
+    ps_table_addf (table, _ ("%s (shared by the fused pools)"), partition.str);
+  else if (choice->pinned)
     ps_table_addf (table, _ ("%s (pinned)"), partition.str);
   else if (choice->n_optimal > 1)
     ps_table_addf (table, _ ("%s (one of %s that tie)"), partition.str,
@@ -232,18 +328,23 @@ static void
 add_pass (PsDocument *document, const PsTiming *timing, const PsPass *pass, guint32 step,
           gboolean with_vertices)
 {
-  ps_document_add_pass_heading (document, pass);
+  ps_document_add_pass_heading (document, timing->plan, pass);
   for (const PsRoute *route = pass->routes; route < pass->routes + pass->n_routes; route++)
     if (step == PS_NONE || step == route->recipe_step)
-      ps_document_take_table (document, ps_table_of_lowering (pass, route));
+      {
+        ps_document_add_route_heading (document, timing->plan, route);
+        ps_document_take_table (document, ps_table_of_lowering (pass, route));
+        for (guint s = 0; s < pass->n_stages && with_vertices; s++)
+          if (pass->stages[s].recipe_step == route->recipe_step)
+            ps_document_take_table (document,
+                                    list_vertices (&timing->plan->program, &pass->stages[s]));
+      }
 
+  if (timing->plan->problem.recipe.n_steps > 0)
+    ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("All steps"));
   ps_document_take_table (document, ps_table_of_figures (timing, pass->id, pass->id));
   ps_document_add_text (document, PS_TEXT_NOTE,
                         ps_uncalibrated_describe (timing->passes[pass->id].uncalibrated));
-
-  for (guint s = 0; s < pass->n_stages && with_vertices; s++)
-    if (step == PS_NONE || step == pass->stages[s].recipe_step)
-      ps_document_take_table (document, list_vertices (&timing->plan->program, &pass->stages[s]));
 }
 
 void
@@ -251,18 +352,14 @@ ps_document_add_plan (PsDocument *document, const PsTiming *timing, guint32 step
                       gboolean with_vertices)
 {
   const PsPlan *plan = timing->plan;
-  GString *total = g_string_new (NULL);
 
-  ps_document_add_problem (document, plan);
+  ps_document_add_problem (document, timing, step);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (plan->passes[id].requested)
       add_pass (document, timing, &plan->passes[id], step, with_vertices);
 
-  if (plan->phase == PS_PHASE_ALL)
-    g_string_append_printf (total, _ ("Both passes: %s, modelled. "),
-                            ps_word_cycles (timing->cycles).str);
-  g_string_append (total, _ ("No figure is a hardware measurement."));
-  ps_document_take_text (document, PS_TEXT_LEAD, g_string_free (total, FALSE));
+  ps_document_print (document, PS_TEXT_LEAD, "%s %s", ps_word_total (timing).str,
+                     _ ("No figure is a hardware measurement."));
 }
 
 void

@@ -68,7 +68,7 @@ put_layer (JsonObject *object, PsExport *export, guint index, GError **error)
   json_object_set_member (object, "problem", ps_problem_to_json (problem, PS_PROBLEM_JSON_SAVED));
   json_object_set_member (object, "resolvedProblem",
                           ps_problem_to_json (problem, PS_PROBLEM_JSON_RESULT));
-  adopt_members (object, ps_result_to_json (layer->timing, layer->run, FALSE));
+  adopt_members (object, ps_result_to_json (layer->source, layer->timing, layer->run, FALSE));
   if (layer->unsimulated != NULL)
     json_object_set_string_member (object, "notSimulated", layer->unsimulated);
   if (layer->comparison != NULL)

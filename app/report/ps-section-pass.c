@@ -82,7 +82,8 @@ ps_section_pass (PsDocument *document, const PsExportLayer *layer, const PsExpla
     add_lowering (document, layer->timing->plan, pass, &pass->routes[r], is_brief);
   ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (layer->timing, id));
   if (!is_brief)
-    ps_document_take_table (document, ps_table_of_causes (layer->timing, id, TRUE));
+    ps_document_take_table (document,
+                            ps_table_of_causes (layer->timing, ps_scope_of_pass (id), TRUE));
 
   for (guint s = 0; s < explanation->n_stages; s++)
     if (ps_role_get_pass (explanation->stages[s].stage->role) == id)

@@ -4,6 +4,7 @@ app_sources += files(
   'ps-glossary.c',
   'ps-key-words.c',
   'ps-layer-words.c',
+  'ps-plan-words.c',
   'ps-step-words.c',
   'ps-timing-words.c',
   'ps-trace-words.c',

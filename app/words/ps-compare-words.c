@@ -4,7 +4,7 @@
 
 #include "app/words/ps-compare-words.h"
 
-#include "app/words/ps-wording.h"
+#include "app/words/ps-plan-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -15,12 +15,13 @@ ps_key_change_describe (const PsKeyChange *change)
   return g_strdup_printf ("%s: %s → %s", change->key, change->before, change->after);
 }
 
-static const char *
-name_place (const PsPlanChange *change)
+static PsWord
+word_place (const PsPlanChange *change)
 {
   const PsStage *stage = change->after.stage != NULL ? change->after.stage : change->before.stage;
 
-  return stage != NULL ? ps_name_role (stage->role) : ps_name_pass (change->after.pass->id);
+  return ps_word_in_step (change->step, stage != NULL ? ps_name_role (stage->role)
+                                                      : ps_name_pass (change->after.pass->id));
 }
 
 static char *
@@ -33,22 +34,22 @@ static char *
 describe_rule (const PsPlanChange *change)
 {
   const PsChangeSide *after = &change->after;
-  const char *place = name_place (change);
+  const PsWord place = word_place (change);
 
   if (after->decision != NULL && after->decision->applied)
-    return g_strdup_printf (_ ("%s: “%s” now applies."), place,
+    return g_strdup_printf (_ ("%s: “%s” now applies."), place.str,
                             ps_name_rule (after->decision->rule));
 
   const char *rule = ps_name_rule (change->before.decision->rule);
 
   if (after->decision == NULL || after->condition == NULL)
-    return g_strdup_printf (_ ("%s: “%s” no longer applies."), place, rule);
+    return g_strdup_printf (_ ("%s: “%s” no longer applies."), place.str, rule);
 
   g_autofree char *reason = describe_side_condition (after);
 
   /* Translators: a pass or stage, a rule, and a clause such as "height 113 is not a multiple of
    * stride 2". */
-  return g_strdup_printf (_ ("%s: “%s” no longer applies: %s."), place, rule, reason);
+  return g_strdup_printf (_ ("%s: “%s” no longer applies: %s."), place.str, rule, reason);
 }
 
 static char *
@@ -60,8 +61,8 @@ describe_condition (const PsPlanChange *change)
   /* Translators: a pass or stage, a rule, and two clauses such as "height 113 is not a multiple of
    * stride 2". */
   return g_strdup_printf (_ ("%s: “%s” has the same outcome. Before: %s. Now: %s."),
-                          name_place (change), ps_name_rule (change->after.decision->rule), before,
-                          after);
+                          word_place (change).str, ps_name_rule (change->after.decision->rule),
+                          before, after);
 }
 
 static PsWord
@@ -80,9 +81,9 @@ describe_partition (const PsPlanChange *change)
     return g_strdup_printf (change->after.stage->choice.chosen.partition.use_grouped_width
                                 ? _ ("%s: the same partition is now of the wide view.")
                                 : _ ("%s: the same partition is now of the narrow view."),
-                            name_place (change));
+                            word_place (change).str);
 
-  return g_strdup_printf (_ ("%s: the partition is now %s (was %s)."), name_place (change),
+  return g_strdup_printf (_ ("%s: the partition is now %s (was %s)."), word_place (change).str,
                           after.str, before.str);
 }
 
@@ -91,14 +92,19 @@ ps_plan_change_describe (const PsPlanChange *change)
 {
   switch (change->kind)
     {
+    case PS_CHANGE_POOLS:
+      return g_strdup_printf (
+          g_dngettext (GETTEXT_PACKAGE, "%s: there is now %u pool (was %u).",
+                       "%s: there are now %u pools (was %u).", change->after.pass->n_routes),
+          word_place (change).str, change->after.pass->n_routes, change->before.pass->n_routes);
     case PS_CHANGE_METHOD:
-      return g_strdup_printf (_ ("%s: the method is now “%s” (was “%s”)."), name_place (change),
-                              ps_name_method (change->after.pass->method),
-                              ps_name_method (change->before.pass->method));
+      return g_strdup_printf (_ ("%s: the route is now “%s” (was “%s”)."), word_place (change).str,
+                              ps_name_method (change->after.route->method),
+                              ps_name_method (change->before.route->method));
     case PS_CHANGE_STAGE:
       return g_strdup_printf (change->after.stage != NULL ? _ ("The stage “%s” is new.")
                                                           : _ ("The stage “%s” is gone."),
-                              name_place (change));
+                              word_place (change).str);
     case PS_CHANGE_RULE:
       return describe_rule (change);
     case PS_CHANGE_PARTITION:
@@ -139,8 +145,8 @@ ps_figure_change_format (PsFigureChange change)
                           ps_word_decimal (fabs (percent), 1).str);
 }
 
-static char *
-describe_cycles (PsFigureChange cycles)
+char *
+ps_describe_cycle_change (PsFigureChange cycles)
 {
   g_autofree char *growth = ps_figure_change_format (cycles);
 
@@ -158,7 +164,7 @@ ps_comparison_summarise (const PsComparison *comparison)
   const PsPlanChange *change = ps_comparison_get_main_change (comparison);
   g_autofree char *what = change != NULL ? ps_plan_change_describe (change)
                                          : g_strdup (_ ("No rule or partition changed."));
-  g_autofree char *cost = describe_cycles (comparison->cycles);
+  g_autofree char *cost = ps_describe_cycle_change (comparison->cycles);
 
   return g_strjoin (" ", what, cost, NULL);
 }

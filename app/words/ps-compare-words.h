@@ -15,5 +15,8 @@ char *ps_describe_changed_rules (guint32 rules);
 /* "+12.5%", "−3.0%" or "no change". */
 char *ps_figure_change_format (PsFigureChange change);
 
+/* A sentence on the simulated cycles of both sides. */
+char *ps_describe_cycle_change (PsFigureChange cycles);
+
 /* One line on what an edit changed in the plan and what that cost, or that nothing changed. */
 char *ps_comparison_summarise (const PsComparison *comparison);

@@ -172,6 +172,20 @@ describe_beyond (char *why, const char *remedy)
 }
 
 static PsDiagnosticWords
+describe_chained_layers (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Maxima of maxima"),
+    g_strdup (_ ("PopLibs' gradient through this pool and the max pools before it is too large, "
+                 "even on data with no ties. The forward pass is right.")),
+    g_strdup (_ ("The earlier windows overlap, so this window sees several copies of one maximum, "
+                 "and PopLibs gives each copy the whole gradient.")),
+    g_strdup (_ ("For training, set useScaledGradient on this pool, or pool the first input "
+                 "directly with the combined window, as rows and then columns.")),
+  };
+}
+
+static PsDiagnosticWords
 describe_dilation (const PsDiagnostic *d)
 {
   return describe_beyond (
@@ -252,6 +266,7 @@ ps_diagnostic_describe (const PsDiagnostic *diagnostic)
     [PS_DIAGNOSTIC_HALF_LOSS] = describe_half_loss,
     [PS_DIAGNOSTIC_HALF_SATURATION] = describe_half_saturation,
     [PS_DIAGNOSTIC_TIED_MAXIMA] = describe_tied_maxima,
+    [PS_DIAGNOSTIC_CHAINED_LAYERS] = describe_chained_layers,
     [PS_DIAGNOSTIC_BEYOND_DILATION] = describe_dilation,
     [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = describe_include_pad,
     [PS_DIAGNOSTIC_BEYOND_INDICES] = describe_indices,

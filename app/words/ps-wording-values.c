@@ -210,11 +210,11 @@ ps_word_split (PsSplit split, guint n_dims)
 PsWord
 ps_word_partition (const PsPartition *partition, guint n_dims)
 {
-  /* Translators: channels in a group, then the number of parts that each thing is divided into. */
-  return ps_word_printf (
-      _ ("groups of %s ÷ %s, batch ÷ %s, field ÷ %s"),
-      ps_word_count (partition->chans_per_group).str, ps_word_count (partition->chan_groups).str,
-      ps_word_count (partition->batch).str, ps_word_sizes (partition->field, n_dims).str);
+  /* Translators: channels in a group, then the number of parts that each thing is divided into.
+   * Keep the numbers in this order. */
+  return ps_word_printf (_ ("groups of %u; parts: channels %u, batch %u, field %s"),
+                         (guint) partition->chans_per_group, (guint) partition->chan_groups,
+                         (guint) partition->batch, ps_word_sizes (partition->field, n_dims).str);
 }
 
 PsWord

@@ -38,7 +38,7 @@ PsWord ps_word_shape (const PsShape *shape);                /* 1×64×112×112, 
 PsWord ps_word_element (const PsElement *element, guint n_dims); /* [0, 3, 17, 5], likewise */
 PsWord ps_word_dim (gint dim, guint n_dims);        /* height; PS_DIM_BATCH gives batch */
 PsWord ps_word_split (PsSplit split, guint n_dims); /* channel groups, batch, height */
-/* groups of 16 ÷ 4, batch ÷ 1, field ÷ 19×19 */
+/* groups of 16; parts: channels 4, batch 1, field 19×19 */
 PsWord ps_word_partition (const PsPartition *partition, guint n_dims);
 /* Max pool 3×3, stride 2×2, on 1×64×112×112 half */
 PsWord ps_word_problem (const PsProblem *problem);

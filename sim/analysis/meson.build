@@ -4,6 +4,8 @@ sim_sources += files(
   'ps-estimate-gap.c',
   'ps-explanation.c',
   'ps-jobs.c',
+  'ps-matching.c',
+  'ps-survey.c',
   'ps-sweep-axis.c',
   'ps-sweep.c',
   'ps-tile-account.c',

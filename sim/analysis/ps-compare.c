@@ -2,7 +2,8 @@
 
 #include "sim/analysis/ps-compare.h"
 
-#include "engine/problem/ps-problem-keys.h"
+#include "engine/formats/json/ps-problem-json.h"
+#include "engine/recipe/ps-recipe-text.h"
 
 #include <math.h>
 
@@ -26,31 +27,31 @@ compare_texts (GArray *keys, PsKeyChange change)
     g_array_append_val (keys, change);
 }
 
-/* As `pin` has it in JSON, without the quotes. */
+/* As `pin` has it in JSON. */
 static char *
 pin_text (const PsProblem *problem, PsRole role)
 {
-  const PsPartition *partition = &problem->pins[role].partition;
-
   if (!problem->pins[role].is_set)
     return g_strdup ("null");
 
-  GString *text = g_string_new (NULL);
+  g_autoptr (JsonNode) pin = ps_pin_to_json (&problem->pins[role].partition, problem->n_dims);
 
-  g_string_printf (text,
-                   "{chansPerGroup: %" G_GUINT64_FORMAT ", chanGroups: %" G_GUINT64_FORMAT
-                   ", batch: %" G_GUINT64_FORMAT ", field: [",
-                   partition->chans_per_group, partition->chan_groups, partition->batch);
-  for (guint d = 0; d < problem->n_dims; d++)
-    g_string_append_printf (text, "%s%" G_GUINT64_FORMAT, d > 0 ? ", " : "", partition->field[d]);
-  g_string_append (text, partition->use_grouped_width ? "], useGroupedWidth: true}" : "]}");
-
-  return g_string_free (text, FALSE);
+  return json_to_string (pin, FALSE);
 }
 
-static void
-compare_problems (GArray *keys, const PsProblem *before, const PsProblem *after)
+static char *
+recipe_text (const PsProblem *problem)
 {
+  return problem->recipe.n_steps > 0 ? ps_recipe_to_text (&problem->recipe, "; ")
+                                     : g_strdup ("null");
+}
+
+GArray *
+ps_key_changes_new (const PsProblem *before, const PsProblem *after)
+{
+  GArray *keys = g_array_new (FALSE, FALSE, sizeof (PsKeyChange));
+
+  g_array_set_clear_func (keys, key_change_clear);
   for (PsKey key = 0; key < PS_N_KEYS; key++)
     {
       const PsField field = { key, PS_ALL_DIMS };
@@ -64,12 +65,16 @@ compare_problems (GArray *keys, const PsProblem *before, const PsProblem *after)
   for (PsRole role = 0; role < PS_N_ROLES; role++)
     compare_texts (keys, (PsKeyChange){ g_strconcat ("pin.", ps_role_to_string (role), NULL),
                                         pin_text (before, role), pin_text (after, role) });
+  compare_texts (keys,
+                 (PsKeyChange){ g_strdup ("recipe"), recipe_text (before), recipe_text (after) });
+
+  return keys;
 }
 
 static void
 add_change (GArray *changes, PsChangeKind kind, PsChangeSide before, PsChangeSide after)
 {
-  const PsPlanChange change = { kind, before, after };
+  const PsPlanChange change = { kind, PS_NONE, before, after };
 
   g_array_append_val (changes, change);
 }
@@ -126,7 +131,7 @@ compare_decision (GArray *changes, PsChangeSide before, PsChangeSide after)
 static const PsDecisions *
 get_decisions (PsChangeSide side)
 {
-  return side.stage != NULL ? &side.stage->decisions : &side.pass->routes->decisions;
+  return side.stage != NULL ? &side.stage->decisions : &side.route->decisions;
 }
 
 static void
@@ -153,20 +158,10 @@ compare_stages (GArray *changes, PsChangeSide before, PsChangeSide after)
     add_change (changes, PS_CHANGE_PARTITION, before, after);
 }
 
-static const PsStage *
-find_stage (const PsPass *pass, PsRole role)
-{
-  for (guint s = 0; s < pass->n_stages; s++)
-    if (pass->stages[s].role == role)
-      return &pass->stages[s];
-
-  return NULL;
-}
-
 static void
-compare_passes (GArray *changes, PsChangeSide before, PsChangeSide after)
+compare_routes (GArray *changes, PsChangeSide before, PsChangeSide after)
 {
-  const gboolean same_method = before.pass->method == after.pass->method;
+  const gboolean same_method = before.route->method == after.route->method;
 
   if (!same_method)
     add_change (changes, PS_CHANGE_METHOD, before, after);
@@ -174,13 +169,43 @@ compare_passes (GArray *changes, PsChangeSide before, PsChangeSide after)
 
   for (PsRole role = 0; role < PS_N_ROLES && same_method; role++)
     {
-      before.stage = find_stage (before.pass, role);
-      after.stage = find_stage (after.pass, role);
+      before.stage = ps_pass_find_stage (before.pass, before.route->recipe_step, role);
+      after.stage = ps_pass_find_stage (after.pass, after.route->recipe_step, role);
 
       if (before.stage != NULL && after.stage != NULL)
         compare_stages (changes, before, after);
       else if (before.stage != NULL || after.stage != NULL)
         add_change (changes, PS_CHANGE_STAGE, before, after);
+    }
+}
+
+/* The first pool of one with the first of the other, and so on. */
+static void
+compare_passes (GArray *changes, PsChangeSide before, PsChangeSide after)
+{
+  if (before.pass->n_routes != after.pass->n_routes)
+    {
+      add_change (changes, PS_CHANGE_POOLS, before, after);
+      return;
+    }
+
+  for (guint r = 0; r < after.pass->n_routes; r++)
+    {
+      before.route = &before.pass->routes[r];
+      after.route = &after.pass->routes[r];
+      compare_routes (changes, before, after);
+    }
+}
+
+static void
+number_steps (GArray *changes)
+{
+  for (guint i = 0; i < changes->len; i++)
+    {
+      PsPlanChange *change = &g_array_index (changes, PsPlanChange, i);
+
+      if (change->after.route != NULL)
+        change->step = change->after.route->recipe_step;
     }
 }
 
@@ -191,11 +216,8 @@ ps_comparison_new (const PsTiming *before, const PsTiming *after)
 
   comparison->before = ps_timing_ref (before);
   comparison->after = ps_timing_ref (after);
-  comparison->keys = g_array_new (FALSE, FALSE, sizeof (PsKeyChange));
+  comparison->keys = ps_key_changes_new (&before->plan->problem, &after->plan->problem);
   comparison->changes = g_array_new (FALSE, FALSE, sizeof (PsPlanChange));
-  g_array_set_clear_func (comparison->keys, key_change_clear);
-
-  compare_problems (comparison->keys, &before->plan->problem, &after->plan->problem);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     {
@@ -214,6 +236,9 @@ ps_comparison_new (const PsTiming *before, const PsTiming *after)
       comparison->cycles.before += before->passes[id].cycles;
       comparison->cycles.after += after->passes[id].cycles;
     }
+
+  if (after->plan->problem.recipe.n_steps > 0)
+    number_steps (comparison->changes);
 
   return comparison;
 }
@@ -240,6 +265,18 @@ ps_comparison_keep_pass (PsComparison *comparison, PsPassId pass)
     }
   comparison->has_pass[pass == PS_PASS_FWD ? PS_PASS_BWD : PS_PASS_FWD] = FALSE;
   comparison->cycles = comparison->figures[pass][PS_QUANTITY_SIMULATED_CYCLES];
+}
+
+void
+ps_comparison_keep_step (PsComparison *comparison, guint step)
+{
+  for (guint i = comparison->changes->len; i-- > 0;)
+    {
+      const guint32 own = g_array_index (comparison->changes, PsPlanChange, i).step;
+
+      if (own != PS_NONE && own != step)
+        g_array_remove_index (comparison->changes, i);
+    }
 }
 
 const PsPlanChange *
@@ -321,7 +358,9 @@ ps_quantity_to_string (PsQuantity quantity)
 const char *
 ps_change_kind_to_string (PsChangeKind kind)
 {
-  static const char *const names[] = { "method", "stage", "rule", "partition", "condition" };
+  static const char *const names[] = {
+    "pools", "method", "stage", "rule", "partition", "condition"
+  };
 
   return names[kind];
 }

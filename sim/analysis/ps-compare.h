@@ -12,10 +12,14 @@ typedef struct
   char *after;
 } PsKeyChange;
 
+/* An array of PsKeyChange, in the order of the keys. A different name is none. */
+GArray *ps_key_changes_new (const PsProblem *before, const PsProblem *after);
+
 /* From the most sweeping to the least. */
 typedef enum
 {
-  PS_CHANGE_METHOD, /* of a pass */
+  PS_CHANGE_POOLS,  /* a pass has another number of them, so they are not compared one by one */
+  PS_CHANGE_METHOD, /* of a pool */
   PS_CHANGE_STAGE,  /* only one side has it */
   PS_CHANGE_RULE,   /* it applies on one side only */
   PS_CHANGE_PARTITION,
@@ -26,7 +30,8 @@ typedef enum
 typedef struct
 {
   const PsPass *pass;
-  const PsStage *stage;         /* NULL for a change to the pass itself */
+  const PsRoute *route;         /* NULL for a change to the pass itself */
+  const PsStage *stage;         /* NULL for a change to the route itself */
   const PsDecision *decision;   /* for a rule or a condition */
   const PsCondition *condition; /* for a condition; for a rule, the one that stops it, if any */
 } PsChangeSide;
@@ -34,6 +39,7 @@ typedef struct
 typedef struct
 {
   PsChangeKind kind;
+  guint32 step; /* of the later recipe; PS_NONE without a recipe or a route */
   PsChangeSide before;
   PsChangeSide after;
 } PsPlanChange;
@@ -61,7 +67,7 @@ typedef struct
 {
   const PsTiming *before;
   const PsTiming *after;
-  GArray *keys;    /* of PsKeyChange; a different name is none */
+  GArray *keys;    /* of PsKeyChange */
   GArray *changes; /* of PsPlanChange, in the order of the lowering */
   gboolean has_pass[PS_N_PASSES];
   PsFigureChange figures[PS_N_PASSES][PS_N_QUANTITIES];
@@ -74,6 +80,9 @@ void ps_comparison_free (PsComparison *comparison);
 
 /* Leaves out the changes and cycles of the other pass. */
 void ps_comparison_keep_pass (PsComparison *comparison, PsPassId pass);
+
+/* Leaves out the changes to the other steps of the later recipe. */
+void ps_comparison_keep_step (PsComparison *comparison, guint step);
 
 /* The change that best explains the rest, or NULL if the plan is the same. */
 const PsPlanChange *ps_comparison_get_main_change (const PsComparison *comparison);

@@ -3,6 +3,8 @@
 
 #include "sim/analysis/ps-diagnostics.h"
 
+#include "engine/formats/layers/ps-feeders.h"
+
 static const struct
 {
   const char *code;
@@ -16,6 +18,7 @@ static const struct
   [PS_DIAGNOSTIC_HALF_LOSS] = { "half-accumulation", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_HALF_SATURATION] = { "half-accumulation", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_TIED_MAXIMA] = { "tied-maxima", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_CHAINED_LAYERS] = { "chained-maxima", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_DILATION] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INDICES] = { "beyond-poplibs", PS_SEVERITY_WARNING },
@@ -236,6 +239,22 @@ ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts)
         find_in_verdict (&finder, &verdicts[id]);
     }
 
+  g_array_sort (finder.found, compare_severity);
+
+  return finder.found;
+}
+
+GArray *
+ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
+                              const PsVerdict *verdicts)
+{
+  const PsPlan *plan = timing->plan;
+  Finder finder = { timing, plan, ps_diagnostics_new (timing, verdicts), PS_PASS_BWD };
+
+  /* A scaled gradient is shared among the copies of a maximum, so they add up to it. */
+  if (layer != NULL && plan->passes[PS_PASS_BWD].requested && !plan->problem.options.scaled_gradient
+      && ps_layer_repeats_maxima (layer, &plan->problem))
+    add (&finder, PS_DIAGNOSTIC_CHAINED_LAYERS, 0, 0);
   g_array_sort (finder.found, compare_severity);
 
   return finder.found;

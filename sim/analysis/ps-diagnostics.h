@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "engine/formats/layers/ps-layers.h"
 #include "sim/timing/ps-timing.h"
 #include "sim/verify/ps-verify.h"
 
@@ -16,6 +17,7 @@ typedef enum
   PS_DIAGNOSTIC_HALF_LOSS,       /* see `loss` */
   PS_DIAGNOSTIC_HALF_SATURATION, /* a of b results */
   PS_DIAGNOSTIC_TIED_MAXIMA,     /* a of b windows */
+  PS_DIAGNOSTIC_CHAINED_LAYERS,  /* of maxima, with several paths from an input to an output */
   PS_DIAGNOSTIC_BEYOND_DILATION, /* `dim` has dilation a */
   PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD,
   PS_DIAGNOSTIC_BEYOND_INDICES,
@@ -57,6 +59,9 @@ typedef struct
 /* An array of PsDiagnostic for the requested passes, the most severe first. Those about values
  * need a run's `verdicts`, one for each pass; it may be NULL. */
 GArray *ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts);
+/* With those that follow from a layer's place in its model. `layer` may be NULL. */
+GArray *ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
+                                      const PsVerdict *verdicts);
 
 PsSeverity ps_diagnostic_get_severity (const PsDiagnostic *diagnostic);
 const char *ps_diagnostic_get_code (const PsDiagnostic *diagnostic); /* "poplibs-defect" */

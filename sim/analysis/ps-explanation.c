@@ -47,9 +47,8 @@ ps_explanation_simulate (PsExplanation *explanation, PsJobProgressFunc progress,
 
       for (guint i = 0; i < item->ranking->len; i++)
         candidates[i] = g_array_index (item->ranking, PsRanked, i).candidate;
-      item->trials =
-          ps_trials_new (explanation->plan, item->stage->role, candidates, item->ranking->len,
-                         progress, progress_data, cancellable, error);
+      item->trials = ps_trials_new (explanation->plan, item->stage, candidates, item->ranking->len,
+                                    progress, progress_data, cancellable, error);
       if (item->trials == NULL)
         return FALSE;
     }

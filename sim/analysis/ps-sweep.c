@@ -1,4 +1,4 @@
-/* Plans and times every point in parallel, then marks where the plan changes. */
+/* Plans and times every point in parallel, and marks in their order where the plan changes. */
 
 #include "config.h"
 
@@ -8,20 +8,22 @@
 
 #include <glib/gi18n-lib.h>
 
-#define PS_MAX_STAGES (2 * PS_MAX_RECIPE_STEPS)
-
 /* Enough of a pass to tell whether another was lowered in the same way. */
 typedef struct
 {
-  guint32 pass_rules; /* a bit for each rule that applied */
-  guint32 stage_rules[PS_MAX_STAGES];
-  PsPartition partitions[PS_MAX_STAGES];
+  guint32 route_rules; /* a bit for each rule that applied */
+  guint32 stage_rules[PS_N_ROLES];
+  GArray *choices; /* of guint64: each route's method, and each stage's rules and partition */
 } Outline;
 
 typedef struct
 {
   PsSweep *sweep;
-  Outline (*outlines)[PS_N_PASSES]; /* for each point */
+  Outline (*outlines)[PS_N_PASSES]; /* for each point, until the next valid one is marked */
+  guint n_marked;
+  guint32 last_valid; /* among those, or PS_NONE */
+  PsJobProgressFunc progress;
+  gpointer progress_data;
 } Run;
 
 static guint32
@@ -37,25 +39,58 @@ applied_rules (const PsDecisions *decisions)
 }
 
 static void
-record_pass (const PsTiming *timing, PsPassId id, PsSweepPass *result, Outline *outline)
+outline_pass (const PsPass *pass, Outline *outline)
+{
+  outline->choices = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (const PsRoute *route = pass->routes; route < pass->routes + pass->n_routes; route++)
+    {
+      const guint64 choices[] = { route->method, applied_rules (&route->decisions) };
+
+      outline->route_rules |= applied_rules (&route->decisions);
+      g_array_append_vals (outline->choices, choices, G_N_ELEMENTS (choices));
+    }
+
+  for (const PsStage *stage = pass->stages; stage < pass->stages + pass->n_stages; stage++)
+    {
+      const PsPartition *partition = &stage->choice.chosen.partition;
+      const guint64 choices[] = { applied_rules (&stage->decisions), partition->chans_per_group,
+                                  partition->chan_groups, partition->batch,
+                                  partition->use_grouped_width };
+
+      outline->stage_rules[stage->role] |= applied_rules (&stage->decisions);
+      g_array_append_vals (outline->choices, choices, G_N_ELEMENTS (choices));
+      g_array_append_vals (outline->choices, partition->field, stage->view.params.n_dims);
+    }
+}
+
+static void
+record_pass (const PsTiming *timing, PsPassId id, guint32 step, PsSweepPass *result)
 {
   const PsPass *pass = &timing->plan->passes[id];
 
   result->method = pass->method;
-  result->n_dims = timing->plan->problem.n_dims;
-  result->has_partition = pass->n_stages > 0;
+  result->has_stages = pass->n_stages > 0;
   result->fits = timing->passes[id].memory.n_overfull_tiles == 0;
   result->uncalibrated = timing->passes[id].uncalibrated != 0;
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     result->quantities[quantity] = ps_timing_get_quantity (timing, id, quantity);
 
-  outline->pass_rules = applied_rules (&pass->routes->decisions);
-  for (guint s = 0; s < pass->n_stages; s++)
+  if (step != PS_NONE)
     {
-      outline->stage_rules[s] = applied_rules (&pass->stages[s].decisions);
-      outline->partitions[s] = pass->stages[s].choice.chosen.partition;
-      result->partition = outline->partitions[s];
+      const PsRoute *route = ps_pass_find_route (pass, step);
+
+      result->method = route != NULL ? route->method : PS_METHOD_ELEMENTWISE;
+      result->step_cycles = timing->passes[id].recipe_step_cycles[step];
     }
+
+  for (const PsStage *stage = pass->stages; stage < pass->stages + pass->n_stages; stage++)
+    if (step == PS_NONE || step == stage->recipe_step)
+      {
+        result->has_partition = TRUE;
+        result->n_dims = stage->view.params.n_dims;
+        result->partition = stage->choice.chosen.partition;
+      }
 }
 
 static void
@@ -75,51 +110,64 @@ run_point (guint index, GCancellable *cancellable, gpointer data)
     timing = ps_timing_new_for_problem (&problem, phase, cancellable, &error);
   if (timing == NULL)
     {
-      point->error = g_strdup (error->message);
+      point->error = ps_message_from_error (error);
       return;
     }
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (point->passes[id].requested)
-      record_pass (timing, id, &point->passes[id], &run->outlines[index][id]);
+      {
+        record_pass (timing, id, run->sweep->step, &point->passes[id]);
+        outline_pass (&timing->plan->passes[id], &run->outlines[index][id]);
+      }
 }
 
 static void
-mark_plan_change (const Run *run, PsPassId id, guint earlier, guint point)
+mark_plan_change (const Outline *before, const Outline *after, PsSweepPass *pass)
 {
-  PsSweepPass *pass = &run->sweep->points[point].passes[id];
-  const Outline *before = &run->outlines[earlier][id];
-  const Outline *after = &run->outlines[point][id];
-  const PsSweepPass *earlier_pass = &run->sweep->points[earlier].passes[id];
-  gboolean is_same = earlier_pass->method == pass->method && earlier_pass->n_dims == pass->n_dims;
+  pass->changed_rules = before->route_rules ^ after->route_rules;
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    pass->changed_rules |= before->stage_rules[role] ^ after->stage_rules[role];
 
-  pass->changed_rules = before->pass_rules ^ after->pass_rules;
-  for (guint s = 0; s < PS_MAX_STAGES; s++)
-    {
-      pass->changed_rules |= before->stage_rules[s] ^ after->stage_rules[s];
-      is_same &= ps_partition_equal (&before->partitions[s], &after->partitions[s], pass->n_dims);
-    }
-
-  pass->plan_changed = !is_same || pass->changed_rules != 0;
+  pass->plan_changed = before->choices->len != after->choices->len
+                       || (after->choices->len > 0
+                           && memcmp (before->choices->data, after->choices->data,
+                                      after->choices->len * sizeof (guint64))
+                                  != 0);
 }
 
 static void
-mark_plan_changes (const Run *run)
+drop_outlines (Run *run, guint32 point)
 {
-  const PsSweep *sweep = run->sweep;
-  guint last_valid = PS_NONE;
+  for (PsPassId id = 0; point != PS_NONE && id < PS_N_PASSES; id++)
+    g_clear_pointer (&run->outlines[point][id].choices, g_array_unref);
+}
 
-  for (guint point = 0; point < sweep->n_points; point++)
+static void
+on_points_done (guint n_done, guint n_points, gpointer data)
+{
+  Run *run = data;
+  const guint row_length = run->sweep->axes[0]->n_values;
+
+  for (; run->n_marked < n_done; run->n_marked++)
     {
-      if (ps_sweep_get_value_index (sweep, point, 0) == 0)
-        last_valid = PS_NONE;
-      if (sweep->points[point].error != NULL)
+      PsSweepPoint *point = &run->sweep->points[run->n_marked];
+      const gboolean follows_one =
+          run->last_valid != PS_NONE && run->last_valid / row_length == run->n_marked / row_length;
+
+      if (point->error != NULL)
         continue;
 
-      for (PsPassId id = 0; id < PS_N_PASSES && last_valid != PS_NONE; id++)
-        mark_plan_change (run, id, last_valid, point);
-      last_valid = point;
+      for (PsPassId id = 0; id < PS_N_PASSES && follows_one; id++)
+        if (point->passes[id].requested)
+          mark_plan_change (&run->outlines[run->last_valid][id], &run->outlines[run->n_marked][id],
+                            &point->passes[id]);
+      drop_outlines (run, run->last_valid);
+      run->last_valid = run->n_marked;
     }
+
+  if (run->progress != NULL)
+    run->progress (n_done, n_points, run->progress_data);
 }
 
 static gboolean
@@ -155,9 +203,8 @@ count_points (PsSweepAxis *const *axes, guint n_axes, guint *n_points, GError **
 }
 
 PsSweep *
-ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, guint n_axes,
-              PsJobProgressFunc progress, gpointer progress_data, GCancellable *cancellable,
-              GError **error)
+ps_sweep_prepare (const PsProblem *base, PsPhase phase, guint32 step, PsSweepAxis *const *axes,
+                  guint n_axes, GError **error)
 {
   guint n_points = 0;
 
@@ -166,12 +213,11 @@ ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, gu
   if (!count_points (axes, n_axes, &n_points, error))
     return NULL;
 
-  g_autoptr (PsSweep) sweep = g_new0 (PsSweep, 1);
-  g_autofree Outline *outlines = g_new0 (Outline, (gsize) n_points * PS_N_PASSES);
-  Run run = { sweep, (Outline (*)[PS_N_PASSES]) outlines };
+  PsSweep *sweep = g_new0 (PsSweep, 1);
 
   sweep->base = *base;
   sweep->phase = phase;
+  sweep->step = step;
   sweep->n_points = n_points;
   sweep->points = g_new0 (PsSweepPoint, n_points);
   sweep->n_axes = n_axes;
@@ -183,9 +229,33 @@ ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, gu
       sweep->axes[i]->values = g_strdupv (axes[i]->values);
     }
 
-  if (!ps_jobs_run (n_points, run_point, &run, progress, progress_data, cancellable, error))
+  return sweep;
+}
+
+gboolean
+ps_sweep_run (PsSweep *sweep, PsJobProgressFunc progress, gpointer progress_data,
+              GCancellable *cancellable, GError **error)
+{
+  g_autofree Outline *outlines = g_new0 (Outline, (gsize) sweep->n_points * PS_N_PASSES);
+  Run run = { sweep, (Outline (*)[PS_N_PASSES]) outlines, 0, PS_NONE, progress, progress_data };
+  const gboolean is_done =
+      ps_jobs_run (sweep->n_points, run_point, &run, on_points_done, &run, cancellable, error);
+
+  for (guint point = 0; point < sweep->n_points; point++)
+    drop_outlines (&run, point);
+
+  return is_done;
+}
+
+PsSweep *
+ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, guint n_axes,
+              PsJobProgressFunc progress, gpointer progress_data, GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr (PsSweep) sweep = ps_sweep_prepare (base, phase, PS_NONE, axes, n_axes, error);
+
+  if (sweep == NULL || !ps_sweep_run (sweep, progress, progress_data, cancellable, error))
     return NULL;
-  mark_plan_changes (&run);
 
   return g_steal_pointer (&sweep);
 }
@@ -196,7 +266,7 @@ ps_sweep_free (PsSweep *sweep)
   for (guint i = 0; i < sweep->n_axes; i++)
     ps_sweep_axis_free (sweep->axes[i]);
   for (guint i = 0; i < sweep->n_points; i++)
-    g_free (sweep->points[i].error);
+    ps_message_unref (sweep->points[i].error);
 
   g_free (sweep->axes);
   g_free (sweep->points);

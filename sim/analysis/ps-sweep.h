@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/problem/ps-problem-keys.h"
+#include "engine/ps-message.h"
 #include "sim/analysis/ps-compare.h"
 #include "sim/analysis/ps-jobs.h"
 
@@ -26,9 +27,11 @@ typedef struct
 {
   gboolean requested;
   PsMethod method;
-  guint n_dims;
+  gboolean has_stages;
   gboolean has_partition;
-  PsPartition partition; /* of the last stage */
+  guint n_dims;
+  PsPartition partition; /* of the last stage, or the last of the sweep's `step` */
+  guint64 step_cycles;   /* simulated, of the sweep's `step` */
   guint64 quantities[PS_N_QUANTITIES];
   gboolean fits; /* in tile memory */
   gboolean uncalibrated;
@@ -40,7 +43,7 @@ typedef struct
 
 typedef struct
 {
-  char *error; /* why the point is invalid, or NULL */
+  PsMessage *error; /* why the point is invalid, or NULL */
   PsSweepPass passes[PS_N_PASSES];
 } PsSweepPoint;
 
@@ -48,14 +51,22 @@ typedef struct
 {
   PsProblem base;
   PsPhase phase;
+  guint32 step; /* of the recipe, whose route and partition the points keep; or PS_NONE */
   guint n_axes;
   PsSweepAxis **axes;
   guint n_points;
   PsSweepPoint *points; /* the first axis varies fastest */
 } PsSweep;
 
-/* Copies the axes, and uses all cores. Fails for too many points, a key given twice, or when
- * cancelled; an invalid point is no failure. `progress` may be NULL. */
+/* A sweep whose points are yet to be run. Copies the axes. Fails for too many points, or a key
+ * given twice. */
+PsSweep *ps_sweep_prepare (const PsProblem *base, PsPhase phase, guint32 step,
+                           PsSweepAxis *const *axes, guint n_axes, GError **error);
+/* Uses all cores, and fails only when cancelled; an invalid point is no failure. `progress`, which
+ * may be NULL, may read the first `n_done` points. */
+gboolean ps_sweep_run (PsSweep *sweep, PsJobProgressFunc progress, gpointer progress_data,
+                       GCancellable *cancellable, GError **error);
+/* Both, for no step in particular. */
 PsSweep *ps_sweep_new (const PsProblem *base, PsPhase phase, PsSweepAxis *const *axes, guint n_axes,
                        PsJobProgressFunc progress, gpointer progress_data,
                        GCancellable *cancellable, GError **error);

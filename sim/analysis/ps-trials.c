@@ -5,20 +5,52 @@
 typedef struct
 {
   const PsPlan *plan;
-  PsRole role;
+  const PsStage *stage;
   PsTrials *trials;
 } Run;
+
+static gboolean
+is_local (const PsRecipe *recipe, guint step)
+{
+  return step < recipe->n_steps && recipe->steps[step].op == PS_OP_POOL
+         && recipe->steps[step].pool.local;
+}
+
+PsProblem
+ps_problem_with_pin (const PsPlan *plan, const PsStage *stage, const PsPartition *partition)
+{
+  PsProblem problem = plan->problem;
+  PsRecipe *recipe = &problem.recipe;
+  guint step = stage->recipe_step;
+
+  if (recipe->n_steps == 0)
+    {
+      problem.pins[stage->role] = partition != NULL ? (PsPin){ TRUE, *partition } : (PsPin){ 0 };
+      return problem;
+    }
+
+  while (is_local (recipe, step))
+    step--;
+  do
+    recipe->steps[step++].pool.pins[stage->role] = (PsStepPin){ 0 };
+  while (is_local (recipe, step));
+
+  if (partition != NULL)
+    recipe->steps[stage->recipe_step].pool.pins[stage->role] =
+        ps_step_pin_from_partition (partition, recipe->steps[stage->recipe_step].n_dims);
+
+  return problem;
+}
 
 static void
 run_trial (guint index, GCancellable *cancellable, gpointer data)
 {
   const Run *run = data;
-  const PsPassId pass = ps_role_get_pass (run->role);
+  const PsPassId pass = ps_role_get_pass (run->stage->role);
   PsTrial *trial = &run->trials->items[index];
-  PsProblem problem = run->plan->problem;
+  const PsProblem problem =
+      ps_problem_with_pin (run->plan, run->stage, &trial->candidate.partition);
   g_autoptr (GError) error = NULL;
-
-  problem.pins[run->role] = (PsPin){ TRUE, trial->candidate.partition };
   g_autoptr (PsTiming) timing = ps_timing_new_for_problem (
       &problem, pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD, cancellable, &error);
 
@@ -29,23 +61,20 @@ run_trial (guint index, GCancellable *cancellable, gpointer data)
     }
 
   /* A convolution may beat a poor candidate, and then there is no stage. */
-  const PsStage *stage = ps_plan_find_stage (timing->plan, run->role);
+  const PsStage *stage =
+      ps_pass_find_stage (&timing->plan->passes[pass], run->stage->recipe_step, run->stage->role);
 
   trial->simulated_cycles = timing->passes[pass].cycles;
   trial->max_vertex_cycles = stage != NULL ? stage->max_vertex_cycles : 0;
 }
 
 PsTrials *
-ps_trials_new (const PsPlan *plan, PsRole role, const PsCandidate *candidates, guint n_candidates,
-               PsJobProgressFunc progress, gpointer progress_data, GCancellable *cancellable,
-               GError **error)
+ps_trials_new (const PsPlan *plan, const PsStage *stage, const PsCandidate *candidates,
+               guint n_candidates, PsJobProgressFunc progress, gpointer progress_data,
+               GCancellable *cancellable, GError **error)
 {
-  const PsStage *stage = ps_plan_find_stage (plan, role);
-
-  g_return_val_if_fail (stage != NULL, NULL);
-
   g_autoptr (PsTrials) trials = g_new0 (PsTrials, 1);
-  Run run = { plan, role, trials };
+  Run run = { plan, stage, trials };
 
   trials->items = g_new0 (PsTrial, n_candidates + 1);
   trials->planner = n_candidates;

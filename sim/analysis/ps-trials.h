@@ -22,8 +22,14 @@ typedef struct
   guint best;     /* that of the fewest simulated cycles; the planner's on a tie */
 } PsTrials;
 
-/* The plan must have a stage of that role. Uses all cores, and fails only when cancelled. */
-PsTrials *ps_trials_new (const PsPlan *plan, PsRole role, const PsCandidate *candidates,
+/* The plan's problem with a stage pinned to `partition`, or with its pin removed if that is NULL.
+ * In a recipe the pin goes to the stage's step, and replaces that of any pool that it is fused
+ * with. */
+PsProblem ps_problem_with_pin (const PsPlan *plan, const PsStage *stage,
+                               const PsPartition *partition);
+
+/* Uses all cores, and fails only when cancelled. */
+PsTrials *ps_trials_new (const PsPlan *plan, const PsStage *stage, const PsCandidate *candidates,
                          guint n_candidates, PsJobProgressFunc progress, gpointer progress_data,
                          GCancellable *cancellable, GError **error);
 void ps_trials_free (PsTrials *trials);

@@ -59,7 +59,7 @@ test_model_is_listed (void)
   PsSession *session = ps_window_get_session (window);
 
   g_assert_true (shows (window, "2 of 3 layers planned"));
-  g_assert_cmpuint (get_row (window, 0)->cost.simulated_cycles, ==,
+  g_assert_cmpuint (get_row (window, 0)->row.cost->passes[PS_PASS_FWD].cycles, ==,
                     ps_session_get_timing (session)->passes[PS_PASS_FWD].cycles);
   g_assert_cmpfloat_with_epsilon (get_row (window, 0)->share + get_row (window, 1)->share, 1, 1e-9);
 

@@ -291,7 +291,7 @@ test_trials_simulate_each_candidate (void)
     { .partition = { 16, 1, 1, { 2, 2 } } },
     { .partition = { 16, 1, 1, { 30, 30 } } },
   };
-  g_autoptr (PsTrials) trials = ps_trials_new (timing->plan, stage->role, candidates,
+  g_autoptr (PsTrials) trials = ps_trials_new (timing->plan, stage, candidates,
                                                G_N_ELEMENTS (candidates), NULL, NULL, NULL, NULL);
 
   g_assert_cmpuint (trials->n_items, ==, 3);

@@ -25,7 +25,8 @@ ps_sweep_csv_append_header (GString *csv, const PsSweep *sweep, gboolean has_lay
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     g_string_append_printf (csv, "%s,", ps_quantity_to_string (quantity));
   g_string_append (csv, "chansPerGroup,groupSplit,batchSplit,fieldSplit,useGroupedWidth,"
-                        "fits,uncalibrated,planChanged,error\n");
+                        "fits,uncalibrated,planChanged,error");
+  g_string_append (csv, sweep->step != PS_NONE ? ",stepCycles\n" : "\n");
 }
 
 static void
@@ -64,7 +65,7 @@ append_results (GString *csv, const PsSweepPass *pass)
   g_string_append_printf (csv, "%s,", ps_method_to_string (pass->method));
 
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
-    if (pass->has_partition || !ps_quantity_needs_stage (quantity))
+    if (pass->has_stages || !ps_quantity_needs_stage (quantity))
       append_count (csv, pass->quantities[quantity], ',');
     else
       append_empty (csv, 1);
@@ -79,28 +80,12 @@ append_results (GString *csv, const PsSweepPass *pass)
   append_boolean (csv, pass->plan_changed);
 }
 
-/* The point's own message is translated, so this has it refused once more, in English. */
-static char *
-describe_error (const PsSweep *sweep, guint point)
-{
-  g_auto (PsUntranslated) english = ps_untranslated_begin ();
-  g_autoptr (PsPlan) plan = NULL;
-  g_autoptr (GError) error = NULL;
-  PsProblem problem;
-
-  if (ps_sweep_get_problem (sweep, point, &problem, &error))
-    plan = ps_plan_new (&problem, sweep->phase, NULL, &error);
-
-  g_return_val_if_fail (plan == NULL, NULL);
-
-  return g_strdup (error->message);
-}
-
-static void
-append_point (GString *csv, const PsSweep *sweep, guint index, const char *layer)
+void
+ps_sweep_csv_append_point (GString *csv, const PsSweep *sweep, guint index, const char *layer)
 {
   const PsSweepPoint *point = &sweep->points[index];
-  g_autofree char *error = point->error != NULL ? describe_error (sweep, index) : NULL;
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  const char *error = ps_message_get_text (point->error);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     {
@@ -129,13 +114,11 @@ append_point (GString *csv, const PsSweep *sweep, guint index, const char *layer
         {
           append_results (csv, &point->passes[id]);
         }
+
+      if (sweep->step != PS_NONE)
+        g_string_append_c (csv, ',');
+      if (sweep->step != PS_NONE && error == NULL)
+        g_string_append_printf (csv, "%" G_GUINT64_FORMAT, point->passes[id].step_cycles);
       g_string_append_c (csv, '\n');
     }
-}
-
-void
-ps_sweep_csv_append_rows (GString *csv, const PsSweep *sweep, const char *layer)
-{
-  for (guint point = 0; point < sweep->n_points; point++)
-    append_point (csv, sweep, point, layer);
 }

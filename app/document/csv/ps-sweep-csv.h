@@ -6,4 +6,4 @@
 
 /* With a `layer`, which may be NULL, each row starts with a column that holds it. */
 void ps_sweep_csv_append_header (GString *csv, const PsSweep *sweep, gboolean has_layer);
-void ps_sweep_csv_append_rows (GString *csv, const PsSweep *sweep, const char *layer);
+void ps_sweep_csv_append_point (GString *csv, const PsSweep *sweep, guint index, const char *layer);

@@ -3,5 +3,6 @@ app_sources += files(
   'ps-explain-json.c',
   'ps-layers-json.c',
   'ps-result-json.c',
+  'ps-sweep-json.c',
   'ps-tile-json.c',
 )

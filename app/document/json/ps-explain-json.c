@@ -4,7 +4,6 @@
 #include "app/document/json/ps-explain-json.h"
 
 #include "app/document/json/ps-json-values.h"
-#include "app/document/json/ps-result-json.h"
 #include "app/words/ps-wording.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-untranslated.h"
@@ -38,16 +37,15 @@ put_condition (JsonObject *object, const PsCondition *condition, guint n_dims)
 }
 
 static void
-put_decisions (JsonObject *parent, const PsDecisions *decisions)
+append_decisions (JsonArray *array, const PsDecisions *decisions, guint step)
 {
-  JsonArray *array = ps_json_put_array (parent, "decisions");
-
   for (guint i = 0; i < decisions->n_items; i++)
     {
       const PsDecision *decision = &decisions->items[i];
       JsonObject *object = ps_json_append_object (array);
 
       json_object_set_string_member (object, "rule", ps_rule_to_string (decision->rule));
+      ps_json_put_count (object, "step", step);
       json_object_set_boolean_member (object, "applied", decision->applied);
       ps_json_take_text (object, "message", ps_describe_decision (decision));
       put_shape (object, "before", &decision->before);
@@ -116,10 +114,23 @@ put_stage (JsonObject *object, const PsStageExplanation *explanation)
   const PsStage *stage = explanation->stage;
 
   json_object_set_string_member (object, "role", ps_role_to_string (stage->role));
-  put_decisions (object, &stage->decisions);
+  ps_json_put_count (object, "step", stage->recipe_step);
+  append_decisions (ps_json_put_array (object, "decisions"), &stage->decisions, stage->recipe_step);
   put_candidates (object, explanation, stage->view.params.n_dims);
   if (explanation->has_why_not)
     put_why_not (object, &explanation->why_not);
+}
+
+static void
+put_pass (JsonObject *object, const PsPass *pass, guint32 step)
+{
+  json_object_set_string_member (object, "method", ps_method_to_string (pass->method));
+
+  JsonArray *decisions = ps_json_put_array (object, "decisions");
+
+  for (const PsRoute *route = pass->routes; route < pass->routes + pass->n_routes; route++)
+    if (step == PS_NONE || step == route->recipe_step)
+      append_decisions (decisions, &route->decisions, route->recipe_step);
 }
 
 JsonNode *
@@ -127,10 +138,9 @@ ps_explanation_to_json (const PsExplanation *explanation)
 {
   const PsPlan *plan = explanation->plan;
   g_auto (PsUntranslated) english = ps_untranslated_begin ();
-  JsonObject *result = json_object_new ();
+  JsonObject *result =
+      ps_json_result_new ("poolscope-explanation", ps_problem_get_version (&plan->problem));
 
-  json_object_set_string_member (result, "format", "poolscope-explanation");
-  ps_json_put_count (result, "version", PS_RESULT_JSON_VERSION);
   json_object_set_member (result, "problem",
                           ps_problem_to_json (&plan->problem, PS_PROBLEM_JSON_RESULT));
 
@@ -140,16 +150,10 @@ ps_explanation_to_json (const PsExplanation *explanation)
   json_object_set_string_member (kinds, "simulatedCycles",
                                  ps_figure_kind_to_string (PS_FIGURE_MODELLED));
 
-  for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    {
-      if (!plan->passes[id].requested)
-        continue;
-
-      JsonObject *pass = ps_json_put_object (result, ps_pass_id_to_string (id));
-
-      json_object_set_string_member (pass, "method", ps_method_to_string (plan->passes[id].method));
-      put_decisions (pass, &plan->passes[id].routes->decisions);
-    }
+  for (const PsPass *pass = plan->passes; pass < plan->passes + PS_N_PASSES; pass++)
+    if (pass->requested)
+      put_pass (ps_json_put_object (result, ps_pass_id_to_string (pass->id)), pass,
+                explanation->filter.step);
 
   JsonArray *array = ps_json_put_array (result, "stages");
 

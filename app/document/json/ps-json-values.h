@@ -88,6 +88,18 @@ ps_json_put_real (JsonObject *parent, const char *key, double value)
     json_object_set_null_member (parent, key);
 }
 
+/* An object that says what it is. */
+static inline JsonObject *
+ps_json_result_new (const char *format, guint version)
+{
+  JsonObject *result = json_object_new ();
+
+  json_object_set_string_member (result, "format", format);
+  ps_json_put_count (result, "version", version);
+
+  return result;
+}
+
 /* Frees the text. */
 static inline void
 ps_json_take_text (JsonObject *parent, const char *key, char *text)

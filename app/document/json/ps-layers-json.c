@@ -1,7 +1,9 @@
 #include "app/document/json/ps-layers-json.h"
 
 #include "app/document/json/ps-json-values.h"
+#include "app/document/json/ps-result-json.h"
 #include "engine/formats/json/ps-problem-json.h"
+#include "engine/ps-untranslated.h"
 
 static void
 set_notes (JsonObject *object, const GPtrArray *notes)
@@ -143,20 +145,66 @@ ps_layers_put_skipped (JsonObject *root, const PsLayers *layers)
     }
 }
 
-JsonNode *
-ps_layers_to_json (const PsLayers *layers, PsSpan picked)
+guint
+ps_layers_get_json_version (const PsLayers *layers)
 {
-  g_autoptr (JsonObject) root = json_object_new ();
+  guint version = 1;
 
-  json_object_set_string_member (root, "format", "poolscope-layers");
-  json_object_set_int_member (root, "version", 1);
+  for (guint i = 0; i < layers->layers->len; i++)
+    if (ps_layers_get (layers, i)->unsupported == NULL)
+      version = MAX (version, ps_problem_get_version (&ps_layers_get (layers, i)->problem));
+
+  return version;
+}
+
+void
+ps_json_put_cost (JsonObject *object, const PsCost *cost)
+{
+  ps_json_put_count (object, "simulatedCycles", cost->cycles);
+  ps_json_put_real (object, "microseconds", cost->microseconds);
+  ps_json_put_count (object, "plannerCycles", cost->planner_cycles);
+  json_object_set_boolean_member (object, "uncalibrated", cost->uncalibrated != 0);
+  ps_json_put_count (object, "fullestTileBytes", cost->fullest_bytes);
+  json_object_set_boolean_member (object, "fits", !cost->overflows);
+  if (cost->cycles > 0)
+    json_object_set_string_member (
+        object, "mainCause", ps_cause_to_string (ps_breakdown_get_main_cause (&cost->breakdown)));
+}
+
+static void
+write_surveyed_layer (JsonObject *object, const PsSurvey *survey, guint index)
+{
+  const PsLayerCost *cost = &survey->costs[index];
+
+  write_layer (object, survey->layers, index);
+  if (cost->is_planned)
+    {
+      ps_json_put_cost (object, &cost->total);
+      ps_json_put_diagnostics (object, cost->diagnostics);
+    }
+  else if (ps_layers_get (survey->layers, index)->unsupported == NULL)
+    {
+      json_object_set_string_member (object, "notPlanned", ps_message_get_text (cost->obstacle));
+    }
+}
+
+JsonNode *
+ps_survey_to_json (const PsSurvey *survey)
+{
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  const PsLayers *layers = survey->layers;
+  g_autoptr (JsonObject) root =
+      ps_json_result_new ("poolscope-layers", ps_layers_get_json_version (layers));
+
   json_object_set_string_member (root, "source", ps_source_kind_to_string (layers->kind));
 
   JsonArray *list = ps_json_put_array (root, "layers");
 
-  for (guint i = (guint) picked.begin; i < picked.end; i++)
-    write_layer (ps_json_append_object (list), layers, i);
+  for (guint i = (guint) survey->picked.begin; i < survey->picked.end; i++)
+    write_surveyed_layer (ps_json_append_object (list), survey, i);
 
+  ps_json_put_cost (ps_json_put_object (root, "totals"), &survey->total);
+  ps_json_put_figure_kinds (root);
   ps_layers_put_skipped (root, layers);
   write_dims (root, layers);
   set_notes (root, ps_layers_get_untranslated (layers)->notes);

@@ -2,15 +2,20 @@
 
 #pragma once
 
-#include "engine/formats/layers/ps-layers.h"
+#include "sim/analysis/ps-survey.h"
 
 #include <json-glib/json-glib.h>
 
-/* With the layers whose indices are in `picked`. */
-JsonNode *ps_layers_to_json (const PsLayers *layers, PsSpan picked);
+JsonNode *ps_survey_to_json (const PsSurvey *survey);
+
+/* The latest that any of the layers' problems needs. */
+guint ps_layers_get_json_version (const PsLayers *layers);
+
+/* Adds `simulatedCycles` and the other figures of a layer or a total. */
+void ps_json_put_cost (JsonObject *object, const PsCost *cost);
 
 /* Where one layer came from, and what was assumed on the way: `origin` in a result. */
 JsonNode *ps_layer_origin_to_json (const PsLayers *layers, guint index);
 
-/* Sets `skipped`, as ps_layers_to_json() does. */
+/* Sets `skipped`, as ps_survey_to_json() does. */
 void ps_layers_put_skipped (JsonObject *root, const PsLayers *layers);

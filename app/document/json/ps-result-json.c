@@ -77,6 +77,7 @@ put_stage (JsonObject *object, const PsPlan *plan, const PsStage *stage, gboolea
   const PsCandidate *chosen = &stage->choice.chosen;
 
   json_object_set_string_member (object, "role", ps_role_to_string (stage->role));
+  ps_json_put_count (object, "step", stage->recipe_step);
   ps_json_put_count (object, "detectedChansPerGroup", stage->view.detected_chans_per_group);
   json_object_set_boolean_member (object, "useGroupedWidth", chosen->partition.use_grouped_width);
 
@@ -94,6 +95,8 @@ put_stage (JsonObject *object, const PsPlan *plan, const PsStage *stage, gboolea
   json_object_set_member (object, "partition",
                           ps_partition_to_json (&chosen->partition, stage->view.params.n_dims));
   json_object_set_boolean_member (object, "pinned", stage->choice.pinned);
+  if (stage->is_fused)
+    json_object_set_boolean_member (object, "fused", TRUE);
   ps_json_put_count (object, "plannerCycles", chosen->cycles);
   ps_json_put_count (object, "numOptimalPartitions", stage->choice.n_optimal);
   json_object_set_boolean_member (object, "zeroRequired", stage->zero_required);
@@ -142,6 +145,7 @@ put_steps (JsonObject *parent, const PsTiming *timing, PsRange range)
       JsonObject *object = ps_json_append_object (steps);
 
       json_object_set_string_member (object, "kind", ps_step_kind_to_string (step->kind));
+      ps_json_put_count (object, "step", step->recipe_step);
       if (step->vertices.count > 0)
         json_object_set_string_member (
             object, "codelet",
@@ -152,11 +156,11 @@ put_steps (JsonObject *parent, const PsTiming *timing, PsRange range)
     }
 }
 
-/* Both estimates, where the pass weighed a convolution against its stage. */
+/* Both estimates, where the pool weighed a convolution against its stage. */
 static void
-put_convolution_choice (JsonObject *parent, const PsPass *pass)
+put_convolution_choice (JsonObject *parent, const PsRoute *route)
 {
-  const PsDecision *decision = ps_decisions_find (&pass->routes->decisions, PS_RULE_CONVOLUTION);
+  const PsDecision *decision = ps_decisions_find (&route->decisions, PS_RULE_CONVOLUTION);
 
   for (guint i = 0; decision != NULL && i < decision->n_conditions; i++)
     if (decision->conditions[i].id == PS_CONDITION_CONVOLUTION_CHEAPER)
@@ -169,6 +173,30 @@ put_convolution_choice (JsonObject *parent, const PsPass *pass)
 }
 
 static void
+put_recipe_steps (JsonObject *parent, const PsTiming *timing, const PsPass *pass)
+{
+  const PsShapedRecipe *recipe = &timing->plan->recipe;
+  JsonArray *steps = ps_json_put_array (parent, "recipeSteps");
+
+  for (guint i = 0; i < recipe->n_steps; i++)
+    {
+      const PsRoute *route = ps_pass_find_route (pass, i);
+      const PsValue *result = &recipe->values[i + 1];
+      JsonObject *object = ps_json_append_object (steps);
+
+      json_object_set_string_member (object, "op", ps_op_to_string (recipe->steps[i].op));
+      ps_json_put_counts (object, "outputFieldShape", result->shape.field, result->shape.n_dims);
+      json_object_set_string_member (object, "dType", ps_dtype_to_string (result->dtype));
+      ps_json_put_count (object, "simulatedCycles", timing->passes[pass->id].recipe_step_cycles[i]);
+      if (route == NULL)
+        continue;
+
+      json_object_set_string_member (object, "method", ps_method_to_string (route->method));
+      put_convolution_choice (object, route);
+    }
+}
+
+static void
 put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboolean with_vertices)
 {
   const PsPassTiming *total = &timing->passes[pass->id];
@@ -176,7 +204,8 @@ put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboole
   JsonObject *object = ps_json_put_object (parent, ps_pass_id_to_string (pass->id));
 
   json_object_set_string_member (object, "method", ps_method_to_string (pass->method));
-  put_convolution_choice (object, pass);
+  if (pass->n_routes == 1)
+    put_convolution_choice (object, pass->routes);
   ps_json_put_count (object, "flops", pass->flops);
   ps_json_put_real (object, "perfectCycles", pass->perfect_cycles);
   ps_json_put_count (object, "simulatedCycles", total->cycles);
@@ -193,6 +222,8 @@ put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboole
   ps_json_put_count (object, "tilesUsed", total->n_tiles_used);
   ps_json_put_count (object, "exchangedBytes", total->exchanged_bytes);
   put_memory (object, &total->memory);
+  if (timing->plan->problem.recipe.n_steps > 0)
+    put_recipe_steps (object, timing, pass);
   put_steps (object, timing, timing->plan->program.passes[pass->id].steps);
 
   JsonArray *stages = ps_json_put_array (object, "stages");
@@ -201,10 +232,9 @@ put_pass (JsonObject *parent, const PsTiming *timing, const PsPass *pass, gboole
     put_stage (ps_json_append_object (stages), timing->plan, &pass->stages[s], with_vertices);
 }
 
-static void
-put_diagnostics (JsonObject *parent, const PsTiming *timing, const PsRun *run)
+void
+ps_json_put_diagnostics (JsonObject *parent, const GArray *found)
 {
-  g_autoptr (GArray) found = ps_diagnostics_new (timing, run != NULL ? run->verdicts : NULL);
   JsonArray *diagnostics = ps_json_put_array (parent, "diagnostics");
 
   for (guint i = 0; i < found->len; i++)
@@ -314,18 +344,15 @@ ps_result_check_vertices (const PsPlan *plan, GError **error)
 {
   guint64 n_entries = 0;
 
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    {
-      const PsStage *stage = ps_plan_find_stage (plan, role);
+  for (const PsPass *pass = plan->passes; pass < plan->passes + PS_N_PASSES; pass++)
+    for (guint s = 0; pass->requested && s < pass->n_stages; s++)
+      {
+        const PsRange range = plan->program.steps[pass->stages[s].compute_step].vertices;
 
-      for (guint32 v = 0; stage != NULL && v < stage->n_vertices; v++)
-        {
-          const guint32 first = plan->program.steps[stage->compute_step].vertices.first;
-
+        for (guint32 v = range.first; v < range.first + range.count; v++)
           for (guint w = 0; w < PS_N_WORKERS; w++)
-            n_entries += plan->program.vertices[first + v].state->workers[w].n_entries;
-        }
-    }
+            n_entries += plan->program.vertices[v].state->workers[w].n_entries;
+      }
 
   if (n_entries <= PS_MAX_LISTED_ENTRIES)
     return TRUE;
@@ -358,14 +385,16 @@ ps_json_put_figure_kinds (JsonObject *parent)
 }
 
 JsonNode *
-ps_result_to_json (const PsTiming *timing, const PsRun *run, gboolean with_vertices)
+ps_result_to_json (const PsLayer *layer, const PsTiming *timing, const PsRun *run,
+                   gboolean with_vertices)
 {
   g_auto (PsUntranslated) english = ps_untranslated_begin ();
   const PsPlan *plan = timing->plan;
-  JsonObject *result = json_object_new ();
+  g_autoptr (GArray) diagnostics =
+      ps_diagnostics_new_for_layer (layer, timing, run != NULL ? run->verdicts : NULL);
+  JsonObject *result =
+      ps_json_result_new ("poolscope-plan", ps_problem_get_version (&plan->problem));
 
-  json_object_set_string_member (result, "format", "poolscope-plan");
-  ps_json_put_count (result, "version", PS_RESULT_JSON_VERSION);
   json_object_set_member (result, "problem",
                           ps_problem_to_json (&plan->problem, PS_PROBLEM_JSON_RESULT));
   ps_json_put_counts (result, "outputFieldShape", plan->output_shape.field,
@@ -375,7 +404,7 @@ ps_result_to_json (const PsTiming *timing, const PsRun *run, gboolean with_verti
                     ps_target_to_microseconds (&plan->program.target, timing->cycles));
   json_object_set_boolean_member (result, "uncalibrated", timing->uncalibrated != 0);
   ps_json_put_figure_kinds (result);
-  put_diagnostics (result, timing, run);
+  ps_json_put_diagnostics (result, diagnostics);
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (plan->passes[pass].requested)

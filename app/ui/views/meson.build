@@ -4,7 +4,6 @@ ui_sources += files(
   'inspector/ps-stepper-panel.c',
   'inspector/ps-tile-panel.c',
   'inspector/ps-worklist-panel.c',
-  'layers/ps-layer-costs.c',
   'layers/ps-layer-details.c',
   'layers/ps-layers-table.c',
   'layers/ps-layers-view.c',

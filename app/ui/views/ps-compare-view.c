@@ -4,12 +4,12 @@
 #include "config.h"
 
 #include "app/charts/ps-charts.h"
+#include "app/document/ps-comparison-sections.h"
 #include "app/ui/views/ps-view-actions.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/widgets/ps-chart-view.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/words/ps-compare-words.h"
-#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n.h>
 
@@ -33,31 +33,6 @@ struct _PsCompareView
 };
 
 G_DEFINE_FINAL_TYPE (PsCompareView, ps_compare_view, PS_TYPE_VIEW)
-
-static void
-show_figures (PsCompareView *self, const PsComparison *comparison, PsPassId pass)
-{
-  ps_facts_add_row (self->figures,
-                    (const char *[]){ "", _ ("Baseline"), _ ("Current"), _ ("Change"), NULL }, NULL,
-                    "heading");
-
-  for (guint quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
-    {
-      PsFigureChange figure = comparison->figures[pass][quantity];
-      g_autofree char *before = ps_quantity_format (quantity, figure.before);
-      g_autofree char *after = ps_quantity_format (quantity, figure.after);
-      g_autofree char *change = ps_figure_change_format (figure);
-
-      if (figure.before != 0 || figure.after != 0)
-        ps_facts_add_row (
-            self->figures,
-            (const char *[]){ ps_quantity_get_label (quantity), before, after, change, NULL },
-            ps_quantity_get_definition (quantity),
-            figure.before == figure.after ? "dim-label" : NULL);
-    }
-
-  ps_facts_finish (self->figures);
-}
 
 static void
 show_changes (PsCompareView *self, const PsComparison *comparison)
@@ -115,6 +90,8 @@ ps_compare_view_refresh (PsView *view, PsSession *session, PsViewChanges changes
 
   ps_comparison_keep_pass (comparison, pass);
 
+  g_autoptr (PsTable) figures =
+      ps_table_of_changed_figures (comparison, pass, _ ("Baseline"), _ ("Current"));
   g_autofree char *summary = ps_comparison_summarise (comparison);
 
   gtk_label_set_text (self->summary, summary);
@@ -124,7 +101,7 @@ ps_compare_view_refresh (PsView *view, PsSession *session, PsViewChanges changes
                           _ ("Current"));
   ps_chart_view_take_map (self->difference, ps_difference_map_new (baseline, timing, pass, metric),
                           _ ("Difference"));
-  show_figures (self, comparison, pass);
+  ps_facts_show_table (self->figures, figures);
   show_changes (self, comparison);
 }
 

@@ -79,6 +79,23 @@ ps_facts_add (PsFacts *self, const char *name, const char *value, const char *to
   ps_facts_add_row (self, (const char *[]){ name, value, NULL }, tooltip, NULL);
 }
 
+void
+ps_facts_show_table (PsFacts *self, const PsTable *table)
+{
+  static const char *const styles[] = {
+    [PS_ROW_PLAIN] = NULL,        [PS_ROW_HEADER] = "dim-label", [PS_ROW_MARKED] = "heading",
+    [PS_ROW_MUTED] = "dim-label", [PS_ROW_WARNING] = "warning",
+  };
+
+  for (guint r = 0; r < table->rows->len; r++)
+    {
+      const PsRow *row = ps_table_get_row (table, r);
+
+      ps_facts_add_row (self, (const char *const *) row->cells, row->hint, styles[row->style]);
+    }
+  ps_facts_finish (self);
+}
+
 static void
 ps_facts_class_init (PsFactsClass *klass)
 {

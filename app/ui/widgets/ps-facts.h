@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include "app/document/ps-table.h"
+
 #include <gtk/gtk.h>
 
 #define PS_TYPE_FACTS (ps_facts_get_type ())
@@ -16,3 +18,6 @@ void ps_facts_add (PsFacts *self, const char *name, const char *value, const cha
 /* `cells` ends with NULL. `style` is a CSS class for the whole row, or NULL. */
 void ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip,
                        const char *style);
+
+/* Adds its rows and finishes. */
+void ps_facts_show_table (PsFacts *self, const PsTable *table);

@@ -1,3 +1,4 @@
 engine_sources += files(
+  'ps-feeders.c',
   'ps-layers.c',
 )

@@ -114,6 +114,14 @@ ps_layers_get_untranslated (const PsLayers *layers)
   return layers->untranslated != NULL ? layers->untranslated : layers;
 }
 
+/* Whether it stands for a whole model, even if that has one layer or none. */
+static inline gboolean
+ps_layers_is_list (const PsLayers *layers)
+{
+  return layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
+         || layers->layers->len != 1;
+}
+
 /* By node name, or else by index from 0. */
 gboolean ps_layers_find (const PsLayers *layers, const char *name_or_index, guint *index,
                          GError **error);

@@ -9,6 +9,7 @@
 #include "engine/formats/json/ps-json-lines.h"
 #include "engine/formats/json/ps-json-reader.h"
 #include "engine/formats/json/ps-problem-json.h"
+#include "engine/formats/layers/ps-feeders.h"
 #include "engine/formats/log/ps-log.h"
 #include "engine/formats/onnx/ps-onnx.h"
 #include "engine/formats/source/ps-foreign.h"
@@ -152,7 +153,8 @@ list_model (gpointer bytes, const PsSourceOptions *options, GCancellable *cancel
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
 
   if (!ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, cancellable, error)
-      || !override_layers (layers, get_flags (options), error))
+      || !override_layers (layers, get_flags (options), error)
+      || !ps_layers_inherit_groups (layers, cancellable, error))
     return NULL;
 
   note_assumed_dims (layers, get_flags (options));

@@ -49,35 +49,13 @@ create_header (const PsLayerItem *item)
   return GTK_WIDGET (header);
 }
 
-static void
-add_logged_plan (PsFacts *facts, const PsLoggedPlan *logged, guint n_dims)
-{
-  ps_facts_add_row (facts,
-                    (const char *[]){ ps_name_role (logged->role), _ ("Logged"),
-                                      ps_word_partition (&logged->partition, n_dims).str,
-                                      ps_word_count (logged->cycles).str,
-                                      ps_name_agreement (logged->agreement), NULL },
-                    NULL, logged->agreement == PS_AGREEMENT_DIFFERS ? "warning" : NULL);
-  if (logged->agreement != PS_AGREEMENT_UNKNOWN)
-    ps_facts_add_row (facts,
-                      (const char *[]){ "", "Poolscope",
-                                        ps_word_partition (&logged->our_partition, n_dims).str,
-                                        ps_word_count (logged->our_cycles).str, "", NULL },
-                      NULL, NULL);
-}
-
 static GtkWidget *
-create_logged_plans (const PsLayer *layer)
+create_logged_plans (const PsLayerItem *item)
 {
   PsFacts *facts = g_object_new (PS_TYPE_FACTS, NULL);
+  g_autoptr (PsTable) table = ps_table_of_logged_plans (item->layer, item->index, NULL);
 
-  ps_facts_add_row (facts,
-                    (const char *[]){ _ ("Stage"), "", _ ("Partition"),
-                                      ps_name_figure_kind (PS_FIGURE_PLANNER), "", NULL },
-                    NULL, "dim-label");
-  for (guint i = 0; i < layer->n_logged; i++)
-    add_logged_plan (facts, &layer->logged[i], layer->problem.n_dims);
-  ps_facts_finish (facts);
+  ps_facts_show_table (facts, table);
   return GTK_WIDGET (facts);
 }
 
@@ -92,7 +70,7 @@ ps_layer_details_new (const PsLayerItem *item)
     return GTK_WIDGET (box);
 
   if (layer->n_logged > 0)
-    gtk_box_append (box, create_logged_plans (layer));
+    gtk_box_append (box, create_logged_plans (item));
   if (layer->has_logged_choice)
     {
       g_autofree char *choice = ps_describe_logged_choice (layer);

@@ -2,9 +2,9 @@
 
 #include "app/ui/views/layers/ps-layers-table.h"
 
+#include "app/ui/widgets/ps-ui.h"
 #include "app/ui/widgets/ps-view.h"
-#include "app/words/ps-layer-words.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -16,7 +16,7 @@ ps_layer_item_finalize (GObject *object)
   PsLayerItem *self = PS_LAYER_ITEM (object);
 
   ps_layers_unref (self->source);
-  g_free (self->obstacle);
+  g_clear_pointer (&self->survey, ps_survey_unref);
 
   G_OBJECT_CLASS (ps_layer_item_parent_class)->finalize (object);
 }
@@ -45,164 +45,72 @@ add_item (GPtrArray *items, const PsLayers *layers, const char *node, const char
   return item;
 }
 
-guint64
-ps_layers_table_fill (GListStore *store, const PsLayers *layers, const GArray *costs, PsPassId pass)
+void
+ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey *survey,
+                      PsPassId pass)
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
-  guint64 total = 0;
-
-  for (guint i = 0; costs != NULL && i < costs->len; i++)
-    total += g_array_index (costs, PsLayerCost, i).passes[pass].simulated_cycles;
 
   for (guint i = 0; layers != NULL && i < layers->layers->len; i++)
     {
       const PsLayer *layer = ps_layers_get (layers, i);
-      PsLayerCost cost = costs != NULL ? g_array_index (costs, PsLayerCost, i) : (PsLayerCost){ 0 };
       PsLayerItem *item = add_item (items, layers, layer->node, layer->op);
 
       item->layer = layer;
-      item->obstacle = g_strdup (layer->unsupported != NULL ? layer->unsupported : cost.failure);
-      item->planned = cost.planned;
-      item->cost = cost.passes[pass];
-      item->share = total > 0 ? (double) item->cost.simulated_cycles / (double) total : 0;
+      item->obstacle = layer->unsupported;
+      item->row = (PsLayerRow){ i, layer, &layer->problem,
+                                .phase = pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD };
+      if (survey == NULL)
+        continue;
+
+      item->survey = ps_survey_ref (survey);
+      item->obstacle = ps_message_get_text (survey->costs[i].obstacle);
+      item->row.cost = &survey->costs[i];
+      item->row.all_cycles = survey->passes[pass].cycles;
+      item->share =
+          (double) item->row.cost->passes[pass].cycles / (double) MAX (item->row.all_cycles, 1);
     }
 
   for (guint i = 0; layers != NULL && i < layers->skipped->len; i++)
     {
       const PsSkippedNode *node = g_ptr_array_index (layers->skipped, i);
 
-      add_item (items, layers, node->node, node->op)->obstacle = g_strdup (node->reason);
+      add_item (items, layers, node->node, node->op)->obstacle = node->reason;
     }
 
   g_list_store_splice (store, 0, g_list_model_get_n_items (G_LIST_MODEL (store)), items->pdata,
                        items->len);
-  return total;
 }
 
 /* Cells */
 
-typedef enum
-{
-  COLUMN_INDEX,
-  COLUMN_NODE,
-  COLUMN_OP,
-  COLUMN_INPUT,
-  COLUMN_OUTPUT,
-  COLUMN_ROUTE,
-  COLUMN_LOG,
-  COLUMN_PLANNER,
-  COLUMN_SIMULATED,
-  COLUMN_SHARE,
-  N_COLUMNS,
-} Column;
-
-static const struct
-{
-  const char *title;
-  gboolean is_number; /* sorted by get_number() */
-} columns[N_COLUMNS] = {
-  [COLUMN_INDEX] = { "#", TRUE },
-  [COLUMN_NODE] = { N_ ("Layer"), FALSE },
-  [COLUMN_OP] = { N_ ("Operator"), FALSE },
-  [COLUMN_INPUT] = { N_ ("Input"), TRUE },
-  [COLUMN_OUTPUT] = { N_ ("Output"), TRUE },
-  [COLUMN_ROUTE] = { N_ ("Route"), FALSE },
-  [COLUMN_LOG] = { N_ ("Log"), FALSE },
-  [COLUMN_PLANNER] = { N_ ("Planner"), TRUE },
-  [COLUMN_SIMULATED] = { N_ ("Modelled"), TRUE },
-  [COLUMN_SHARE] = { N_ ("Share"), TRUE },
-};
-
-static const GArray *
-get_shape (const PsLayerItem *item, Column column)
-{
-  return column == COLUMN_INPUT ? item->layer->input_shape : item->layer->output_shape;
-}
-
-static double
-count_elements (const GArray *shape)
-{
-  double n_elements = shape->len > 0;
-
-  for (guint i = 0; i < shape->len; i++)
-    n_elements *= (double) g_array_index (shape, gint64, i);
-  return n_elements;
-}
-
-static const char *
-name_route (const PsLayerItem *item)
-{
-  if (item->layer == NULL)
-    return _ ("Skipped");
-  if (item->obstacle != NULL)
-    return item->layer->unsupported != NULL ? _ ("Unsupported") : _ ("No plan");
-  return item->planned ? ps_name_method (item->cost.method) : "…";
-}
-
-/* That of the stage which agrees least. */
-static const char *
-name_agreement (const PsLayer *layer)
-{
-  PsAgreement least = PS_AGREEMENT_SAME;
-
-  if (layer == NULL || layer->n_logged == 0)
-    return "—";
-  for (guint i = 0; i < layer->n_logged; i++)
-    least = MIN (least, layer->logged[i].agreement);
-  return ps_name_agreement (least);
-}
-
-static double
-get_number (const PsLayerItem *item, Column column)
-{
-  switch (column)
-    {
-    case COLUMN_INDEX:
-      return item->index;
-    case COLUMN_INPUT:
-    case COLUMN_OUTPUT:
-      return item->layer != NULL ? count_elements (get_shape (item, column)) : 0;
-    case COLUMN_PLANNER:
-      return (double) item->cost.planner_cycles;
-    default:
-      return (double) item->cost.simulated_cycles;
-    }
-}
-
 static char *
-get_text (const PsLayerItem *item, Column column)
+get_text (const PsLayerItem *item, PsLayerColumn column)
 {
-  switch (column)
-    {
-    case COLUMN_INDEX:
-      return item->layer != NULL ? g_strdup_printf ("%u", item->index) : g_strdup ("");
-    case COLUMN_NODE:
-      return g_strdup (item->node);
-    case COLUMN_OP:
-      return g_strdup (item->op);
-    case COLUMN_INPUT:
-    case COLUMN_OUTPUT:
-      return item->layer != NULL ? ps_describe_layer_shape (get_shape (item, column))
-                                 : g_strdup ("");
-    case COLUMN_ROUTE:
-      return g_strdup (name_route (item));
-    case COLUMN_LOG:
-      return g_strdup (name_agreement (item->layer));
-    case COLUMN_SHARE:
-      return g_strdup (item->planned ? ps_word_percent (item->share).str : "");
-    default:
-      return g_strdup (get_number (item, column) > 0
-                           ? ps_word_count ((guint64) get_number (item, column)).str
-                           : "");
-    }
+  if (item->layer != NULL)
+    return ps_layer_row_dup_cell (&item->row, column);
+
+  return g_strdup (column == PS_LAYER_COLUMN_NAME     ? item->node
+                   : column == PS_LAYER_COLUMN_WINDOW ? item->op
+                   : column == PS_LAYER_COLUMN_ROUTE  ? _ ("Skipped")
+                                                      : "");
+}
+
+static double
+get_number (const PsLayerItem *item, PsLayerColumn column)
+{
+  if (item->layer != NULL)
+    return ps_layer_row_get_number (&item->row, column);
+
+  return column == PS_LAYER_COLUMN_INDEX ? item->index : 0;
 }
 
 static int
 compare_items (gconstpointer a, gconstpointer b, gpointer user_data)
 {
-  Column column = GPOINTER_TO_UINT (user_data);
+  PsLayerColumn column = GPOINTER_TO_UINT (user_data);
 
-  if (columns[column].is_number)
+  if (ps_layer_column_is_numeric (column))
     return (get_number (a, column) > get_number (b, column))
            - (get_number (a, column) < get_number (b, column));
 
@@ -215,22 +123,20 @@ compare_items (gconstpointer a, gconstpointer b, gpointer user_data)
 static void
 set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 {
-  Column column = GPOINTER_TO_UINT (user_data);
+  PsLayerColumn column = GPOINTER_TO_UINT (user_data);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
-  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "single-line-mode", TRUE,
-                                  "xalign", column >= COLUMN_PLANNER ? 1.0 : 0.0, NULL);
+  GtkLabel *label =
+      g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "single-line-mode", TRUE, "xalign",
+                    ps_layer_column_get_kind (column) == 'r' ? 1.0 : 0.0, NULL);
 
-  if (columns[column].is_number)
+  if (ps_layer_column_is_numeric (column))
     gtk_widget_add_css_class (GTK_WIDGET (label), "numeric");
-  if (column == COLUMN_NODE)
+  if (column == PS_LAYER_COLUMN_NAME)
     g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
                   NULL);
-  if (column == COLUMN_OP)
-    g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_END, "width-chars", 12, "max-width-chars", 12,
-                  NULL);
-  if (column == COLUMN_SHARE)
+  if (column == PS_LAYER_COLUMN_SHARE)
     gtk_label_set_width_chars (label, 5);
-  if (column == COLUMN_SHARE)
+  if (column == PS_LAYER_COLUMN_SHARE)
     gtk_box_append (box, g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
                                        "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (box, GTK_WIDGET (label));
@@ -240,21 +146,24 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 static void
 bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
 {
-  Column column = GPOINTER_TO_UINT (user_data);
+  PsLayerColumn column = GPOINTER_TO_UINT (user_data);
   const PsLayerItem *item = gtk_list_item_get_item (cell);
   GtkWidget *box = gtk_list_item_get_child (cell);
   g_autofree char *text = get_text (item, column);
+  const PsCost cost = ps_layer_row_get_cost (&item->row);
+  const char *hint =
+      item->obstacle != NULL ? item->obstacle : ps_uncalibrated_describe (cost.uncalibrated);
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text);
   gtk_widget_set_opacity (box, item->obstacle != NULL ? 0.6 : 1);
-  ps_widget_update_tooltip (box,
-                            column == COLUMN_NODE || column == COLUMN_OP ? text : item->obstacle);
-  if (column == COLUMN_SHARE)
+  ps_widget_update_tooltip (box, column == PS_LAYER_COLUMN_NAME ? text : hint);
+  ps_ui_set_class (box, "error", cost.overflows);
+  if (column == PS_LAYER_COLUMN_SHARE)
     {
       GtkWidget *bar = gtk_widget_get_first_child (box);
 
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (bar), item->share);
-      gtk_widget_set_visible (bar, item->planned);
+      gtk_widget_set_visible (bar, cost.cycles > 0);
     }
 }
 
@@ -272,22 +181,22 @@ ps_layers_table_add_columns (GtkColumnView *view)
 {
   GtkColumnViewColumn *log_column = NULL;
 
-  for (guint id = 0; id < N_COLUMNS; id++)
+  for (guint id = 0; id < PS_N_LAYER_COLUMNS; id++)
     {
       GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
       g_autoptr (GtkColumnViewColumn) column =
-          gtk_column_view_column_new (_ (columns[id].title), factory);
+          gtk_column_view_column_new (ps_layer_column_get_title (id), factory);
       g_autoptr (GtkSorter) sorter =
           GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (id), NULL));
 
       g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), GUINT_TO_POINTER (id));
       g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), GUINT_TO_POINTER (id));
       gtk_column_view_column_set_sorter (column, sorter);
-      gtk_column_view_column_set_expand (column, id == COLUMN_NODE);
+      gtk_column_view_column_set_expand (column, id == PS_LAYER_COLUMN_NAME);
       gtk_column_view_append_column (view, column);
-      if (id >= COLUMN_PLANNER)
+      if (ps_layer_column_get_kind (id) == 'r')
         align_last_title_to_end (view);
-      if (id == COLUMN_LOG)
+      if (id == PS_LAYER_COLUMN_LOG)
         log_column = column;
     }
   return log_column;

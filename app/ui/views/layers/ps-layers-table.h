@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "app/ui/views/layers/ps-layer-costs.h"
+#include "app/document/ps-layer-sections.h"
 
 #include <gtk/gtk.h>
 
@@ -15,19 +15,19 @@ struct _PsLayerItem
   GObject parent_instance;
 
   PsLayers *source;
-  guint index; /* among the layers, followed by the skipped nodes */
+  PsSurvey *survey; /* NULL until the layers are planned */
+  guint index;      /* among the layers, followed by the skipped nodes */
   const char *node;
   const char *op;
   const PsLayer *layer; /* NULL for a skipped node */
-  char *obstacle;       /* why it has no plan, or NULL */
-  gboolean planned;     /* the rest is 0 otherwise */
-  PsPassCost cost;
-  double share; /* of the simulated cycles of all layers */
+  const char *obstacle; /* why it has no plan, or NULL */
+  PsLayerRow row;       /* of a layer */
+  double share;         /* of the simulated cycles of all layers */
 };
 
-/* Replaces the rows of `store`. `layers` and `costs` may be NULL. Returns the simulated total. */
-guint64 ps_layers_table_fill (GListStore *store, const PsLayers *layers, const GArray *costs,
-                              PsPassId pass);
+/* Replaces the rows of `store`. `layers` and `survey` may be NULL. */
+void ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey *survey,
+                           PsPassId pass);
 
 /* Returns the column that compares a log's plans with ours, which the view owns. */
 GtkColumnViewColumn *ps_layers_table_add_columns (GtkColumnView *view);

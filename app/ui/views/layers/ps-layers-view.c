@@ -2,6 +2,7 @@
 
 #include "app/ui/views/layers/ps-layers-view.h"
 
+#include "app/ui/session/ps-job.h"
 #include "app/ui/views/layers/ps-layer-details.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/widgets/ps-job-bar.h"
@@ -28,7 +29,7 @@ struct _PsLayersView
 
   PsSession *session;
   PsLayers *layers; /* those in the table */
-  GArray *costs;    /* NULL until the job is done */
+  PsSurvey *survey; /* NULL until the job is done */
   PsJob *job;
   gboolean updating;
 };
@@ -83,24 +84,25 @@ select_index (PsLayersView *self, guint index)
 }
 
 static char *
-describe_total (PsLayersView *self, guint64 cycles)
+describe_total (PsLayersView *self)
 {
+  const PsPassId pass = ps_session_get_pass (self->session);
   guint n_layers = self->layers->layers->len;
-  guint n_planned = 0;
 
   if (n_layers == 0)
     return g_strdup (_ ("There is no pooling layer in this file"));
-  if (self->costs == NULL)
+  if (self->survey == NULL)
     return g_strdup_printf (ngettext ("%u pooling layer", "%u pooling layers", n_layers), n_layers);
 
-  for (guint i = 0; i < n_layers; i++)
-    n_planned += g_array_index (self->costs, PsLayerCost, i).planned;
-
   /* Translators: as in "Forward: 13 of 14 layers planned, 52,100 cycles in all (modelled)". */
-  return g_strdup_printf (ngettext ("%s: %u of %u layer planned, %s in all (modelled)",
-                                    "%s: %u of %u layers planned, %s in all (modelled)", n_layers),
-                          ps_name_pass (ps_session_get_pass (self->session)), n_planned, n_layers,
-                          ps_word_cycles (cycles).str);
+  return g_strdup_printf (
+      ngettext ("%s: %u of %u layer planned, %s in all (modelled)",
+                "%s: %u of %u layers planned, %s in all (modelled)", n_layers),
+      ps_name_pass (pass), self->survey->n_planned, n_layers,
+      ps_word_printf ("%s%s",
+                      self->survey->passes[pass].uncalibrated != 0 ? PS_UNCALIBRATED_MARK : "",
+                      ps_word_cycles (self->survey->passes[pass].cycles).str)
+          .str);
 }
 
 static void
@@ -110,10 +112,10 @@ fill_table (PsLayersView *self)
   guint index = selected != NULL && selected->source == self->layers ? selected->index : 0;
 
   self->updating = TRUE;
+  ps_layers_table_fill (self->store, self->layers, self->survey,
+                        ps_session_get_pass (self->session));
 
-  guint64 cycles = ps_layers_table_fill (self->store, self->layers, self->costs,
-                                         ps_session_get_pass (self->session));
-  g_autofree char *total = self->layers != NULL ? describe_total (self, cycles) : NULL;
+  g_autofree char *total = self->layers != NULL ? describe_total (self) : NULL;
 
   gtk_label_set_text (self->total, total);
   select_index (self, index);
@@ -179,13 +181,20 @@ show_notes (PsLayersView *self)
 
 /* Planning every layer */
 
+static gpointer
+survey_layers (PsJob *job, gpointer layers, GCancellable *cancellable, GError **error)
+{
+  return ps_survey_new (layers, ps_layers_get_all (layers), PS_PHASE_ALL, ps_job_report_count, job,
+                        cancellable, error);
+}
+
 static void
-on_costs (gpointer owner, gpointer costs, const GError *error)
+on_surveyed (gpointer owner, gpointer survey, const GError *error)
 {
   PsLayersView *self = owner;
 
   ps_job_bar_hide (self->job_bar);
-  self->costs = g_array_ref (costs); /* it fails only when cancelled, and then is not heard */
+  self->survey = ps_survey_ref (survey); /* it fails only when cancelled, and then is not heard */
   fill_table (self);
 }
 
@@ -205,12 +214,12 @@ on_cancelled (PsLayersView *self)
 static void
 show_layers (PsLayersView *self, const PsLayers *layers)
 {
-  static const PsJobClass costs_job = { ps_layer_costs_compute, on_costs, on_progress,
-                                        (GDestroyNotify) ps_layers_unref,
-                                        (GDestroyNotify) g_array_unref };
+  static const PsJobClass survey_job = { survey_layers, on_surveyed, on_progress,
+                                         (GDestroyNotify) ps_layers_unref,
+                                         (GDestroyNotify) ps_survey_unref };
 
   on_cancelled (self);
-  g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->survey, ps_survey_unref);
   g_clear_pointer (&self->layers, ps_layers_unref);
 
   if (layers != NULL)
@@ -218,7 +227,7 @@ show_layers (PsLayersView *self, const PsLayers *layers)
       self->layers = ps_layers_ref (layers);
       gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
       show_notes (self);
-      ps_job_start (&self->job, &costs_job, ps_layers_ref (layers), self);
+      ps_job_start (&self->job, &survey_job, ps_layers_ref (layers), self);
     }
   fill_table (self);
 }
@@ -248,7 +257,7 @@ ps_layers_view_finalize (GObject *object)
 {
   PsLayersView *self = PS_LAYERS_VIEW (object);
 
-  g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->survey, ps_survey_unref);
   g_clear_pointer (&self->layers, ps_layers_unref);
   g_clear_object (&self->session);
 

@@ -8,6 +8,7 @@
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-glossary.h"
 #include "app/words/ps-wording.h"
+#include "sim/analysis/ps-trials.h"
 
 #include <glib/gi18n.h>
 
@@ -61,8 +62,9 @@ write_form (PsPartitionPanel *self, const PsStage *stage)
       if (exists)
         gtk_spin_button_set_value (self->spins[row], *get_row_value (&self->partition, row));
       if (exists && row > 0)
-        ps_label_show_text (self->labels[row],
-                            ps_word_printf ("%s ÷", ps_word_split (row - 1, n_dims).str).str);
+        ps_label_show_text (
+            self->labels[row],
+            ps_word_printf (_ ("Parts of %s"), ps_word_split (row - 1, n_dims).str).str);
     }
 }
 
@@ -136,13 +138,10 @@ static void
 on_pin (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   PsSession *session = ps_view_get_session (widget);
-  PsProblem problem = *ps_session_get_problem (session);
-  PsPin pin = { 0 };
+  const PsProblem problem = ps_problem_with_pin (
+      ps_session_get_plan (session), ps_session_get_stage (session),
+      g_str_equal (action, "partition.pin") ? &PS_PARTITION_PANEL (widget)->partition : NULL);
 
-  if (g_str_equal (action, "partition.pin"))
-    pin = (PsPin){ TRUE, PS_PARTITION_PANEL (widget)->partition };
-
-  problem.pins[ps_session_get_stage (session)->role] = pin;
   ps_session_set_problem (session, &problem);
 }
 

@@ -3,12 +3,12 @@
 #include "config.h"
 
 #include "app/charts/toolkit/ps-chart.h"
+#include "app/document/ps-explanation-sections.h"
 #include "app/ui/session/ps-job.h"
 #include "app/ui/views/search/ps-search-panels.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/ui/widgets/ps-job-bar.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-wording.h"
 
 #include <glib/gi18n.h>
 
@@ -31,67 +31,31 @@ static gpointer
 simulate (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
 {
   const PsStageQuery *query = input;
-  const PsStage *stage = query->stage;
-  g_autoptr (GArray) ranking =
-      ps_ranking_new (&stage->space, &stage->choice, PS_N_TOP_CANDIDATES, cancellable, error);
+  const PsStageFilter filter = { query->stage->recipe_step, TRUE, query->stage->role };
+  g_autoptr (PsExplanation) explanation =
+      ps_explanation_new (query->plan, filter, PS_N_TOP_CANDIDATES, cancellable, error);
 
-  if (ranking == NULL)
+  if (explanation == NULL
+      || !ps_explanation_simulate (explanation, ps_job_report_count, job, cancellable, error))
     return NULL;
 
-  g_autofree PsCandidate *candidates = g_new (PsCandidate, ranking->len);
-
-  for (guint i = 0; i < ranking->len; i++)
-    candidates[i] = g_array_index (ranking, PsRanked, i).candidate;
-
-  return ps_trials_new (query->plan, stage->role, candidates, ranking->len, ps_job_report_count,
-                        job, cancellable, error);
-}
-
-static void
-add_trial (PsTrialsPanel *self, const PsTrials *trials, guint index, guint n_dims)
-{
-  const PsTrial *trial = &trials->items[index];
-  PsWord partition = ps_word_partition (&trial->candidate.partition, n_dims);
-  PsWord total = ps_word_count (trial->simulated_cycles);
-  const char *style = NULL;
-
-  if (index == trials->planner)
-    {
-      partition = ps_word_printf (_ ("%s (planner’s pick)"), partition.str);
-      style = "caption-heading";
-    }
-  else if (index == trials->best)
-    {
-      partition = ps_word_printf (_ ("%s (fastest)"), partition.str);
-      style = "accent";
-    }
-
-  ps_facts_add_row (self->table,
-                    (const char *[]){ partition.str, ps_word_count (trial->candidate.cycles).str,
-                                      trial->error != NULL ? "—" : total.str, NULL },
-                    trial->error, style);
+  return g_steal_pointer (&explanation);
 }
 
 static void
 on_simulated (gpointer owner, gpointer result, const GError *error)
 {
   PsTrialsPanel *self = owner;
-  const PsTrials *trials = result;
-  guint n_dims = ps_session_get_stage (ps_view_get_session (self))->view.params.n_dims;
+  const PsStageExplanation *explanation = ((const PsExplanation *) result)->stages;
+  const PsTrials *trials = explanation->trials;
+  g_autoptr (PsTable) table = ps_table_of_candidates (explanation, FALSE);
   g_autofree char *verdict = ps_trials_describe (trials);
 
   self->fastest = trials->items[trials->best].candidate.partition;
   gtk_label_set_text (self->verdict, verdict);
   gtk_widget_set_visible (self->best, trials->best != trials->planner);
   ps_job_bar_hide (self->bar);
-
-  ps_facts_add_row (
-      self->table,
-      (const char *[]){ _ ("Partition"), _ ("Planner estimate"), _ ("Modelled total"), NULL },
-      _ ("The estimate is for this stage; the total is for the whole pass."), "dim-label");
-  for (guint i = 0; i < trials->n_items; i++)
-    add_trial (self, trials, i, n_dims);
-  ps_facts_finish (self->table);
+  ps_facts_show_table (self->table, table);
 }
 
 static void
@@ -104,7 +68,7 @@ static void
 on_start (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   static const PsJobClass job = { simulate, on_simulated, on_progress, ps_stage_query_free,
-                                  (GDestroyNotify) ps_trials_free };
+                                  (GDestroyNotify) ps_explanation_free };
   PsTrialsPanel *self = PS_TRIALS_PANEL (widget);
 
   ps_job_start (&self->job, &job, ps_stage_query_new (ps_view_get_session (self)), self);

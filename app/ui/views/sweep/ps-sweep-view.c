@@ -200,7 +200,8 @@ show_changes (PsSweepView *self, PsPassId pass)
 
   for (guint point = 0; point < sweep->n_points; point++)
     if (sweep->points[point].error != NULL)
-      first_error = n_invalid++ == 0 ? sweep->points[point].error : first_error;
+      first_error =
+          n_invalid++ == 0 ? ps_message_get_text (sweep->points[point].error) : first_error;
     else if (sweep->points[point].passes[pass].plan_changed && n_changes++ < MAX_LISTED_CHANGES)
       g_string_append_printf (values, "%s%s", n_changes > 1 ? ", " : "",
                               get_value (sweep, point, 0));
@@ -312,7 +313,7 @@ static gboolean
 load_point (PsSweepView *self, guint point)
 {
   PsSession *session = ps_view_get_session (self);
-  const char *error = self->sweep->points[point].error;
+  const char *error = ps_message_get_text (self->sweep->points[point].error);
   PsProblem problem;
 
   if (error != NULL || !ps_sweep_get_problem (self->sweep, point, &problem, NULL))
