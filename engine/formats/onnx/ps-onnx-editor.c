@@ -216,7 +216,7 @@ ps_onnx_editor_new (const char *path, const PsLayers *layers, GCancellable *canc
   editor->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   editor->weight_files = g_hash_table_new (g_str_hash, g_str_equal);
 
-  if (layers->kind != PS_SOURCE_ONNX || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (layers->kind != PS_SOURCE_ONNX || path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     {
       ps_set_error (error, PS_ERROR_VALUE, N_ ("Only an ONNX model in a file can be rewritten."));
       return NULL;

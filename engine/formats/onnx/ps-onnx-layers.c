@@ -82,6 +82,7 @@ add_layer (Finder *finder, PsOnnxCall *call, const PsOnnxPool *pool, GError **er
 
   fill_layer (layer, call, pool);
   link_layer (finder, layer, call, pool);
+  site.follows_pad = layer->has_problem && call->inputs[0]->trail.pad != NULL;
 
   for (guint d = 0; layer->has_problem && d < pool->window.n_dims; d++)
     site.is_disputed |= ps_onnx_window_drops_place (&pool->window, d);

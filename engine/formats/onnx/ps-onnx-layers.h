@@ -14,6 +14,7 @@ typedef struct
   const Onnx__Node *node;
   PsOnnxPool pool;      /* if the layer has a problem */
   gboolean is_disputed; /* runtimes disagree about the shape of its output */
+  gboolean follows_pad;
 } PsOnnxSite;
 
 /* `sites`, which may be NULL, gets a PsOnnxSite for each layer. */

@@ -49,6 +49,8 @@ typedef struct
   PsOnnxType type; /* of the latest value */
   double factor;   /* that it is still to be multiplied by */
 
+  gint64 zeros[PS_MAX_DIMS]; /* the most that a Pad has just added to an end of each axis */
+
   /* The latest node. It is finished when the next begins, because the last has another output. */
   GByteArray *node;
   const char *op;
@@ -154,6 +156,8 @@ begin_node (Writer *writer, const char *op)
   g_byte_array_set_size (writer->node, 0);
   ps_wire_add_text (writer->node, NODE_INPUT, operand);
   writer->op = op;
+  if (!g_str_equal (op, "Pad") && !g_str_equal (op, "Cast"))
+    memset (writer->zeros, 0, sizeof writer->zeros);
 }
 
 static char *
@@ -264,6 +268,24 @@ write_padding (Writer *writer, const Margins *margins, float value)
   add_list_input (writer, pads, 2 * rank);
   if (value != 0)
     add_scalar_input (writer, value);
+
+  for (guint d = 0; d < margins->n_dims && value == 0; d++)
+    writer->zeros[d] += MAX (pads[d + 2], pads[rank + d + 2]);
+}
+
+/* ONNX Runtime folds a Pad of zeros into the pool after it, and then refuses the model if the pool
+ * has as much padding as kernel. A Reshape that keeps every size holds them apart, and moves no
+ * data. */
+static void
+part_from_padding (Writer *writer, const gint64 *kernel, const gint64 *pads, guint n_dims)
+{
+  for (guint d = 0; d < n_dims; d++)
+    if (writer->zeros[d] + MAX (pads[d], pads[n_dims + d]) >= kernel[d])
+      {
+        begin_node (writer, "Reshape");
+        add_list_input (writer, (gint64[PS_MAX_DIMS + 2]){ 0 }, n_dims + 2);
+        return;
+      }
 }
 
 /* Runtimes disagree about ceil_mode, so where the sizes are fixed it becomes padding. */
@@ -317,6 +339,7 @@ write_pool (Writer *writer, const PsProblem *pool)
   write_truncation (writer, &margins);
   if (is_sum)
     write_padding (writer, &margins, 0);
+  part_from_padding (writer, kernel, pads, n);
 
   begin_node (writer, pool->type == PS_POOL_MAX ? "MaxPool" : "AveragePool");
   set_ints (writer->node, "kernel_shape", kernel, n);
@@ -514,6 +537,9 @@ ps_onnx_nodes_from_recipe (const PsOnnxReplacement *replacement, const PsProblem
 
   if (!ps_recipe_shape (problem, &shaped, NULL, NULL))
     return NULL;
+
+  for (guint d = 0; d < PS_MAX_DIMS && site->follows_pad && replacement->first_step == 0; d++)
+    writer.zeros[d] = PS_MAX_SIZE;
 
   write_opening (&writer, &site->pool);
   for (guint i = replacement->first_step; i < shaped.n_steps; i++)

@@ -145,7 +145,9 @@ ps_onnx_trail_follow (const PsOnnxCall *call, PsOnnxValue *result)
     return;
 
   follow_channels (call, result);
-  trail->pad = ps_onnx_call_is (call, "Pad") ? call->label : NULL;
+  trail->pad = ps_onnx_call_is (call, "Cast") ? call->inputs[0]->trail.pad : NULL;
+  if (ps_onnx_call_is (call, "Pad"))
+    trail->pad = call->label;
   trail->is_gathered = ps_onnx_call_is (call, "Transpose") ? call->inputs[0]->trail.is_gathered
                                                            : gathers_windows (call);
 }
