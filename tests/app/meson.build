@@ -5,6 +5,7 @@ library_tests = {
   'diagnostics': app_dep,
   'inspect': app_dep,
   'lessons': app_dep,
+  'listing': app_dep,
   'presets': app_dep,
   'report': report_dep,
   'wording': app_dep,
@@ -41,6 +42,19 @@ test(
   args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
 )
 
+# A sanitizer cannot start under a limit on the address space.
+if get_option('b_sanitize') == 'none'
+  test(
+    'memory', find_program('test-memory.py'),
+    args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
+  )
+endif
+
+test(
+  'program', find_program('test-program.py'),
+  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
+)
+
 test(
   'report-formats', find_program('test-report-formats.py'),
   depends: poolscope_report,
@@ -56,6 +70,7 @@ window_tests = [
   'frame',
   'layers-view',
   'lesson-window',
+  'program-view',
   'stress',
   'view-controls',
   'view-questions',
