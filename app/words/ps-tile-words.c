@@ -6,6 +6,14 @@
 
 #include <glib/gi18n-lib.h>
 
+const char *
+ps_name_tile_cause (PsTileCause cause)
+{
+  /* A pass's exchange is named after its slowest tile. */
+  return cause == PS_TILE_CAUSE_EXCHANGE ? _ ("Exchange")
+                                         : ps_cause_get_label (ps_tile_cause_get_cause (cause));
+}
+
 PsWord
 ps_word_more_tiles (guint64 n_tiles)
 {
@@ -181,7 +189,7 @@ char *
 ps_describe_tile_account (const PsTileAccount *account)
 {
   const PsTileCosts *own = &account->own;
-  const char *cause = ps_cause_get_label (ps_tile_cause_get_cause (account->cause));
+  const char *cause = ps_name_tile_cause (account->cause);
 
   if (own->cycles == 0)
     return g_strdup_printf (_ ("Tile %u has nothing to do here."), own->tile);

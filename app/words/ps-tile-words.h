@@ -6,6 +6,8 @@
 #include "sim/analysis/ps-tile-account.h"
 #include "sim/trace/ps-inspect.h"
 
+const char *ps_name_tile_cause (PsTileCause cause);
+
 PsWord ps_word_more_tiles (guint64 n_tiles);           /* 3 more tiles */
 PsWord ps_word_worker_load (const PsWorkerLoad *load); /* 18 entries, 27 taps */
 /* Sends 2.3 KiB to 9 tiles */

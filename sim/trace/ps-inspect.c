@@ -260,76 +260,17 @@ count_halo (const PsPlan *plan, guint32 step, const PsTileRecord *record)
   return n_halo;
 }
 
-static void
-add_source (PsTileRecord *record, guint32 tile, guint64 n_bytes)
-{
-  if (tile == record->vertex->tile)
-    {
-      record->local_bytes += n_bytes;
-      return;
-    }
-
-  record->remote_bytes += n_bytes;
-  for (guint i = 0; i < record->sources->len; i++)
-    if (g_array_index (record->sources, PsTileSource, i).tile == tile)
-      {
-        g_array_index (record->sources, PsTileSource, i).n_bytes += n_bytes;
-        return;
-      }
-
-  PsTileSource source = { tile, n_bytes };
-
-  g_array_append_val (record->sources, source);
-}
-
-static void
-trace_operand (const PsProgram *program, guint32 buffer, PsTileRecord *record)
-{
-  guint64 element_bytes = ps_dtype_size_bytes (ps_program_buffer_dtype (program, buffer));
-
-  for (guint32 m = 0; m < program->n_moves; m++)
-    if (program->moves[m].dst_buffer == buffer)
-      {
-        PsRange transfers = program->moves[m].transfers;
-
-        for (guint32 t = transfers.first; t < transfers.first + transfers.count; t++)
-          add_source (record, program->transfers[t].src_tile,
-                      program->transfers[t].n_elements * element_bytes);
-        return;
-      }
-
-  record->local_bytes += program->buffers[buffer].n_live * element_bytes;
-}
-
-static int
-compare_sources (gconstpointer a, gconstpointer b)
-{
-  const PsTileSource *x = a;
-  const PsTileSource *y = b;
-
-  if (x->n_bytes != y->n_bytes)
-    return x->n_bytes > y->n_bytes ? -1 : 1;
-
-  return (x->tile > y->tile) - (x->tile < y->tile);
-}
-
 PsTileRecord *
 ps_tile_record_new (const PsPlan *plan, guint32 step, guint32 tile)
 {
   const PsProgram *program = &plan->program;
   PsTileRecord *record = g_new0 (PsTileRecord, 1);
 
-  record->sources = g_array_new (FALSE, FALSE, sizeof (PsTileSource));
   record->vertex = ps_inspect_find_vertex (plan, step, tile);
   if (record->vertex == NULL)
     return record;
 
   const guint32 *operands = record->vertex->operands;
-
-  for (PsOperand operand = 0; operand < PS_N_OPERANDS; operand++)
-    if (operand != PS_OPERAND_OUT && operands[operand] != PS_NONE)
-      trace_operand (program, operands[operand], record);
-  g_array_sort (record->sources, compare_sources);
 
   record->n_outputs = program->buffers[operands[PS_OPERAND_OUT]].n_elements;
   if (operands[PS_OPERAND_IN] != PS_NONE)
@@ -349,6 +290,5 @@ ps_tile_record_new (const PsPlan *plan, guint32 step, guint32 tile)
 void
 ps_tile_record_free (PsTileRecord *record)
 {
-  g_array_unref (record->sources);
   g_free (record);
 }

@@ -43,25 +43,15 @@ typedef struct
   PsElementWindow window; /* in the source tensor */
 } PsElementRecord;
 
-/* What one tile supplies to another. */
 typedef struct
 {
-  guint32 tile;
-  guint64 n_bytes;
-} PsTileSource;
-
-typedef struct
-{
-  const PsVertex *vertex; /* NULL for an idle tile; then the rest is 0 or empty */
+  const PsVertex *vertex; /* NULL for an idle tile; then the rest is 0 */
   PsBox slice;            /* of the result */
   PsBox reads;            /* of the source, halo included */
   guint64 n_outputs;      /* these three count padding channels too */
   guint64 n_inputs;
   guint64 n_halo;       /* inputs that another tile reads as well */
   gboolean is_surveyed; /* FALSE if the tile holds too much to find the boxes and the halo */
-  GArray *sources;      /* of PsTileSource, most bytes first; the tile itself is not among them */
-  guint64 local_bytes;  /* operands that were on the tile already */
-  guint64 remote_bytes; /* the sum over `sources` */
 } PsTileRecord;
 
 PsTensorId ps_inspect_buffer_tensor (const PsPlan *plan, guint32 buffer);

@@ -5,6 +5,7 @@
 #include "app/charts/ps-charts.h"
 #include "engine/recipe/ps-recipe-text.h"
 #include "sim/trace/ps-inspect.h"
+#include "sim/trace/ps-peers.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
 
@@ -465,10 +466,10 @@ test_partition_says_what_is_remote (void)
 
   for (guint tile = 0; tile < timing->n_tiles; tile++)
     {
-      g_autoptr (PsTileRecord) record = ps_tile_record_new (plan, step, tile);
+      g_autoptr (PsPeers) peers = ps_peers_new_for_step (&plan->program, step - 1, tile);
 
-      n_remote += (double) record->remote_bytes;
-      n_bytes += (double) (record->remote_bytes + record->local_bytes);
+      n_remote += (double) peers->received.n_bytes;
+      n_bytes += (double) (peers->received.n_bytes + peers->local_bytes);
     }
 
   g_autofree char *key = g_strdup_printf ("From other tiles: %.0f%%", 100 * n_remote / n_bytes);

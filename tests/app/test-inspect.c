@@ -170,7 +170,6 @@ test_tile_has_its_halo_and_sources (void)
   guint32 step = plan->passes[PS_PASS_FWD].lead_step;
   g_autoptr (PsTileRecord) lower = ps_tile_record_new (plan, step, 1);
   g_autoptr (PsTileRecord) idle = ps_tile_record_new (plan, step, 2);
-  guint64 listed_bytes = 0;
 
   g_assert_null (idle->vertex);
   g_assert_cmpuint (lower->slice.field[0].begin, ==, 4);
@@ -180,15 +179,6 @@ test_tile_has_its_halo_and_sources (void)
   g_assert_cmpuint (lower->n_outputs, ==, 128);
   g_assert_cmpuint (lower->n_inputs, ==, 240);
   g_assert_cmpuint (lower->n_halo, ==, 80);
-  g_assert_cmpuint (lower->local_bytes + lower->remote_bytes, ==, 480);
-
-  for (guint i = 0; i < lower->sources->len; i++)
-    {
-      g_assert_cmpuint (g_array_index (lower->sources, PsTileSource, i).tile, !=, 1);
-      listed_bytes += g_array_index (lower->sources, PsTileSource, i).n_bytes;
-    }
-  g_assert_cmpuint (listed_bytes, >, 0);
-  g_assert_cmpuint (listed_bytes, ==, lower->remote_bytes);
 }
 
 static void
