@@ -34,8 +34,8 @@ ps_table_of_tile_causes (const PsTileAccount *account, gboolean with_kinds)
   for (PsTileCause cause = 0; cause < PS_N_TILE_CAUSES; cause++)
     if (own->parts[cause] > 0 || median->parts[cause] > 0)
       {
-        add_cycles (table, ps_name_tile_cause (cause), own->parts[cause],
-                    median->parts[cause], account->kinds[cause], with_kinds);
+        add_cycles (table, ps_name_tile_cause (cause), own->parts[cause], median->parts[cause],
+                    account->kinds[cause], with_kinds);
         ps_table_style_row (table, cause == account->cause ? PS_ROW_MARKED : PS_ROW_PLAIN,
                             ps_name_figure_kind (account->kinds[cause]));
       }

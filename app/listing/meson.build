@@ -1,5 +1,4 @@
 app_sources += files(
-  '../words/ps-tile-words.c',
   'ps-list-loops.c',
   'ps-list-steps.c',
   'ps-list-tile.c',

@@ -6,6 +6,7 @@ app_sources += files(
   'ps-layer-words.c',
   'ps-plan-words.c',
   'ps-step-words.c',
+  'ps-tile-words.c',
   'ps-timing-words.c',
   'ps-trace-words.c',
   'ps-verdict-words.c',

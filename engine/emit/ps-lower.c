@@ -66,6 +66,8 @@ lower_steps (PsLowering *lowering, PsPlaced *value, GError **error)
       for (guint i = 0; i < n_taken; i++)
         pools[i] = lowering->pools[is_forward ? step + i : step - i];
 
+      if (!ps_builder_check_room (&lowering->builder, n_taken, 0, error))
+        return FALSE;
       if (!(lowering->pools[step] == NULL ? ps_lower_simple_step (lowering, step, value, error)
             : is_forward ? ps_lower_forward (lowering, pools, n_taken, value, error)
                          : ps_lower_backward (lowering, pools, n_taken, value, error)))
@@ -144,6 +146,9 @@ lower_pass (PsLowering *lowering, PsPass *pass, GError **error)
   lowering->pass = pass;
   builder->pass = pass->id;
   emitted->steps.first = program->n_steps;
+
+  if (!ps_builder_check_room (builder, 1, 0, error))
+    return FALSE;
 
   PsPlaced value = add_source (lowering, is_forward ? PS_TENSOR_INPUT : PS_TENSOR_GRAD_OUTPUT);
 
