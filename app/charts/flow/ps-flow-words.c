@@ -121,8 +121,8 @@ ps_flow_scene_describe (const PsFlow *flow, const PsFlowScene *scene)
                           "done."));
     case PS_FLOW_LANES:
       return g_strdup (_ ("A worker handles 64 bits at a time: four halves or two floats, one in "
-                          "each lane. Lanes hold different channels, so one instruction does the "
-                          "same tap for all of them."));
+"each lane. Lanes hold different channels, or whatever the planner has "
+"folded into channels, so one instruction does the same tap for all."));
     case PS_FLOW_COMPUTE:
       return g_strdup (ps_codelet_walks_worklist (scene->vertex->codelet)
                            ? _ ("A worklist entry takes one kernel position along one row of "
