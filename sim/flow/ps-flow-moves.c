@@ -285,7 +285,7 @@ ps_flow_add_moves (PsFlowMaker *maker, guint32 index)
   const PsMove *move = feed != NULL ? feed : choose_move (program, step, maker->selection.tile);
   const guint32 tile = program->buffers[move->dst_buffer].tile;
 
-  if (maker->timing->steps[index].sync_cycles > 0)
+  if (maker->timing->steps[index].exchanged_bytes > 0)
     ps_flow_scene_add_frame (ps_flow_maker_add_scene (maker, PS_FLOW_SYNC, index, tile));
 
   PsFlowScene *scene = ps_flow_maker_add_scene (

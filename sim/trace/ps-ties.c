@@ -276,6 +276,12 @@ ps_inspect_rename (const PsPlan *plan, PsTensorId from, const PsElement *element
   const guint a = ps_program_get_tensor_value (&plan->program, from);
   const guint b = ps_program_get_tensor_value (&plan->program, to);
 
+  if (a == b)
+    {
+      *renamed = *element;
+      return TRUE;
+    }
+
   for (guint index = MIN (a, b); index < MAX (a, b); index++)
     if (plan->recipe.steps[index].op == PS_OP_POOL)
       return FALSE;

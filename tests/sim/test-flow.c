@@ -29,7 +29,7 @@ check_transfers (const PsFlow *flow, const PsFlowScene *scene)
   guint64 n_remote = 0;
 
   g_assert_cmpuint (scene->frames[0].n_bytes, ==, timed->exchanged_bytes);
-  g_assert_cmpint (scene[-1].kind == PS_FLOW_SYNC, ==, timed->sync_cycles > 0);
+  g_assert_cmpint (scene[-1].kind == PS_FLOW_SYNC, ==, timed->exchanged_bytes > 0);
   for (guint tile = 0; tile < flow->timing->n_tiles; tile++)
     g_assert_cmpuint (scene->tile_bytes[tile], ==, timed->tiles[tile].received_bytes);
   for (guint f = 1; f < scene->n_frames; f++)

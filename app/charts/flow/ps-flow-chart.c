@@ -57,7 +57,9 @@ list_tile_keys (const PsFlowChart *self, const PsPalette *palette, PsLegendKey *
                              0, PS_SWATCH_NONE };
   if (travels)
     keys[n++] = (PsLegendKey){ _ ("The tile followed"), palette->ink, PS_SWATCH_OUTLINE };
-  if (!ps_flow_chart_has_cards (self))
+  if (ps_flow_chart_has_cards (self))
+    keys[n++] = (PsLegendKey){ _ ("Cells show one channel, bytes count all"), 0, PS_SWATCH_NONE };
+  else
     keys[n++] = (PsLegendKey){ travels ? _ ("Receives most") : _ ("Holds other parts"),
                                ps_flow_volume_color (self, palette, 1) };
 

@@ -121,8 +121,8 @@ ps_flow_scene_describe (const PsFlow *flow, const PsFlowScene *scene)
                           "done."));
     case PS_FLOW_LANES:
       return g_strdup (_ ("A worker handles 64 bits at a time: four halves or two floats, one in "
-"each lane. Lanes hold different channels, or whatever the planner has "
-"folded into channels, so one instruction does the same tap for all."));
+                          "each lane. Lanes hold different channels, or whatever the planner has "
+                          "folded into channels, so one instruction does the same tap for all."));
     case PS_FLOW_COMPUTE:
       return g_strdup (ps_codelet_walks_worklist (scene->vertex->codelet)
                            ? _ ("A worklist entry takes one kernel position along one row of "
@@ -290,6 +290,19 @@ describe_transfer (const PsFlowScene *scene, const PsFlowFrame *frame)
 }
 
 static char *
+describe_sync (const PsFlow *flow, const PsStepTiming *step)
+{
+  const guint64 start = step->start_cycle == 0 ? flow->timing->passes[flow->pass].start_cycles : 0;
+  const PsWord sync = ps_word_cycles (step->sync_cycles - start);
+
+  if (start == 0)
+    return g_strdup_printf (_ ("The sync itself takes %s in our model."), sync.str);
+
+  return g_strdup_printf (_ ("In our model the pass takes %s to start, and the sync %s."),
+                          ps_word_cycles (start).str, sync.str);
+}
+
+static char *
 describe_rest (const PsFlow *flow, const PsFlowScene *scene)
 {
   guint64 n_bytes = 0;
@@ -361,8 +374,7 @@ ps_flow_describe_frame (const PsFlow *flow, guint index)
     case PS_FLOW_RESULT:
       return describe_rest (flow, scene);
     case PS_FLOW_SYNC:
-      return g_strdup_printf (_ ("The sync itself takes %s in our model."),
-                              ps_word_cycles (flow->timing->steps[scene->step].sync_cycles).str);
+      return describe_sync (flow, &flow->timing->steps[scene->step]);
     case PS_FLOW_EXCHANGE:
     case PS_FLOW_REARRANGE:
       return describe_transfer (scene, frame);

@@ -199,6 +199,19 @@ ps_canvas_fill_rounded (PsCanvas *canvas, PsRect rect, double radius, PsColor co
   cairo_fill (canvas->cr);
 }
 
+static void
+stroke_diagonals (cairo_t *cr, PsRect rect, double pitch, double line_width)
+{
+  for (guint i = 0; i * pitch <= rect.width + rect.height; i++)
+    {
+      cairo_move_to (cr, rect.x + i * pitch + pitch, rect.y - pitch);
+      cairo_rel_line_to (cr, -rect.height - 2 * pitch, rect.height + 2 * pitch);
+    }
+  ps_color_set_source (cr, 0x6616141c);
+  cairo_set_line_width (cr, line_width);
+  cairo_stroke (cr);
+}
+
 void
 ps_canvas_hatch (PsCanvas *canvas, PsRect rect)
 {
@@ -208,14 +221,23 @@ ps_canvas_hatch (PsCanvas *canvas, PsRect rect)
   double pitch = MAX (ps_canvas_snap (canvas, 0.45 * canvas->em), 2);
 
   ps_canvas_push_clip (canvas, rect);
-  for (guint i = 1; i * pitch < rect.width + rect.height; i++)
+  if (canvas->theme.vector)
+    stroke_diagonals (canvas->cr, rect, pitch, ps_canvas_hairline (canvas));
+  else
     {
-      cairo_move_to (canvas->cr, rect.x + i * pitch, rect.y);
-      cairo_rel_line_to (canvas->cr, -rect.height, rect.height);
+      /* On pixels, repeating a small patch is many times quicker than long lines. */
+      int side = 8 * (int) pitch;
+      cairo_surface_t *patch = cairo_surface_create_similar (cairo_get_target (canvas->cr),
+                                                             CAIRO_CONTENT_COLOR_ALPHA, side, side);
+      cairo_t *cr = cairo_create (patch);
+
+      stroke_diagonals (cr, (PsRect){ 0, 0, side, side }, pitch, ps_canvas_hairline (canvas));
+      cairo_destroy (cr);
+      cairo_set_source_surface (canvas->cr, patch, 0, 0);
+      cairo_pattern_set_extend (cairo_get_source (canvas->cr), CAIRO_EXTEND_REPEAT);
+      cairo_paint (canvas->cr);
+      cairo_surface_destroy (patch);
     }
-  ps_canvas_set_color (canvas, 0x6616141c);
-  cairo_set_line_width (canvas->cr, ps_canvas_hairline (canvas));
-  cairo_stroke (canvas->cr);
   ps_canvas_pop_clip (canvas);
 }
 
