@@ -15,6 +15,55 @@ is_forward (const PsDiagnostic *diagnostic)
   return diagnostic->pass == PS_PASS_FWD;
 }
 
+static gboolean
+has_advice (const PsDiagnostic *diagnostic)
+{
+  return diagnostic->advice.change != PS_CHANGE_NONE;
+}
+
+/* What planning the change gave. */
+static char *
+describe_outcome (const PsRemedy *advice)
+{
+  const PsWord cycles = ps_word_count (advice->cycles);
+  const PsWord before = ps_word_count (advice->cycles_before);
+  const char *kind = advice->uncalibrated != 0 ? _ ("modelled, uncalibrated") : _ ("modelled");
+
+  if (advice->saving < PS_LEAST_SAVING)
+    return g_strdup_printf (_ ("The layer would then take %s cycles instead of %s (%s)."),
+                            cycles.str, before.str, kind);
+
+  return g_strdup_printf (advice->change == PS_CHANGE_BATCH
+                              ? _ ("The layer would then take %s cycles instead of %s (%s), which "
+                                   "saves %s for each item.")
+                              : _ ("The layer would then take %s cycles instead of %s (%s), which "
+                                   "saves %s."),
+                          cycles.str, before.str, kind, ps_word_percent (advice->saving).str);
+}
+
+/* The remedy of a diagnostic that is about cycles alone. */
+static char *
+describe_saving (const PsDiagnostic *d)
+{
+  const PsWord value = ps_word_count (d->advice.value);
+
+  switch (d->advice.change)
+    {
+    case PS_CHANGE_WIDEST_GROUPS:
+      return g_strdup_printf (_ ("Set fwdChansPerGroup and bwdChansPerGroup to %s or “widest”, if "
+                                 "the neighbouring layers can deliver that."),
+                              value.str);
+    case PS_CHANGE_CHANNELS:
+      return g_strdup_printf (_ ("Use %s channels."), value.str);
+    case PS_CHANGE_BATCH:
+      return g_strdup_printf (_ ("Use a batch of %s."), value.str);
+    case PS_CHANGE_NO_PINS:
+      return g_strdup (_ ("Remove the pins."));
+    default:
+      return g_strdup ("");
+    }
+}
+
 static PsDiagnosticWords
 describe_flatten (const PsDiagnostic *d)
 {
@@ -65,6 +114,20 @@ describe_no_plan (const PsDiagnostic *d)
   };
 }
 
+static char *
+describe_room (const PsDiagnostic *d)
+{
+  const PsWord value = ps_word_count (d->advice.value);
+
+  if (d->advice.change == PS_CHANGE_BATCH)
+    return g_strdup_printf (_ ("The largest batch that fits is %s."), value.str);
+  if (d->advice.change == PS_CHANGE_IPUS)
+    return g_strdup_printf (_ ("No batch fits, but this one does on %s IPUs."), value.str);
+
+  return g_strdup (_ ("No batch fits. Use more tiles or more tile memory, or pool the field in "
+                      "smaller pieces."));
+}
+
 static PsDiagnosticWords
 describe_out_of_memory (const PsDiagnostic *d)
 {
@@ -82,7 +145,7 @@ describe_out_of_memory (const PsDiagnostic *d)
                      d->tile, ps_word_bytes (d->a).str, ps_word_bytes (d->b).str,
                      ps_memory_kind_get_label (d->largest_kind),
                      ps_word_bytes (d->largest_bytes).str),
-    g_strdup (_ ("Use a smaller batch, or more tiles or IPUs. A float layer could also use half.")),
+    describe_room (d),
   };
 }
 
@@ -180,8 +243,50 @@ describe_chained_layers (const PsDiagnostic *d)
                  "even on data with no ties. The forward pass is right.")),
     g_strdup (_ ("The earlier windows overlap, so this window sees several copies of one maximum, "
                  "and PopLibs gives each copy the whole gradient.")),
-    g_strdup (_ ("For training, set useScaledGradient on this pool, or pool the first input "
-                 "directly with the combined window, as rows and then columns.")),
+    g_strdup (_ ("For training, pool the first input directly with the combined window, as rows "
+                 "and then columns, or set useScaledGradient on this pool.")),
+  };
+}
+
+static PsDiagnosticWords
+describe_chained_steps (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Maxima of maxima"),
+    g_strdup (_ ("PopLibs' gradient through this recipe is too large, even on data with no ties.")),
+    g_strdup (_ ("Some input reaches an output by more than one path, and each path gets the whole "
+                 "gradient.")),
+    g_strdup (
+        _ ("Use this recipe for inference only, or give each input one path, as rows and then "
+           "columns do.")),
+  };
+}
+
+static PsDiagnosticWords
+describe_patched_step (const PsDiagnostic *d)
+{
+  static const struct
+  {
+    PsPatches patch;
+    const char *key;
+  } keys[] = {
+    { PS_PATCH_PIN, "pin" },
+    { PS_PATCH_DILATION, "kernelDilation" },
+    { PS_PATCH_INCLUDE_PAD, "countIncludePad" },
+    { PS_PATCH_DIRECT_GRADIENT, "directGradient" },
+    { PS_PATCH_LOCAL, "local" },
+  };
+  g_autoptr (GString) used = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (d->a & keys[i].patch)
+      g_string_append_printf (used, "%s%s", used->len > 0 ? ", " : "", keys[i].key);
+
+  return (PsDiagnosticWords){
+    _ ("Beyond PopLibs"),
+    g_strdup (_ ("Stock PopLibs cannot run this pool.")),
+    g_strdup_printf (_ ("A call of its pool has no way to say this: %s."), used->str),
+    g_strdup (_ ("Patch PopLibs, or leave that out of the step.")),
   };
 }
 
@@ -223,6 +328,31 @@ describe_unused_pin (const PsDiagnostic *d)
 }
 
 static PsDiagnosticWords
+describe_pin_beside_recipe (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Unused pin"),
+    g_strdup_printf (_ ("The pin of stage %s has no effect."), ps_role_to_string (d->role)),
+    g_strdup (_ ("The pools of a recipe follow only their own pins.")),
+    g_strdup (_ ("Remove the pin, or move it into a step.")),
+  };
+}
+
+static PsDiagnosticWords
+describe_narrow_groups (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Narrow channel groups"),
+    g_strdup_printf (is_forward (d)
+                         ? _ ("The input comes in groups of %s, where its channels allow %s.")
+                         : _ ("The gradient comes in groups of %s, where its channels allow %s."),
+                     ps_word_count (d->a).str, ps_word_count (d->b).str),
+    g_strdup (_ ("Groups that are not whole vectors have to be moved in small pieces.")),
+    describe_saving (d),
+  };
+}
+
+static PsDiagnosticWords
 describe_channel_padding (const PsDiagnostic *d)
 {
   const guint64 padded = ps_ceil_div (d->a, d->b) * d->b;
@@ -234,8 +364,7 @@ describe_channel_padding (const PsDiagnostic *d)
                      ps_word_count (padded).str,
                      ps_word_percent (1 - (double) d->a / (double) padded).str),
     g_strdup_printf (_ ("Vertices work on whole groups of %s channels."), ps_word_count (d->b).str),
-    d->pinned ? g_strdup (_ ("Pin a chansPerGroup that divides the channels."))
-              : g_strdup_printf (_ ("Use a multiple of %s channels."), ps_word_count (d->b).str),
+    describe_saving (d),
   };
 }
 
@@ -249,8 +378,7 @@ describe_low_utilisation (const PsDiagnostic *d)
                      ps_word_count (d->a).str, ps_word_count (d->b).str),
     g_strdup (d->pinned ? _ ("The pinned partition has too few parts for the target.")
                         : _ ("There is too little work for a finer split to pay.")),
-    g_strdup (d->pinned ? _ ("Pin a finer partition, or remove the pin.")
-                        : _ ("Use a larger batch or fewer tiles.")),
+    describe_saving (d),
   };
 }
 
@@ -267,15 +395,36 @@ ps_diagnostic_describe (const PsDiagnostic *diagnostic)
     [PS_DIAGNOSTIC_HALF_SATURATION] = describe_half_saturation,
     [PS_DIAGNOSTIC_TIED_MAXIMA] = describe_tied_maxima,
     [PS_DIAGNOSTIC_CHAINED_LAYERS] = describe_chained_layers,
+    [PS_DIAGNOSTIC_CHAINED_STEPS] = describe_chained_steps,
     [PS_DIAGNOSTIC_BEYOND_DILATION] = describe_dilation,
     [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = describe_include_pad,
     [PS_DIAGNOSTIC_BEYOND_INDICES] = describe_indices,
+    [PS_DIAGNOSTIC_BEYOND_STEP] = describe_patched_step,
+    [PS_DIAGNOSTIC_PIN_BESIDE_RECIPE] = describe_pin_beside_recipe,
     [PS_DIAGNOSTIC_UNUSED_PIN] = describe_unused_pin,
+    [PS_DIAGNOSTIC_NARROW_GROUPS] = describe_narrow_groups,
     [PS_DIAGNOSTIC_CHANNEL_PADDING] = describe_channel_padding,
     [PS_DIAGNOSTIC_LOW_UTILISATION] = describe_low_utilisation,
   };
+  PsDiagnosticWords words = describers[diagnostic->id](diagnostic);
 
-  return describers[diagnostic->id](diagnostic);
+  if (diagnostic->recipe_step != PS_NONE)
+    {
+      g_autofree char *what = words.what;
+
+      /* Translators: a step of a recipe, and a sentence about it. */
+      words.what = g_strdup_printf (_ ("Step %u: %s"), diagnostic->recipe_step + 1, what);
+    }
+
+  if (has_advice (diagnostic))
+    {
+      g_autofree char *remedy = words.remedy;
+      g_autofree char *outcome = describe_outcome (&diagnostic->advice);
+
+      words.remedy = g_strjoin (" ", remedy, outcome, NULL);
+    }
+
+  return words;
 }
 
 void
@@ -291,7 +440,7 @@ ps_diagnostic_to_message (const PsDiagnostic *diagnostic)
 {
   g_auto (PsDiagnosticWords) words = ps_diagnostic_describe (diagnostic);
 
-  return g_strjoin (" ", words.what, words.why, words.remedy, NULL);
+  return g_strjoin (" ", words.what, words.why, *words.remedy != '\0' ? words.remedy : NULL, NULL);
 }
 
 const char *

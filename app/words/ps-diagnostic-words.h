@@ -10,7 +10,7 @@ typedef struct
   const char *title; /* a few words */
   char *what;        /* what happens */
   char *why;
-  char *remedy; /* what to change */
+  char *remedy; /* what to change, and what that was found to save; empty if nothing would help */
 } PsDiagnosticWords;
 
 PsDiagnosticWords ps_diagnostic_describe (const PsDiagnostic *diagnostic);

@@ -5,6 +5,7 @@ sim_sources += files(
   'ps-explanation.c',
   'ps-jobs.c',
   'ps-matching.c',
+  'ps-remedy.c',
   'ps-survey.c',
   'ps-sweep-axis.c',
   'ps-sweep.c',

@@ -4,6 +4,10 @@
 #include "sim/analysis/ps-diagnostics.h"
 
 #include "engine/formats/layers/ps-feeders.h"
+#include "engine/recipe/ps-proof.h"
+#include "engine/schedule/ps-pool.h"
+
+#define MAX_BATCH_FACTOR 8 /* that is advised, to give idle tiles work */
 
 static const struct
 {
@@ -19,10 +23,14 @@ static const struct
   [PS_DIAGNOSTIC_HALF_SATURATION] = { "half-accumulation", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_TIED_MAXIMA] = { "tied-maxima", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_CHAINED_LAYERS] = { "chained-maxima", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_CHAINED_STEPS] = { "chained-maxima", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_DILATION] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INDICES] = { "beyond-poplibs", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_BEYOND_STEP] = { "beyond-poplibs", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_PIN_BESIDE_RECIPE] = { "unused-pin", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_UNUSED_PIN] = { "unused-pin", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_NARROW_GROUPS] = { "narrow-groups", PS_SEVERITY_INFO },
   [PS_DIAGNOSTIC_CHANNEL_PADDING] = { "channel-padding", PS_SEVERITY_INFO },
   [PS_DIAGNOSTIC_LOW_UTILISATION] = { "low-utilisation", PS_SEVERITY_INFO },
 };
@@ -34,6 +42,7 @@ typedef struct
   GArray *found;
   PsPassId pass; /* what the finders are looking at */
   PsRole role;
+  guint32 step; /* of the recipe, or PS_NONE for the layer */
 } Finder;
 
 /* The result is valid until the next one is added. */
@@ -44,7 +53,8 @@ add (Finder *finder, PsDiagnosticId id, guint64 a, guint64 b)
     .id = id,
     .pass = finder->pass,
     .role = finder->role,
-    .n_dims = finder->plan->problem.n_dims,
+    .recipe_step = finder->plan->problem.recipe.n_steps > 0 ? finder->step : PS_NONE,
+    .n_dims = finder->plan->recipe.values[finder->step != PS_NONE ? finder->step : 0].shape.n_dims,
     .dim = PS_DIM_NONE,
     .tile = PS_NONE,
     .a = a,
@@ -56,16 +66,12 @@ add (Finder *finder, PsDiagnosticId id, guint64 a, guint64 b)
   return &g_array_index (finder->found, PsDiagnostic, finder->found->len - 1);
 }
 
+/* A recipe says for itself how it does without these. */
 static void
-find_in_problem (Finder *finder)
+find_beyond_pool_params (Finder *finder)
 {
-  const PsPlan *plan = finder->plan;
-  const PsProblem *problem = &plan->problem;
+  const PsProblem *problem = &finder->plan->problem;
   gboolean is_padded = FALSE;
-
-  if (plan->n_empty_windows > 0)
-    add (finder, PS_DIAGNOSTIC_EMPTY_WINDOW, plan->n_empty_windows,
-         ps_shape_count_positions (&plan->output_shape));
 
   for (guint d = 0; d < problem->n_dims; d++)
     if (problem->axes[d].dilation > 1)
@@ -78,9 +84,82 @@ find_in_problem (Finder *finder)
     is_padded |= problem->axes[d].pad_lower > 0 || problem->axes[d].pad_upper > 0;
   if (problem->type == PS_POOL_AVG && problem->count_include_pad && is_padded)
     add (finder, PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD, 0, 0);
+}
 
-  if (problem->type == PS_POOL_MAX && problem->wants_indices)
+static void
+find_in_recipe (Finder *finder)
+{
+  const PsPlan *plan = finder->plan;
+
+  for (finder->step = 0; finder->step < plan->recipe.n_steps; finder->step++)
+    {
+      const PsRecipeStep *step = &plan->recipe.steps[finder->step];
+      PsPool pool;
+
+      if (step->op != PS_OP_POOL)
+        continue;
+
+      ps_pool_init (&pool, &plan->problem, &plan->recipe, finder->step);
+
+      const PsPatches patches = ps_recipe_step_get_patches (step);
+      const guint64 n_empty = ps_count_empty_windows (&pool.params);
+
+      if (patches != 0)
+        add (finder, PS_DIAGNOSTIC_BEYOND_STEP, patches, 0);
+      if (n_empty > 0 && plan->n_empty_windows == 0)
+        add (finder, PS_DIAGNOSTIC_EMPTY_WINDOW, n_empty,
+             ps_shape_count_positions (&pool.output_shape));
+    }
+
+  finder->step = PS_NONE;
+  for (PsRole role = 0; role < PS_N_ROLES; role++)
+    if (plan->problem.pins[role].is_set)
+      add (finder, PS_DIAGNOSTIC_PIN_BESIDE_RECIPE, 0, 0)->role = role;
+
+  /* A scaled gradient is shared among the copies of a maximum, so they add up to it. */
+  if (plan->passes[PS_PASS_BWD].requested && !plan->problem.options.scaled_gradient
+      && ps_proof_has_repeated_paths (&plan->problem))
+    add (finder, PS_DIAGNOSTIC_CHAINED_STEPS, 0, 0)->pass = PS_PASS_BWD;
+}
+
+static void
+find_in_problem (Finder *finder)
+{
+  const PsPlan *plan = finder->plan;
+
+  if (plan->n_empty_windows > 0)
+    add (finder, PS_DIAGNOSTIC_EMPTY_WINDOW, plan->n_empty_windows,
+         ps_shape_count_positions (&plan->output_shape));
+
+  if (plan->problem.recipe.n_steps > 0)
+    find_in_recipe (finder);
+  else
+    find_beyond_pool_params (finder);
+
+  if (plan->problem.type == PS_POOL_MAX && plan->problem.wants_indices)
     add (finder, PS_DIAGNOSTIC_BEYOND_INDICES, 0, 0);
+}
+
+/* Groups of whole vectors are exchanged at full speed, and a wider one gains little. */
+static void
+find_narrow_groups (Finder *finder)
+{
+  PsProblem widest = finder->plan->problem;
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    {
+      const guint64 group = ps_problem_chans_per_group (&widest, id);
+
+      widest.chans_per_group[id] = PS_GROUP_WIDEST;
+      if (finder->plan->program.passes[id].steps.count > 0
+          && group % ps_dtype_grain (widest.dtype) != 0
+          && group < ps_problem_chans_per_group (&widest, id))
+        {
+          add (finder, PS_DIAGNOSTIC_NARROW_GROUPS, group, ps_problem_chans_per_group (&widest, id))
+              ->pass = id;
+          return;
+        }
+    }
 }
 
 static void
@@ -124,12 +203,20 @@ find_overflow (Finder *finder, const PsStage *stage)
     add (finder, PS_DIAGNOSTIC_DEFECT_OVERFLOW, largest, G_MAXUINT16)->tile = tile;
 }
 
+/* Fused stages count as pinned, but there may be no pin to remove. */
+static gboolean
+has_pin (const Finder *finder, const PsStage *stage)
+{
+  return finder->plan->recipe.steps[stage->recipe_step].pool.pins[stage->role].chans_per_group != 0;
+}
+
 static void
 find_in_stage (Finder *finder, const PsStage *stage)
 {
   const PsDecision *padding = ps_decisions_find (&stage->decisions, PS_RULE_PAD_CHANNELS);
 
   finder->role = stage->role;
+  finder->step = stage->recipe_step;
   find_unsafe_flatten (finder, stage);
   find_overflow (finder, stage);
 
@@ -139,29 +226,26 @@ find_in_stage (Finder *finder, const PsStage *stage)
   if (padding != NULL && padding->applied)
     add (finder, PS_DIAGNOSTIC_CHANNEL_PADDING, stage->view.params.input_channels,
          stage->choice.chosen.partition.chans_per_group)
-        ->pinned = stage->choice.pinned;
+        ->pinned = has_pin (finder, stage);
 }
 
 static void
-find_unused_pins (Finder *finder)
+find_in_route (Finder *finder, const PsPass *pass, const PsRoute *route)
 {
+  const PsPoolStep *pool = &finder->plan->recipe.steps[route->recipe_step].pool;
+  const guint n_used = finder->timing->steps[route->main_step].n_busy_tiles;
+  const PsStage *stage = ps_pass_find_stage (pass, route->recipe_step,
+                                             pass->id == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD);
+
+  finder->step = route->recipe_step;
   for (PsRole role = 0; role < PS_N_ROLES; role++)
-    if (finder->plan->problem.pins[role].is_set && ps_role_get_pass (role) == finder->pass
-        && ps_plan_find_stage (finder->plan, role) == NULL)
+    if (pool->pins[role].chans_per_group != 0 && ps_role_get_pass (role) == pass->id
+        && ps_pass_find_stage (pass, route->recipe_step, role) == NULL)
       add (finder, PS_DIAGNOSTIC_UNUSED_PIN, 0, 0)->role = role;
-}
 
-static void
-find_low_utilisation (Finder *finder, const PsPass *pass)
-{
-  const guint n_used = finder->timing->passes[pass->id].n_tiles_used;
-
-  if (2 * n_used >= finder->timing->n_tiles)
-    return;
-
-  PsDiagnostic *low = add (finder, PS_DIAGNOSTIC_LOW_UTILISATION, n_used, finder->timing->n_tiles);
-
-  low->pinned = pass->n_stages > 0 && pass->stages[pass->n_stages - 1].choice.pinned;
+  if (2 * n_used < finder->timing->n_tiles)
+    add (finder, PS_DIAGNOSTIC_LOW_UTILISATION, n_used, finder->timing->n_tiles)->pinned =
+        stage != NULL && has_pin (finder, stage);
 }
 
 static void
@@ -215,15 +299,18 @@ compare_severity (gconstpointer a, gconstpointer b)
 }
 
 GArray *
-ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts)
+ps_diagnostics_find (const PsLayer *layer, const PsTiming *timing, const PsVerdict *verdicts)
 {
-  Finder finder = { timing, timing->plan, g_array_new (FALSE, FALSE, sizeof (PsDiagnostic)) };
+  const PsPlan *plan = timing->plan;
+  Finder finder = { timing, plan, g_array_new (FALSE, FALSE, sizeof (PsDiagnostic)),
+                    .step = PS_NONE };
 
   find_in_problem (&finder);
+  find_narrow_groups (&finder);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     {
-      const PsPass *pass = &timing->plan->passes[id];
+      const PsPass *pass = &plan->passes[id];
 
       if (!pass->requested)
         continue;
@@ -231,33 +318,105 @@ ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts)
       finder.pass = id;
       for (guint s = 0; s < pass->n_stages; s++)
         find_in_stage (&finder, &pass->stages[s]);
-      find_unused_pins (&finder);
-      find_low_utilisation (&finder, pass);
+      for (guint r = 0; r < pass->n_routes; r++)
+        find_in_route (&finder, pass, &pass->routes[r]);
+
+      finder.step = PS_NONE;
       if (id == timing->fullest_pass)
         find_out_of_memory (&finder);
       if (verdicts != NULL)
         find_in_verdict (&finder, &verdicts[id]);
     }
 
-  g_array_sort (finder.found, compare_severity);
-
-  return finder.found;
-}
-
-GArray *
-ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
-                              const PsVerdict *verdicts)
-{
-  const PsPlan *plan = timing->plan;
-  Finder finder = { timing, plan, ps_diagnostics_new (timing, verdicts), PS_PASS_BWD };
-
-  /* A scaled gradient is shared among the copies of a maximum, so they add up to it. */
   if (layer != NULL && plan->passes[PS_PASS_BWD].requested && !plan->problem.options.scaled_gradient
       && ps_layer_repeats_maxima (layer, &plan->problem))
     add (&finder, PS_DIAGNOSTIC_CHAINED_LAYERS, 0, 0);
   g_array_sort (finder.found, compare_severity);
 
   return finder.found;
+}
+
+/* The same for every diagnostic of a plan, so that one larger batch is planned and not several. */
+static guint64
+choose_batch_factor (const GArray *diagnostics)
+{
+  guint64 factor = MAX_BATCH_FACTOR;
+
+  for (guint i = 0; i < diagnostics->len; i++)
+    {
+      const PsDiagnostic *d = &g_array_index (diagnostics, PsDiagnostic, i);
+
+      if (d->id == PS_DIAGNOSTIC_LOW_UTILISATION)
+        factor = MIN (factor, d->b / MAX (d->a, 1));
+    }
+
+  return factor;
+}
+
+static PsRemedy
+advise (PsAdviser *adviser, const PsDiagnostic *d, const GArray *all)
+{
+  const PsProblem *problem = &adviser->timing->plan->problem;
+
+  if (d->pinned)
+    return ps_adviser_try_saving (adviser, PS_CHANGE_NO_PINS, 0);
+
+  switch (d->id)
+    {
+    case PS_DIAGNOSTIC_OUT_OF_MEMORY:
+      return ps_adviser_make_room (adviser);
+    case PS_DIAGNOSTIC_HALF_LOSS:
+    case PS_DIAGNOSTIC_HALF_SATURATION:
+      return ps_adviser_try (adviser, d->needs_float ? PS_CHANGE_FLOAT : PS_CHANGE_FLOAT_PARTIALS,
+                             0);
+    case PS_DIAGNOSTIC_TIED_MAXIMA:
+    case PS_DIAGNOSTIC_CHAINED_LAYERS:
+      return d->shares_gradient ? d->advice
+                                : ps_adviser_try (adviser, PS_CHANGE_SCALED_GRADIENT, 0);
+    case PS_DIAGNOSTIC_NARROW_GROUPS:
+      return ps_adviser_try_saving (adviser, PS_CHANGE_WIDEST_GROUPS, d->b);
+    case PS_DIAGNOSTIC_CHANNEL_PADDING:
+      return problem->channels % d->b == 0
+                 ? d->advice
+                 : ps_adviser_try_saving (adviser, PS_CHANGE_CHANNELS,
+                                          ps_ceil_div (problem->channels, d->b) * d->b);
+    case PS_DIAGNOSTIC_LOW_UTILISATION:
+      return ps_adviser_try_saving (adviser, PS_CHANGE_BATCH,
+                                    problem->batch * choose_batch_factor (all));
+    default:
+      return d->advice;
+    }
+}
+
+void
+ps_diagnostics_advise (GArray *diagnostics, const PsTiming *timing, GCancellable *cancellable)
+{
+  PsAdviser adviser = { timing, cancellable };
+
+  for (guint i = diagnostics->len; i-- > 0;)
+    {
+      PsDiagnostic *d = &g_array_index (diagnostics, PsDiagnostic, i);
+
+      d->advice = advise (&adviser, d, diagnostics);
+      if (d->id == PS_DIAGNOSTIC_NARROW_GROUPS && d->advice.change == PS_CHANGE_NONE)
+        g_array_remove_index (diagnostics, i);
+    }
+}
+
+GArray *
+ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
+                              const PsVerdict *verdicts)
+{
+  GArray *diagnostics = ps_diagnostics_find (layer, timing, verdicts);
+
+  ps_diagnostics_advise (diagnostics, timing, NULL);
+  return diagnostics;
+}
+
+GArray *
+ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts)
+{
+  return ps_diagnostics_new_for_layer (NULL, timing, verdicts);
 }
 
 PsSeverity

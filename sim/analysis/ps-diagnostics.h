@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/formats/layers/ps-layers.h"
-#include "sim/timing/ps-timing.h"
+#include "sim/analysis/ps-remedy.h"
 #include "sim/verify/ps-verify.h"
 
 /* Several share a code. Comments give the meaning of a diagnostic's `a` and `b`. */
@@ -18,12 +18,16 @@ typedef enum
   PS_DIAGNOSTIC_HALF_SATURATION, /* a of b results */
   PS_DIAGNOSTIC_TIED_MAXIMA,     /* a of b windows */
   PS_DIAGNOSTIC_CHAINED_LAYERS,  /* of maxima, with several paths from an input to an output */
+  PS_DIAGNOSTIC_CHAINED_STEPS,   /* the same within a recipe */
   PS_DIAGNOSTIC_BEYOND_DILATION, /* `dim` has dilation a */
   PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD,
   PS_DIAGNOSTIC_BEYOND_INDICES,
-  PS_DIAGNOSTIC_UNUSED_PIN,      /* the plan has no stage with the pinned `role` */
-  PS_DIAGNOSTIC_CHANNEL_PADDING, /* a channels in groups of b */
-  PS_DIAGNOSTIC_LOW_UTILISATION, /* a of b tiles are used */
+  PS_DIAGNOSTIC_BEYOND_STEP,       /* it needs the PsPatches a */
+  PS_DIAGNOSTIC_PIN_BESIDE_RECIPE, /* the problem pins `role`, which a recipe ignores */
+  PS_DIAGNOSTIC_UNUSED_PIN,        /* the plan has no stage with the pinned `role` */
+  PS_DIAGNOSTIC_NARROW_GROUPS,     /* the pass's input has groups of a, and could have b */
+  PS_DIAGNOSTIC_CHANNEL_PADDING,   /* a channels in groups of b */
+  PS_DIAGNOSTIC_LOW_UTILISATION,   /* a of b tiles are used */
 } PsDiagnosticId;
 #define PS_N_DIAGNOSTIC_IDS (PS_DIAGNOSTIC_LOW_UTILISATION + 1)
 
@@ -37,8 +41,9 @@ typedef enum
 typedef struct
 {
   PsDiagnosticId id;
-  PsPassId pass; /* forward for one about the problem itself */
-  PsRole role;   /* for a defect, an unused pin and channel padding */
+  PsPassId pass;       /* forward for one about the problem itself */
+  PsRole role;         /* for a defect, an unused pin and channel padding */
+  guint32 recipe_step; /* PS_NONE unless it is about one step of a recipe */
   guint n_dims;
   gint dim;     /* as in a PsCondition */
   guint32 tile; /* PS_NONE unless it is about one */
@@ -54,14 +59,23 @@ typedef struct
   gboolean needs_float;     /* for a half sum: float partials would not help */
   gboolean shares_gradient; /* for tied maxima */
   gboolean pinned;          /* for channel padding and low utilisation: a pin set the partition */
+
+  PsRemedy advice; /* the change that its remedy names, where that could be planned and helps */
 } PsDiagnostic;
 
 /* An array of PsDiagnostic for the requested passes, the most severe first. Those about values
- * need a run's `verdicts`, one for each pass; it may be NULL. */
+ * need a run's `verdicts`, one for each pass; it may be NULL. Each change that they advise is
+ * planned, so this can take several times as long as the plan did. */
 GArray *ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts);
 /* With those that follow from a layer's place in its model. `layer` may be NULL. */
 GArray *ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
                                       const PsVerdict *verdicts);
+
+/* The same in two halves, for a caller that cannot wait. The first plans nothing. The second adds
+ * the advice, and drops what turns out to cost nothing; the array is not to be shown before it. */
+GArray *ps_diagnostics_find (const PsLayer *layer, const PsTiming *timing,
+                             const PsVerdict *verdicts);
+void ps_diagnostics_advise (GArray *diagnostics, const PsTiming *timing, GCancellable *cancellable);
 
 PsSeverity ps_diagnostic_get_severity (const PsDiagnostic *diagnostic);
 const char *ps_diagnostic_get_code (const PsDiagnostic *diagnostic); /* "poplibs-defect" */

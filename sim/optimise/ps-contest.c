@@ -187,7 +187,7 @@ has_narrower_output (const PsContest *contest, const PsTiming *timing, const PsF
 static gboolean
 meets_a_defect (const PsTiming *timing)
 {
-  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, NULL);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_find (NULL, timing, NULL);
 
   for (guint i = 0; i < diagnostics->len; i++)
     if (g_str_equal (ps_diagnostic_get_code (&g_array_index (diagnostics, PsDiagnostic, i)),

@@ -11,6 +11,6 @@ typedef struct
   guint32 n_vertices;
 } PsVertexGroup;
 
-/* An array of PsVertexGroup that covers each vertex once. A state may have several groups, and a
- * vertex without a state is a group of its own. */
+/* An array of PsVertexGroup that covers each vertex once. A state may have several groups.
+ * Vertices without a state are grouped by their sizes. */
 GArray *ps_vertex_groups_new (const PsProgram *program, guint32 step);

@@ -2,6 +2,7 @@
 
 #include "app/words/ps-diagnostic-words.h"
 #include "sim/verify/ps-run.h"
+#include "tests/support/ps-test-recipes.h"
 #include "tests/support/ps-test-timings.h"
 
 static GArray *
@@ -208,6 +209,133 @@ test_idle_tiles (void)
   assert_raises (&problem, NULL, PS_DIAGNOSTIC_LOW_UTILISATION, "low-utilisation", "*1 of 4*pin*");
 }
 
+static PsRemedy
+get_advice (const PsProblem *problem, PsDiagnosticId id)
+{
+  g_autoptr (GArray) diagnostics = diagnose (problem, NULL);
+
+  g_assert_nonnull (find (diagnostics, id));
+
+  return find (diagnostics, id)->advice;
+}
+
+static void
+test_narrow_groups_quote_their_cost (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 56, 28, 3, 2, 0, 64);
+  const PsRemedy advice = get_advice (&problem, PS_DIAGNOSTIC_NARROW_GROUPS);
+
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_NARROW_GROUPS, "narrow-groups",
+                 "*groups of 1*allow 8*“widest”*instead of*(modelled), which saves*");
+  problem.chans_per_group[PS_PASS_FWD] = problem.chans_per_group[PS_PASS_BWD] = 8;
+  assert_quiet (&problem, NULL, PS_DIAGNOSTIC_NARROW_GROUPS);
+
+  g_autoptr (PsTiming) widest = ps_test_timing (&problem, PS_PHASE_ALL);
+
+  g_assert_cmpuint (advice.cycles, ==, widest->cycles);
+}
+
+/* With a start that dwarfs all else, no change saves a share worth naming. */
+static void
+test_advice_that_saves_nothing_is_dropped (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 50, 28, 3, 2, 0, 64);
+
+  problem.target.model.values[PS_CONSTANT_START_CYCLES] = 1e6;
+  assert_quiet (&problem, NULL, PS_DIAGNOSTIC_NARROW_GROUPS);
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_CHANNEL_PADDING, "channel-padding",
+                 "*whole groups of * channels.");
+  g_assert_cmpint (get_advice (&problem, PS_DIAGNOSTIC_CHANNEL_PADDING).change, ==, PS_CHANGE_NONE);
+}
+
+static gboolean
+fits_with_batch (PsProblem problem, guint64 batch)
+{
+  problem.batch = batch;
+
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_ALL);
+
+  return ps_timing_fits (timing);
+}
+
+static void
+test_the_largest_batch_that_fits (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 32, 3, 2, 1, 8);
+
+  for (problem.batch = 70; problem.batch < 10000; problem.batch *= 9)
+    {
+      const PsRemedy advice = get_advice (&problem, PS_DIAGNOSTIC_OUT_OF_MEMORY);
+
+      g_assert_cmpint (advice.change, ==, PS_CHANGE_BATCH);
+      g_assert_true (fits_with_batch (problem, advice.value));
+      g_assert_false (fits_with_batch (problem, advice.value + 1));
+    }
+
+  problem.batch = 1;
+  problem.target.tile_bytes = 16384 + 8000;
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_OUT_OF_MEMORY, "out-of-memory", "*does on * IPUs*");
+  problem.target.tile_bytes = 1000;
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_OUT_OF_MEMORY, "out-of-memory", "*No batch fits.*");
+}
+
+static void
+test_a_recipe_is_diagnosed_by_step (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 12, 5, 1, 0, 4);
+
+  ps_test_add_pool (&problem, 1, 5, 0, 0);
+
+  PsRecipeStep *columns = ps_test_add_pool (&problem, 5, 1, 0, 0);
+  g_autoptr (GArray) none = diagnose (&problem, NULL);
+
+  g_assert_cmpuint (none->len, ==, 0);
+
+  columns->pool.local = TRUE;
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_BEYOND_STEP, "beyond-poplibs", "Step 2: *: local.*");
+
+  columns->pool.local = FALSE;
+  columns->pool.pins[PS_ROLE_FWD] = (PsStepPin){ 16, 1, 1, { 1, 1 } };
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_LOW_UTILISATION, "low-utilisation",
+                 "Step 2: *1 of 4*Remove the pins.*saves*");
+
+  problem.pins[PS_ROLE_FWD] = (PsPin){ TRUE, { 4, 1, 1, { 1, 1 } } };
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_PIN_BESIDE_RECIPE, "unused-pin", "The pin*recipe*");
+}
+
+static void
+test_maxima_of_maxima_in_a_recipe (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 12, 5, 1, 0, 4);
+
+  ps_test_add_pool (&problem, 3, 3, 0, 0);
+  ps_test_add_pool (&problem, 3, 3, 0, 0);
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_CHAINED_STEPS, "chained-maxima", "*too large*");
+
+  g_autoptr (PsTiming) inference = ps_test_timing (&problem, PS_PHASE_FWD);
+  g_autoptr (GArray) diagnostics = ps_diagnostics_new (inference, NULL);
+
+  g_assert_null (find (diagnostics, PS_DIAGNOSTIC_CHAINED_STEPS));
+}
+
+static void
+test_any_recipe_has_words (void)
+{
+  for (guint i = 0; i < 100; i++)
+    {
+      const PsProblem problem = ps_test_random_recipe ();
+      g_autoptr (GArray) diagnostics = diagnose (&problem, NULL);
+
+      for (guint d = 0; d < diagnostics->len; d++)
+        {
+          g_autofree char *message =
+              ps_diagnostic_to_message (&g_array_index (diagnostics, PsDiagnostic, d));
+
+          g_assert_true (g_str_has_suffix (message, "."));
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -226,6 +354,12 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnostics/channel-padding", test_padded_channels);
   g_test_add_func ("/diagnostics/unused-pin", test_unused_pin);
   g_test_add_func ("/diagnostics/low-utilisation", test_idle_tiles);
+  g_test_add_func ("/diagnostics/narrow-groups", test_narrow_groups_quote_their_cost);
+  g_test_add_func ("/diagnostics/no-saving", test_advice_that_saves_nothing_is_dropped);
+  g_test_add_func ("/diagnostics/largest-batch", test_the_largest_batch_that_fits);
+  g_test_add_func ("/diagnostics/recipe-steps", test_a_recipe_is_diagnosed_by_step);
+  g_test_add_func ("/diagnostics/chained-steps", test_maxima_of_maxima_in_a_recipe);
+  g_test_add_func ("/diagnostics/any-recipe", test_any_recipe_has_words);
 
   return g_test_run ();
 }

@@ -246,6 +246,18 @@ ps_json_put_diagnostics (JsonObject *parent, const GArray *found)
       json_object_set_string_member (
           object, "severity", ps_severity_to_string (ps_diagnostic_get_severity (diagnostic)));
       ps_json_take_text (object, "message", ps_diagnostic_to_message (diagnostic));
+      if (diagnostic->recipe_step != PS_NONE)
+        ps_json_put_count (object, "step", diagnostic->recipe_step);
+      if (diagnostic->advice.change == PS_CHANGE_NONE)
+        continue;
+
+      JsonObject *advice = ps_json_put_object (object, "advice");
+
+      json_object_set_string_member (advice, "change",
+                                     ps_change_to_string (diagnostic->advice.change));
+      if (diagnostic->advice.value != 0)
+        ps_json_put_count (advice, "value", diagnostic->advice.value);
+      ps_json_put_count (advice, "simulatedCycles", diagnostic->advice.cycles);
     }
 }
 

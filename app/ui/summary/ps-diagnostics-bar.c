@@ -2,6 +2,7 @@
 
 #include "app/ui/summary/ps-diagnostics-bar.h"
 
+#include "app/ui/session/ps-job.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-diagnostic-words.h"
 
@@ -18,7 +19,19 @@ struct _PsDiagnosticsBar
   GtkBox *list;
 
   PsSession *session;
+  PsJob *job;
+  GArray *shown; /* of PsDiagnostic; it stays until the job has the next ones ready */
+
+  /* What the last job was given. */
+  PsTiming *timing;
+  guint n_found;
 };
+
+typedef struct
+{
+  PsTiming *timing;
+  GArray *diagnostics;
+} Request;
 
 G_DEFINE_FINAL_TYPE (PsDiagnosticsBar, ps_diagnostics_bar, GTK_TYPE_BOX)
 
@@ -112,24 +125,90 @@ show_headline (PsDiagnosticsBar *self, const GArray *diagnostics, gboolean unfol
 }
 
 static void
+show (PsDiagnosticsBar *self)
+{
+  const gboolean unfolded = gtk_toggle_button_get_active (self->header);
+  const guint n_shown = self->shown != NULL ? self->shown->len : 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self), n_shown > 0);
+  if (n_shown > 0)
+    show_headline (self, self->shown, unfolded);
+
+  ps_ui_clear_box (self->list);
+  for (guint i = 0; unfolded && i < n_shown; i++)
+    gtk_box_append (self->list, create_row (&g_array_index (self->shown, PsDiagnostic, i)));
+}
+
+static void
+request_free (gpointer data)
+{
+  Request *request = data;
+
+  ps_timing_unref (request->timing);
+  g_array_unref (request->diagnostics);
+  g_free (request);
+}
+
+static gpointer
+advise (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Request *request = input;
+
+  ps_diagnostics_advise (request->diagnostics, request->timing, cancellable);
+  return g_array_ref (request->diagnostics);
+}
+
+static void
+on_advised (gpointer owner, gpointer diagnostics, const GError *error)
+{
+  PsDiagnosticsBar *self = owner;
+
+  g_clear_pointer (&self->shown, g_array_unref);
+  self->shown = diagnostics != NULL ? g_array_ref (diagnostics) : NULL;
+  show (self);
+}
+
+static void
 update (PsDiagnosticsBar *self)
 {
+  static const PsJobClass job = { advise, on_advised, NULL, request_free,
+                                  (GDestroyNotify) g_array_unref };
   const PsTiming *timing = ps_session_get_timing (self->session);
   const PsRun *run = ps_session_get_run (self->session);
-  gboolean unfolded = gtk_toggle_button_get_active (self->header);
+  const guint index = ps_session_get_layer_index (self->session);
 
   if (timing == NULL)
     return;
 
-  g_autoptr (GArray) diagnostics = ps_diagnostics_new (timing, run != NULL ? run->verdicts : NULL);
+  const PsLayer *layer =
+      index != PS_NONE ? ps_layers_get (ps_session_get_layers (self->session), index) : NULL;
+  g_autoptr (GArray) found =
+      ps_diagnostics_find (layer, timing, run != NULL ? run->verdicts : NULL);
 
-  gtk_widget_set_visible (GTK_WIDGET (self), diagnostics->len > 0);
-  if (diagnostics->len > 0)
-    show_headline (self, diagnostics, unfolded);
+  /* A run only adds to those of its plan, and is cleared before the next one. */
+  if (timing == self->timing && found->len == self->n_found)
+    return;
 
-  ps_ui_clear_box (self->list);
-  for (guint i = 0; unfolded && i < diagnostics->len; i++)
-    gtk_box_append (self->list, create_row (&g_array_index (diagnostics, PsDiagnostic, i)));
+  g_clear_pointer (&self->timing, ps_timing_unref);
+  self->timing = ps_timing_ref (timing);
+  self->n_found = found->len;
+  ps_job_clear (&self->job);
+
+  if (found->len == 0)
+    on_advised (self, NULL, NULL);
+  else
+    ps_job_start (&self->job, &job,
+                  g_memdup2 (&(Request){ ps_timing_ref (timing), g_steal_pointer (&found) },
+                             sizeof (Request)),
+                  self);
+}
+
+static void
+ps_diagnostics_bar_dispose (GObject *object)
+{
+  ps_job_clear (&PS_DIAGNOSTICS_BAR (object)->job);
+
+  G_OBJECT_CLASS (ps_diagnostics_bar_parent_class)->dispose (object);
 }
 
 static void
@@ -138,6 +217,8 @@ ps_diagnostics_bar_finalize (GObject *object)
   PsDiagnosticsBar *self = PS_DIAGNOSTICS_BAR (object);
 
   g_clear_object (&self->session);
+  g_clear_pointer (&self->shown, g_array_unref);
+  g_clear_pointer (&self->timing, ps_timing_unref);
 
   G_OBJECT_CLASS (ps_diagnostics_bar_parent_class)->finalize (object);
 }
@@ -147,6 +228,7 @@ ps_diagnostics_bar_class_init (PsDiagnosticsBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ps_diagnostics_bar_dispose;
   G_OBJECT_CLASS (klass)->finalize = ps_diagnostics_bar_finalize;
   gtk_widget_class_install_action (widget_class, "diagnostics.show-tile", "(uu)", show_tile);
 
@@ -172,7 +254,7 @@ ps_diagnostics_bar_new (PsSession *session)
 
   self->session = g_object_ref (session);
   ps_ui_follow (self, session, "run-changed", G_CALLBACK (update)); /* as it does with each plan */
-  ps_ui_follow (self, self->header, "toggled", G_CALLBACK (update));
+  ps_ui_follow (self, self->header, "toggled", G_CALLBACK (show));
   update (self);
   return GTK_WIDGET (self);
 }

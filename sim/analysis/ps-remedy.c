@@ -1,0 +1,153 @@
+#include "sim/analysis/ps-remedy.h"
+
+#include <string.h>
+
+#define MAX_ADVISED_IPUS 16
+
+static void
+remove_pins (PsProblem *problem)
+{
+  memset (problem->pins, 0, sizeof problem->pins);
+  for (guint i = 0; i < problem->recipe.n_steps; i++)
+    if (problem->recipe.steps[i].op == PS_OP_POOL)
+      memset (problem->recipe.steps[i].pool.pins, 0, sizeof problem->recipe.steps[i].pool.pins);
+}
+
+static void
+apply (PsProblem *problem, PsChange change, guint64 value)
+{
+  switch (change)
+    {
+    case PS_CHANGE_WIDEST_GROUPS:
+      problem->chans_per_group[PS_PASS_FWD] = PS_GROUP_WIDEST;
+      problem->chans_per_group[PS_PASS_BWD] = PS_GROUP_WIDEST;
+      break;
+    case PS_CHANGE_CHANNELS:
+      problem->channels = value;
+      break;
+    case PS_CHANGE_BATCH:
+      problem->batch = value;
+      break;
+    case PS_CHANGE_IPUS:
+      problem->target.n_ipus = (guint) value;
+      break;
+    case PS_CHANGE_NO_PINS:
+      remove_pins (problem);
+      break;
+    case PS_CHANGE_FLOAT:
+      problem->dtype = PS_DTYPE_FLOAT;
+      break;
+    case PS_CHANGE_FLOAT_PARTIALS:
+      problem->options.float_partials = TRUE;
+      break;
+    case PS_CHANGE_SCALED_GRADIENT:
+      problem->options.scaled_gradient = TRUE;
+      break;
+    case PS_CHANGE_NONE:
+      break;
+    }
+}
+
+PsRemedy
+ps_adviser_try (PsAdviser *adviser, PsChange change, guint64 value)
+{
+  const PsTiming *before = adviser->timing;
+  PsRemedy *advice = &adviser->tried[change];
+
+  if (adviser->has_tried[change] && advice->value == value)
+    return *advice;
+
+  PsProblem problem = before->plan->problem;
+
+  apply (&problem, change, value);
+
+  g_autoptr (PsTiming) after =
+      ps_timing_new_for_problem (&problem, before->plan->phase, adviser->cancellable, NULL);
+
+  adviser->has_tried[change] = TRUE;
+  *advice = (PsRemedy){ PS_CHANGE_NONE, value };
+  if (after != NULL)
+    *advice = (PsRemedy){
+      .change = change,
+      .value = value,
+      .cycles_before = before->cycles,
+      .cycles = after->cycles,
+      .saving = 1
+                - (double) after->cycles * (double) before->plan->problem.batch
+                      / ((double) before->cycles * (double) problem.batch),
+      .uncalibrated = before->uncalibrated | after->uncalibrated,
+      .fits = ps_timing_fits (after),
+    };
+
+  return *advice;
+}
+
+PsRemedy
+ps_adviser_try_saving (PsAdviser *adviser, PsChange change, guint64 value)
+{
+  const PsRemedy advice = ps_adviser_try (adviser, change, value);
+
+  if (advice.saving < PS_LEAST_SAVING || (!advice.fits && ps_timing_fits (adviser->timing)))
+    return (PsRemedy){ PS_CHANGE_NONE };
+
+  return advice;
+}
+
+PsRemedy
+ps_adviser_make_room (PsAdviser *adviser)
+{
+  const PsProblem *problem = &adviser->timing->plan->problem;
+  const PsMemory *memory = &adviser->timing->passes[adviser->timing->fullest_pass].memory;
+  PsRemedy found = { PS_CHANGE_NONE };
+
+  if (memory->reserve_bytes >= memory->capacity_bytes)
+    return found;
+
+  /* Memory is nearly in proportion to the batch, so the search starts there and strides out until
+   * it has a batch on either side. */
+  const double excess =
+      (double) memory->fullest_bytes / (double) (memory->capacity_bytes - memory->reserve_bytes);
+  guint64 too_large = problem->batch;
+  guint64 guess = (guint64) ((double) problem->batch / excess);
+
+  for (guint64 stride = 1; too_large - found.value > 1; stride *= 2)
+    {
+      const guint64 batch = CLAMP (guess, found.value + 1, too_large - 1);
+      const PsRemedy advice = ps_adviser_try (adviser, PS_CHANGE_BATCH, batch);
+
+      if (advice.fits)
+        found = advice;
+      else
+        too_large = batch;
+
+      const guint64 step = MIN (stride, (too_large - found.value) / 2);
+
+      guess = advice.fits ? batch + step : batch - step;
+      stride = MIN (stride, problem->batch);
+    }
+
+  for (guint n_ipus = 2 * problem->target.n_ipus; !found.fits && n_ipus <= MAX_ADVISED_IPUS;
+       n_ipus *= 2)
+    if (2.0 * n_ipus >= excess * problem->target.n_ipus)
+      found = ps_adviser_try (adviser, PS_CHANGE_IPUS, n_ipus);
+
+  return found.fits ? found : (PsRemedy){ PS_CHANGE_NONE };
+}
+
+const char *
+ps_change_to_string (PsChange change)
+{
+  static const char *const names[PS_N_CHANGES] = {
+    [PS_CHANGE_NONE] = "none",
+    [PS_CHANGE_WIDEST_GROUPS] = "widestGroups",
+    [PS_CHANGE_CHANNELS] = "numChannels",
+    [PS_CHANGE_BATCH] = "batchSize",
+    [PS_CHANGE_IPUS] = "numIPUs",
+    [PS_CHANGE_NO_PINS] = "noPins",
+    [PS_CHANGE_FLOAT] = "float",
+    [PS_CHANGE_FLOAT_PARTIALS] = "useFloatPartialsWhereBeneficial",
+    [PS_CHANGE_SCALED_GRADIENT] = "useScaledGradient",
+  };
+
+  return names[change];
+}
