@@ -59,6 +59,10 @@ static const Clause clauses[PS_N_CONDITION_IDS] = {
     N_("the field has {a} dimensions"),
     N_("the field has only one dimension"),
   },
+  [PS_CONDITION_ROWS_UNPINNED] = {
+    N_("no pin splits the {dim}"),
+    N_("a pin splits the {dim} into {a} parts"),
+  },
   [PS_CONDITION_WIDTH_DIVIDES_CHANNELS] = {
     N_("the channel count {a} is a multiple of {b}"),
     N_("the channel count {a} is not a multiple of {b}"),

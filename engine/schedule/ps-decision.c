@@ -67,6 +67,7 @@ ps_condition_id_to_string (PsConditionId id)
     [PS_CONDITION_NO_OVERLAP] = "no-overlap",
     [PS_CONDITION_STRIDE_DIVIDES_SIZE] = "stride-divides-size",
     [PS_CONDITION_SEVERAL_DIMS] = "several-dims",
+    [PS_CONDITION_ROWS_UNPINNED] = "rows-unpinned",
     [PS_CONDITION_WIDTH_DIVIDES_CHANNELS] = "width-divides-channels",
     [PS_CONDITION_FEWER_CHANNELS_THAN_GRAIN] = "fewer-channels-than-grain",
     [PS_CONDITION_POINTWISE] = "pointwise",

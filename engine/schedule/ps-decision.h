@@ -39,6 +39,7 @@ typedef enum
   PS_CONDITION_NO_OVERLAP,                /* stride a >= kernel extent b */
   PS_CONDITION_STRIDE_DIVIDES_SIZE,       /* size a is a multiple of stride b */
   PS_CONDITION_SEVERAL_DIMS,              /* a field dimensions >= 2 */
+  PS_CONDITION_ROWS_UNPINNED,             /* no pin splits the rows; one that does has a parts */
   PS_CONDITION_WIDTH_DIVIDES_CHANNELS,    /* a channels are a multiple of width b */
   PS_CONDITION_FEWER_CHANNELS_THAN_GRAIN, /* a channels < grain b */
   PS_CONDITION_POINTWISE,                 /* kernel a, and stride or input dilation b, are 1 */

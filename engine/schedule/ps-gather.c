@@ -81,7 +81,7 @@ gather_batch (PsStageView *view)
 
 /* Each stage keeps the rows that one row of the last output needs. */
 static void
-gather_rows (PsStageView *views, guint n_views)
+gather_rows (PsStageView *views, guint n_views, guint64 n_parts)
 {
   const guint n_dims = views->params.n_dims;
   const PsIndexAxis last = PS_INDEX_FIELD + n_dims - 1;
@@ -95,6 +95,9 @@ gather_rows (PsStageView *views, guint n_views)
       holds &= check_clean (decision, &view->params);
       holds &= ps_decision_check (decision, PS_CONDITION_SEVERAL_DIMS, PS_DIM_NONE, n_dims, 0,
                                   n_dims >= 2);
+      if (holds && n_parts > 1)
+        holds = ps_decision_check (decision, PS_CONDITION_ROWS_UNPINNED, (gint) n_dims - 2,
+                                   (gint64) n_parts, 0, FALSE);
     }
 
   for (guint i = n_views; holds && i-- > 0;)
@@ -126,11 +129,11 @@ gather_channels (PsStageView *views, guint n_views, guint64 width)
 }
 
 void
-ps_gather (PsStageView *views, guint n_views, guint64 width)
+ps_gather (PsStageView *views, guint n_views, guint64 width, guint64 n_row_parts)
 {
   for (guint i = 0; i < n_views; i++)
     gather_batch (&views[i]);
-  gather_rows (views, n_views);
+  gather_rows (views, n_views, n_row_parts);
   gather_channels (views, n_views, width);
 
   /* Conditions are worded in the user's sizes, so the parameters change only now. */

@@ -28,18 +28,23 @@ choose_codelet (PsRole role, PsPoolType type)
 static guint64
 make_views (const PsStageChain *chain, guint64 width, PsStageView *views)
 {
+  guint64 n_row_parts = 1;
+
   for (guint i = 0; i < chain->n_pools; i++)
     {
       const PsPool *pool = chain->pools[i];
+      const PsPin *pin = &pool->problem.pins[chain->role];
       PsConvParams params =
           chain->role == PS_ROLE_BWD ? ps_conv_params_gradient (&pool->params) : pool->params;
 
       params.input_dtype = params.output_dtype = ps_problem_run_dtype (&pool->problem);
       ps_stage_view_init (&views[i], &params);
+      if (pin->is_set && params.n_dims > 1)
+        n_row_parts = MAX (n_row_parts, pin->partition.field[params.n_dims - 2]);
     }
 
   if (chain->role == PS_ROLE_FWD)
-    ps_gather (views, chain->n_pools, width);
+    ps_gather (views, chain->n_pools, width, n_row_parts);
   ps_flatten (views, chain->n_pools, chain->source,
               ps_dtype_grain (chain->pools[0]->problem.dtype));
 

@@ -222,6 +222,24 @@ test_worklists_hold_every_tap_once (void)
     }
 }
 
+static void
+test_a_pin_that_splits_rows_keeps_them (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 12, 2, 2, 0, 16);
+
+  for (guint64 n_parts = 1; n_parts <= 3; n_parts++)
+    {
+      problem.pins[PS_ROLE_FWD] = (PsPin){ TRUE, { 4, 1, 1, { n_parts, 3 } } };
+
+      g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
+      const PsStage *stage = ps_plan_find_stage (plan, PS_ROLE_FWD);
+
+      g_assert_cmpuint (stage->n_vertices, ==, 3 * n_parts);
+      g_assert_cmpint (ps_decisions_find (&stage->decisions, PS_RULE_GATHER_ROWS)->applied, ==,
+                       n_parts == 1);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -235,6 +253,7 @@ main (int argc, char **argv)
   g_test_add_func ("/lowering/illegal-pin", test_illegal_pin_names_its_stage);
   g_test_add_func ("/lowering/cancel", test_cancelled_plan_is_not_made);
   g_test_add_func ("/lowering/every-tap-once", test_worklists_hold_every_tap_once);
+  g_test_add_func ("/lowering/pinned-rows", test_a_pin_that_splits_rows_keeps_them);
 
   return g_test_run ();
 }

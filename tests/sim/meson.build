@@ -5,6 +5,7 @@ sim_tests = {
   'flow': ['sim'],
   'kernels': ['sim'],
   'npy': ['sim'],
+  'optimise': ['sim'],
   'recipes': ['sim'],
   'reductions': ['sim'],
   'run': ['sim', 'threads'],
