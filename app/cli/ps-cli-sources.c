@@ -4,6 +4,7 @@
 
 #include "app/cli/ps-cli-private.h"
 #include "app/sources/ps-presets.h"
+#include "app/system/ps-atomic-file.h"
 #include "app/words/ps-layer-words.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -40,23 +41,6 @@ void
 ps_cli_set_for_programs (PsCli *cli)
 {
   cli->is_for_programs = TRUE;
-}
-
-/* Identity, which sees through links and other spellings of a path. */
-static gboolean
-is_same_file (const char *a, const char *b)
-{
-  GStatBuf first;
-  GStatBuf second;
-
-  if (g_stat (a, &first) == 0 && g_stat (b, &second) == 0)
-    return S_ISREG (first.st_mode) && first.st_dev == second.st_dev
-           && first.st_ino == second.st_ino;
-
-  g_autofree char *first_path = g_canonicalize_filename (a, NULL);
-  g_autofree char *second_path = g_canonicalize_filename (b, NULL);
-
-  return g_str_equal (first_path, second_path);
 }
 
 /* Two sources that name one pipe share its bytes, since it can be read only once. */
@@ -126,38 +110,6 @@ ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error)
   return cli->first_layers;
 }
 
-gboolean
-ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, GError **error)
-{
-  const char *path = ps_cli_get (cli, option);
-  const char *source = cli->sources[0]->path;
-
-  if (path == NULL)
-    return TRUE;
-
-  g_autofree char *name = ps_text_excerpt (path);
-
-  if (source != NULL && is_same_file (path, source))
-    {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   _ ("Writing “%s” would replace the source. Choose another file name."), name);
-      return FALSE;
-    }
-
-  for (; others != NULL && *others != NULL; others++)
-    if (!g_str_equal (*others, option) && ps_cli_has (cli, *others)
-        && is_same_file (path, ps_cli_get (cli, *others)))
-      {
-        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                     _ ("--%s and --%s both name “%s”, so one tensor would be lost. Choose another "
-                        "file name."),
-                     option, *others, name);
-        return FALSE;
-      }
-
-  return TRUE;
-}
-
 static gboolean
 check_not_empty (const PsLayers *layers, GError **error)
 {
@@ -165,7 +117,7 @@ check_not_empty (const PsLayers *layers, GError **error)
     return TRUE;
 
   g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
-                       layers->kind == PS_SOURCE_ONNX && layers->skipped->len == 0
+                       layers->kind != PS_SOURCE_LOG && layers->skipped->len == 0
                            ? _ ("There are no pooling layers.")
                            : _ ("There are no pooling layers. “poolscope-cli layers” says why."));
   prefix_with_file (layers, error);
@@ -179,7 +131,9 @@ prefix_with_layer (const PsLayers *layers, guint index, GError **error)
 {
   const PsLayer *layer = ps_layers_get (layers, index);
 
-  if (layers->kind == PS_SOURCE_LINES)
+  const gboolean shares_line = index > 0 && ps_layers_get (layers, index - 1)->line == layer->line;
+
+  if (layers->kind == PS_SOURCE_LINES && !shares_line)
     g_prefix_error (error, _ ("line %zu: "), layer->line);
   else if (layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
            || layers->layers->len > 1)
@@ -207,7 +161,8 @@ get_supported (const PsLayers *layers, guint index, gboolean is_only, PsCliLayer
   if (layer->layer->unsupported == NULL)
     return TRUE;
 
-  g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED, layer->layer->unsupported);
+  g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
+                       ps_message_get_text (layer->layer->unsupported));
 
   return FALSE;
 }
@@ -221,16 +176,16 @@ warn_of_note (PsCli *cli, const char *note)
 }
 
 static void
-warn_of_notes (PsCli *cli, const GPtrArray *notes)
+warn_of_notes (PsCli *cli, const PsMessages *notes)
 {
   for (guint i = 0; i < notes->len; i++)
-    warn_of_note (cli, notes->pdata[i]);
+    warn_of_note (cli, ps_message_get_text (notes->items[i]));
 }
 
 static void
 warn_of_layer_notes (PsCli *cli, const PsLayer *layer)
 {
-  warn_of_notes (cli, layer->notes);
+  warn_of_notes (cli, &layer->notes);
   for (guint i = 0; i < layer->n_logged; i++)
     {
       g_autofree char *note = ps_describe_logged_plan (&layer->logged[i], layer->problem.n_dims);
@@ -264,7 +219,7 @@ ps_cli_each_layer (PsCli *cli, PsCliLayerFunc func, gpointer user_data, GError *
   gboolean is_only = ps_span_length (picked) == 1;
 
   if (!is_only || ps_layers_get (layers, (guint) picked.begin)->unsupported == NULL)
-    warn_of_notes (cli, layers->notes);
+    warn_of_notes (cli, &layers->notes);
 
   for (guint i = (guint) picked.begin; i < picked.end; i++)
     {
@@ -335,7 +290,7 @@ ps_cli_get_only_layer (PsCli *cli, const PsCliSource *source, PsCliLayer *layer,
       return FALSE;
     }
 
-  warn_of_notes (cli, layers->notes);
+  warn_of_notes (cli, &layers->notes);
   warn_of_layer_notes (cli, layer->layer);
 
   return TRUE;
@@ -379,4 +334,49 @@ ps_cli_get_option_source (PsCli *cli, const char *option, PsCliSource *source, G
   g_prefix_error (error, "--%s: ", option);
 
   return FALSE;
+}
+
+static gboolean
+check_keeps_source (const char *path, const PsSourceArgs *source, GError **error)
+{
+  return source == NULL
+         || (ps_check_keeps_input (path, source->path, error)
+             && ps_check_keeps_input (path, source->recipe_path, error));
+}
+
+gboolean
+ps_cli_check_update (PsCli *cli, const char *option, GError **error)
+{
+  const char *path = ps_cli_get (cli, option);
+  const char *word = ps_cli_get (cli, "baseline");
+  g_autoptr (PsSourceArgs) baseline = word != NULL ? parse_source_word (word, NULL) : NULL;
+
+  return ps_check_keeps_input (path, cli->sources[0]->recipe_path, error)
+         && check_keeps_source (path, cli->sources[1], error)
+         && check_keeps_source (path, baseline, error);
+}
+
+gboolean
+ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, GError **error)
+{
+  const char *path = ps_cli_get (cli, option);
+
+  if (path == NULL)
+    return TRUE;
+
+  for (; others != NULL && *others != NULL; others++)
+    if (!g_str_equal (*others, option) && ps_cli_has (cli, *others)
+        && ps_is_same_file (path, ps_cli_get (cli, *others)))
+      {
+        g_autofree char *name = ps_text_excerpt (path);
+
+        g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                     _ ("--%s and --%s both name “%s”, so one tensor would be lost. Choose another "
+                        "file name."),
+                     option, *others, name);
+        return FALSE;
+      }
+
+  return ps_check_keeps_input (path, cli->sources[0]->path, error)
+         && ps_cli_check_update (cli, option, error);
 }

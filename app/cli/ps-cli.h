@@ -118,10 +118,13 @@ gboolean ps_cli_get_only_layer (PsCli *cli, const PsCliSource *source, PsCliLaye
 /* All of the first source, and the indices [begin, end) that --layer leaves. It is read once. */
 const PsLayers *ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error);
 
-/* Fails if `option` names the source's file, or that of one of the options for tensors in `others`,
- * which ends with NULL or is NULL. */
+/* Fails if `option` names a file that the command reads: a source, a recipe, the baseline, or that
+ * of one of the options for tensors in `others`, which ends with NULL or is NULL. */
 gboolean ps_cli_check_output (PsCli *cli, const char *option, const char *const *others,
                               GError **error);
+
+/* The same for an option that is given, and that may replace the first source. */
+gboolean ps_cli_check_update (PsCli *cli, const char *option, GError **error);
 
 /* Output. Never use g_print(): these notice a closed pipe and a full disk. */
 

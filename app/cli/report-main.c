@@ -43,7 +43,7 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
 }
 
 static gboolean
-read_sources (PsCli *cli, PsReportRequest *request, GError **error)
+read_sources (PsCli *cli, PsReportFormat format, PsReportRequest *request, GError **error)
 {
   PsCliSource baseline;
   PsCliLayer layer;
@@ -54,9 +54,12 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
     return FALSE;
   request->phase = request->layers->phase;
 
-  /* A report may be brought up to date in place. */
-  if (request->layers->kind != PS_SOURCE_RESULT
-      && !ps_cli_check_output (cli, "output", NULL, error))
+  /* A JSON report may be brought up to date in place, if that drops none of its layers. */
+  const gboolean may_update = request->layers->kind == PS_SOURCE_RESULT && format == PS_REPORT_JSON
+                              && ps_span_length (picked) == request->layers->layers->len;
+
+  if (!(may_update ? ps_cli_check_update (cli, "output", error)
+                   : ps_cli_check_output (cli, "output", NULL, error)))
     return FALSE;
 
   /* A model or a log keeps its table and its notes, even if it has just one layer. */
@@ -71,7 +74,8 @@ read_sources (PsCli *cli, PsReportRequest *request, GError **error)
 
       if (only->unsupported != NULL)
         {
-          g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED, only->unsupported);
+          g_set_error_literal (error, PS_ERROR, PS_ERROR_UNSUPPORTED,
+                               ps_message_get_text (only->unsupported));
           return FALSE;
         }
       request->problem = &only->problem;
@@ -120,7 +124,7 @@ run_command (PsCli *cli, GError **error)
   if (format == PS_REPORT_JSON || format == PS_REPORT_CSV || format == PS_REPORT_TRACE)
     ps_cli_set_for_programs (cli);
 
-  if (!read_sources (cli, &request, error))
+  if (!read_sources (cli, format, &request, error))
     return FALSE;
 
   g_autoptr (GPtrArray) refusals = g_ptr_array_new_with_free_func (g_free);
@@ -132,7 +136,8 @@ run_command (PsCli *cli, GError **error)
 
   for (guint i = 0; i < refusals->len; i++)
     {
-      const char *unsupported = ps_layers_get (request.layers, i)->unsupported;
+      const char *unsupported =
+          ps_message_get_text (ps_layers_get (request.layers, i)->unsupported);
       const char *reason = unsupported != NULL ? unsupported : refusals->pdata[i];
 
       if (reason != NULL)

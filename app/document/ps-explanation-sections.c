@@ -74,7 +74,7 @@ ps_table_of_candidates (const PsStageExplanation *explanation, gboolean with_ter
                       trial->error != NULL ? "–" : ps_word_count (trial->simulated_cycles).str);
       ps_table_add (table, remark_on (explanation, i));
       ps_table_style_row (table, ranked->chosen ? PS_ROW_MARKED : PS_ROW_PLAIN,
-                          trial != NULL ? trial->error : NULL);
+                          trial != NULL ? ps_message_get_text (trial->error) : NULL);
     }
 
   return table;

@@ -182,8 +182,8 @@ ps_document_add_layer_details (PsDocument *document, const PsSurvey *survey)
   PsTable *skipped = ps_table_new ("wlw", NULL);
   PsTable *notes = ps_table_new ("rw", NULL);
 
-  for (guint i = 0; i < layers->notes->len; i++)
-    ps_table_add_row (notes, "•", layers->notes->pdata[i], NULL);
+  for (guint i = 0; i < layers->notes.len; i++)
+    ps_table_add_row (notes, "•", ps_message_get_text (layers->notes.items[i]), NULL);
 
   for (guint i = (guint) survey->picked.begin; i < survey->picked.end; i++)
     {
@@ -193,8 +193,8 @@ ps_document_add_layer_details (PsDocument *document, const PsSurvey *survey)
       logged = ps_table_of_logged_plans (layer, i, logged);
       add_note (unplanned, i, ps_message_get_text (survey->costs[i].obstacle));
       add_note (notes, i, choice);
-      for (guint n = 0; n < layer->notes->len; n++)
-        add_note (notes, i, layer->notes->pdata[n]);
+      for (guint n = 0; n < layer->notes.len; n++)
+        add_note (notes, i, ps_message_get_text (layer->notes.items[n]));
     }
 
   for (guint i = 0; i < layers->skipped->len; i++)
@@ -202,7 +202,7 @@ ps_document_add_layer_details (PsDocument *document, const PsSurvey *survey)
       const PsSkippedNode *node = layers->skipped->pdata[i];
       g_autofree char *op = ps_text_excerpt (node->op);
 
-      ps_table_add_row (skipped, node->node, op, node->reason, NULL);
+      ps_table_add_row (skipped, node->node, op, ps_message_get_text (node->reason), NULL);
     }
 
   if (logged != NULL)

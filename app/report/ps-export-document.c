@@ -97,12 +97,13 @@ add_skipped (PsDocument *document, const PsLayers *layers)
 
       ps_table_take (table, ps_text_printable (node->node));
       ps_table_take (table, ps_text_excerpt (node->op));
-      ps_table_take (table, ps_text_printable (node->reason));
+      ps_table_take (table, ps_text_printable (ps_message_get_text (node->reason)));
     }
 
   ps_document_take_table (document, table);
-  for (guint i = 0; i < layers->notes->len; i++)
-    ps_document_take_text (document, PS_TEXT_NOTE, ps_text_printable (layers->notes->pdata[i]));
+  for (guint i = 0; i < layers->notes.len; i++)
+    ps_document_take_text (document, PS_TEXT_NOTE,
+                           ps_text_printable (ps_message_get_text (layers->notes.items[i])));
 }
 
 static void

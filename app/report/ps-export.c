@@ -4,7 +4,6 @@
 
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
-#include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -56,11 +55,7 @@ ps_export_layer_new (PsExport *export, guint index, GError **error)
 
   if (source != NULL && source->unsupported != NULL)
     {
-      const PsLayers *worded = ps_translation_is_in_use ()
-                                   ? request->layers
-                                   : ps_layers_get_untranslated (request->layers);
-
-      layer->unplanned = g_strdup (ps_layers_get (worded, index)->unsupported);
+      layer->unplanned = g_strdup (ps_message_get_text (source->unsupported));
       return g_steal_pointer (&layer);
     }
 

@@ -100,8 +100,9 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
       ps_table_of_figures (timing, plan->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD,
                            plan->phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD));
   ps_document_add_text (document, PS_TEXT_NOTE, ps_uncalibrated_describe (timing->uncalibrated));
-  for (guint i = 0; layer->source != NULL && i < layer->source->notes->len; i++)
-    ps_document_add_text (document, PS_TEXT_NOTE, layer->source->notes->pdata[i]);
+  for (guint i = 0; layer->source != NULL && i < layer->source->notes.len; i++)
+    ps_document_add_text (document, PS_TEXT_NOTE,
+                          ps_message_get_text (layer->source->notes.items[i]));
 }
 
 void

@@ -91,7 +91,7 @@ read_recipe (const char *path, GError **error)
   gsize length = 0;
   g_autofree char *text = ps_source_read_text (path, &length, NULL, error);
 
-  if (text == NULL || !ps_foreign_check_head (text, length, error))
+  if (text == NULL)
     return NULL;
   if (length > 0 && strlen (text) == length)
     return g_steal_pointer (&text);

@@ -295,7 +295,7 @@ ps_trials_describe (const PsTrials *trials)
   const PsTrial *best = &trials->items[trials->best];
 
   if (planner->error != NULL)
-    return g_strdup (planner->error);
+    return g_strdup (ps_message_get_text (planner->error));
   if (planner == best)
     return g_strdup_printf (
         _ ("At %s (modelled), no candidate simulated beats the planner's pick."),

@@ -242,11 +242,12 @@ ps_traffic_new (const PsLayout *src, const PsLayout *dst, gboolean fills_padding
 
       if (counter.n_transfers > PS_MAX_TRANSFERS)
         {
-          g_set_error (error, PS_ERROR, PS_ERROR_LIMIT,
-                       _ ("One exchange of this plan needs more than %d transfers between tiles, "
-                          "which is Poolscope’s limit. Use fewer IPUs (numIPUs), or a layout with "
-                          "more channels in a group."),
-                       PS_MAX_TRANSFERS);
+          ps_set_error (
+              error, PS_ERROR_LIMIT,
+              N_ ("One exchange of this plan needs more than %d transfers between tiles, "
+                  "which is Poolscope’s limit. Use fewer IPUs (numIPUs), or a layout with "
+                  "more channels in a group."),
+              PS_MAX_TRANSFERS);
           return NULL;
         }
     }

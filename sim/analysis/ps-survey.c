@@ -77,7 +77,7 @@ survey_layer (guint job, GCancellable *cancellable, gpointer data)
 
   if (layer->unsupported != NULL)
     {
-      survey->costs[index].obstacle = ps_message_new ("%s", layer->unsupported);
+      survey->costs[index].obstacle = ps_message_ref (layer->unsupported);
       return;
     }
 

@@ -2,6 +2,7 @@
 
 #include "sim/analysis/ps-trials.h"
 
+#include "engine/ps-error.h"
 typedef struct
 {
   const PsPlan *plan;
@@ -56,7 +57,7 @@ run_trial (guint index, GCancellable *cancellable, gpointer data)
 
   if (timing == NULL)
     {
-      trial->error = g_strdup (error->message);
+      trial->error = ps_message_from_error (error);
       return;
     }
 
@@ -109,7 +110,7 @@ void
 ps_trials_free (PsTrials *trials)
 {
   for (guint i = 0; i < trials->n_items; i++)
-    g_free (trials->items[i].error);
+    ps_message_unref (trials->items[i].error);
 
   g_free (trials->items);
   g_free (trials);

@@ -9,7 +9,7 @@
 typedef struct
 {
   PsCandidate candidate;
-  char *error;               /* why it could not be planned, or NULL */
+  PsMessage *error;          /* why it could not be planned, or NULL */
   guint64 simulated_cycles;  /* of the stage's pass */
   guint64 max_vertex_cycles; /* of the stage */
 } PsTrial;

@@ -326,6 +326,17 @@ test_output_replaces_no_input (void)
     { "poolscope-cli report a.json -o ./a.json", "replace the source" },
     { "ln -s a.json b.npy && poolscope-cli run a.json --output b.npy", "replace the source" },
     { "poolscope-cli run a.json --output y.npy --grad-input ./y.npy", "would be lost" },
+    { "ln a.json c.json && poolscope-cli report c.json -o a.json", "replace the source" },
+    { "poolscope-cli report - -o a.json < a.json", "replace the source" },
+    { "poolscope-cli report --field 8 --channels 4 --baseline a.json -o c.json",
+      "replace the source" },
+    { "poolscope-cli report --field 8 --channels 4 --baseline 'a.json --stride 2' -o a.json",
+      "replace the source" },
+    { "echo pool > r.json && poolscope-cli report a.json --recipe r.json -o r.json",
+      "replace the source" },
+    { "poolscope-cli report a.json -o d.json && ln -s d.json d.html && poolscope-cli report d.json "
+      "-o d.html",
+      "replace the source" },
     { "poolscope-cli run a.json --input x.npy --output x.npy", "would be lost" },
   };
 

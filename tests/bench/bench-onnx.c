@@ -85,7 +85,8 @@ main (void)
   g_unlink (path);
   g_assert_no_error (error);
   g_assert_cmpuint (layers->layers->len, ==, N_LAYERS);
-  g_assert_cmpstr (ps_layers_get (layers, N_LAYERS - 1)->unsupported, ==, NULL);
+  g_assert_cmpstr (ps_message_get_text (ps_layers_get (layers, N_LAYERS - 1)->unsupported), ==,
+                   NULL);
 
   double peak_share = (double) usage.ru_maxrss * 1024 / 1e6 / size_mb;
   g_autoptr (GBytes) nested = ps_test_onnx_nested_model (20000);

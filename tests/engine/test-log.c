@@ -52,7 +52,7 @@ assert_full_layer (const PsLayers *layers)
 
   g_assert_cmpuint (layers->layers->len, ==, 1);
   g_assert_cmpstr (layer->node, ==, "a \"b\" kernel={1}");
-  g_assert_null (layer->unsupported);
+  g_assert_null (ps_message_get_text (layer->unsupported));
   g_assert_cmpuint (layer->problem.batch, ==, 2);
   g_assert_cmpuint (layer->problem.channels, ==, 16);
   g_assert_cmpuint (layer->problem.axes[0].kernel, ==, 3);
@@ -152,7 +152,7 @@ test_cut_header_is_noted (void)
 
   g_assert_cmpuint (layers->layers->len, ==, 1);
   g_assert_cmpuint (ps_layers_get (layers, 0)->n_logged, ==, 0);
-  ps_assert_contains (layers->notes->pdata[0], "1 pass is left out");
+  ps_assert_contains (ps_message_get_text (layers->notes.items[0]), "1 pass is left out");
 }
 
 static void
@@ -167,7 +167,7 @@ test_repeats_are_only_counted (void)
   g_autoptr (PsLayers) layers = read_in_pieces (log->str, 4096);
 
   g_assert_cmpuint (layers->layers->len, ==, PS_LOG_MAX_WITH_REPEATS + 1);
-  ps_assert_contains (layers->notes->pdata[0], "50 more layers");
+  ps_assert_contains (ps_message_get_text (layers->notes.items[0]), "50 more layers");
 }
 
 /* The log that PopLibs would write for a forward pass with our plan. */
@@ -218,7 +218,7 @@ test_target_and_layout_are_inferred (void)
   g_autoptr (PsPlan) plan = ps_test_plan (&pinned, PS_PHASE_FWD);
 
   g_assert_cmpint (layer->logged[0].agreement, ==, PS_AGREEMENT_SAME);
-  ps_assert_contains (layer->notes->pdata[0], "arch ipu1");
+  ps_assert_contains (ps_message_get_text (layer->notes.items[0]), "arch ipu1");
   g_assert_cmpuint (ps_pass_planner_cycles (&plan->passes[PS_PASS_FWD]), ==,
                     layer->logged[0].cycles);
   g_assert_cmpint (ps_layers_get (layers, 0)->problem.target.arch, ==, PS_ARCH_IPU1);

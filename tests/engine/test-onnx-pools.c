@@ -128,9 +128,9 @@ describe_layer (const PsLayer *layer, GString *listed, GString *said)
       append_shape (listed, '>', layer->output_shape);
     }
 
-  append_sentence (said, layer->unsupported);
-  for (guint i = 0; i < layer->notes->len; i++)
-    append_sentence (said, layer->notes->pdata[i]);
+  append_sentence (said, ps_message_get_text (layer->unsupported));
+  for (guint i = 0; i < layer->notes.len; i++)
+    append_sentence (said, ps_message_get_text (layer->notes.items[i]));
 }
 
 static PsLayers *
@@ -163,7 +163,7 @@ test_case (gconstpointer data)
       const PsSkippedNode *skipped = layers->skipped->pdata[i];
 
       g_string_append_printf (listed, " skips %s", skipped->node);
-      append_sentence (said, skipped->reason);
+      append_sentence (said, ps_message_get_text (skipped->reason));
     }
 
   g_assert_cmpstr (g_strchug (listed->str), ==, test->expected);
@@ -177,7 +177,7 @@ test_an_ordinary_pool_has_no_notes (void)
   g_autoptr (PsLayers) layers =
       read_after_x ("y = AveragePool x kernel_shape=[3,3] strides=[2,2] ceil_mode=1 ;");
 
-  g_assert_cmpuint (ps_layers_get (layers, 0)->notes->len, ==, 0);
+  g_assert_cmpuint (ps_layers_get (layers, 0)->notes.len, ==, 0);
 }
 
 int

@@ -253,8 +253,8 @@ test_case (gconstpointer data)
 
   if (shape->len > 0)
     g_assert_cmpstr (shape->str, ==, test->expected);
-  else if (strstr (probe->unsupported, test->expected) == NULL)
-    g_assert_cmpstr (probe->unsupported, ==, test->expected);
+  else if (strstr (ps_message_get_text (probe->unsupported), test->expected) == NULL)
+    g_assert_cmpstr (ps_message_get_text (probe->unsupported), ==, test->expected);
 }
 
 int

@@ -87,7 +87,7 @@ test_auto_pad (void)
       g_autoptr (PsLayers) layers = read_with (statements, NULL, 0);
       const PsLayer *layer = ps_layers_get (layers, 0);
 
-      g_assert_cmpstr (layer->unsupported, ==, NULL);
+      g_assert_cmpstr (ps_message_get_text (layer->unsupported), ==, NULL);
       g_assert_cmpint (layer->problem.axes[0].pad_lower, ==, cases[i].pad_lower);
       g_assert_cmpint (layer->problem.axes[0].pad_upper, ==, cases[i].pad_upper);
       g_assert_cmpint (g_array_index (layer->output_shape, gint64, 2), ==, cases[i].n_out);
@@ -103,12 +103,12 @@ test_only_dependent_layers_are_unsupported (void)
                  " v = Unsqueeze x axes=[0,1,2] ; e = GlobalMaxPool v ;",
                  NULL, 0);
 
-  ps_assert_contains (ps_layers_get (layers, 0)->unsupported, "Mystery");
-  g_assert_cmpstr (ps_layers_get (layers, 1)->unsupported, ==, NULL);
-  ps_assert_contains (ps_layers_get (layers, 2)->unsupported, "uint8");
-  ps_assert_contains (ps_layers_get (layers, 2)->unsupported, "--data-type");
-  ps_assert_contains (ps_layers_get (layers, 3)->unsupported, "do not fit");
-  ps_assert_contains (ps_layers_get (layers, 4)->unsupported, "5 dimensions");
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 0)->unsupported), "Mystery");
+  g_assert_cmpstr (ps_message_get_text (ps_layers_get (layers, 1)->unsupported), ==, NULL);
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 2)->unsupported), "uint8");
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 2)->unsupported), "--data-type");
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 3)->unsupported), "do not fit");
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 4)->unsupported), "5 dimensions");
 }
 
 static void
@@ -122,7 +122,7 @@ test_symbolic_dimensions (void)
   const PsSymbolicDim *side = g_ptr_array_index (set->dims, 1);
   g_autoptr (GError) error = NULL;
 
-  ps_assert_contains (ps_layers_get (open, 0)->unsupported, "--dim side=");
+  ps_assert_contains (ps_message_get_text (ps_layers_get (open, 0)->unsupported), "--dim side=");
   g_assert_cmpuint (ps_layers_get (open, 1)->problem.batch, ==, 5);
   g_assert_cmpuint (ps_layers_get (set, 0)->problem.batch, ==, 1);
   g_assert_cmpuint (ps_layers_get (set, 0)->problem.axes[1].size, ==, 32);

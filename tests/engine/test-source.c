@@ -223,8 +223,9 @@ test_bad_line_leaves_the_rest (void)
       load (GOOD "\n\n{\"numChannels\":4,}\n" GOOD, "--batch-size=3", NULL);
 
   g_assert_cmpuint (ps_layers_get (layers, 1)->line, ==, 3);
-  ps_assert_contains (ps_layers_get (layers, 1)->unsupported, "trailing comma");
-  g_assert_null (ps_layers_get (layers, 2)->unsupported);
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 1)->unsupported),
+                      "trailing comma");
+  g_assert_null (ps_message_get_text (ps_layers_get (layers, 2)->unsupported));
   g_assert_cmpuint (ps_layers_get (layers, 2)->problem.batch, ==, 3);
 }
 
@@ -250,9 +251,9 @@ test_model_assumptions_and_overrides (void)
   g_autoptr (PsLayers) plain = load_bytes (model, "--stride=2", NULL);
   g_autoptr (PsLayers) retyped = load_bytes (model, "--data-type=half", NULL);
 
-  ps_assert_contains (ps_layers_get (plain, 0)->unsupported, "--data-type");
-  ps_assert_contains (plain->notes->pdata[0], "“n”");
-  g_assert_null (ps_layers_get (retyped, 0)->unsupported);
+  ps_assert_contains (ps_message_get_text (ps_layers_get (plain, 0)->unsupported), "--data-type");
+  ps_assert_contains (ps_message_get_text (plain->notes.items[0]), "“n”");
+  g_assert_null (ps_message_get_text (ps_layers_get (retyped, 0)->unsupported));
 }
 
 static void

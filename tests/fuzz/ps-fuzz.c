@@ -59,7 +59,7 @@ ps_fuzz_check_layers (const PsLayers *layers, const GError *error)
       const PsLayer *layer = ps_layers_get (layers, i);
 
       if (layer->unsupported != NULL)
-        check_sentence (layer->unsupported);
+        check_sentence (ps_message_get_text (layer->unsupported));
       else
         g_assert_true (ps_problem_validate (&layer->problem, NULL));
     }

@@ -6,12 +6,12 @@
 #include "engine/ps-untranslated.h"
 
 static void
-set_notes (JsonObject *object, const GPtrArray *notes)
+set_notes (JsonObject *object, const PsMessages *notes)
 {
   JsonArray *list = ps_json_put_array (object, "notes");
 
   for (guint i = 0; i < notes->len; i++)
-    json_array_add_string_element (list, notes->pdata[i]);
+    json_array_add_string_element (list, ps_message_get_text (notes->items[i]));
 }
 
 /* What is unknown is null. */
@@ -74,7 +74,6 @@ static void
 write_layer (JsonObject *object, const PsLayers *layers, guint index)
 {
   const PsLayer *layer = ps_layers_get (layers, index);
-  const PsLayer *english = ps_layers_get (ps_layers_get_untranslated (layers), index);
 
   json_object_set_int_member (object, "index", index);
   json_object_set_string_member (object, "node", layer->node);
@@ -85,14 +84,14 @@ write_layer (JsonObject *object, const PsLayers *layers, guint index)
   set_shape (object, "outputShape", layer->output_shape);
 
   if (layer->unsupported != NULL)
-    json_object_set_string_member (object, "unsupported", english->unsupported);
+    json_object_set_string_member (object, "unsupported", ps_message_get_text (layer->unsupported));
   else
     json_object_set_member (object, "problem",
                             ps_problem_to_json (&layer->problem, PS_PROBLEM_JSON_RESULT));
 
   if (layers->kind == PS_SOURCE_LOG)
     write_logged (object, layer);
-  set_notes (object, english->notes);
+  set_notes (object, &layer->notes);
 }
 
 static void
@@ -115,7 +114,8 @@ write_dims (JsonObject *root, const PsLayers *layers)
 JsonNode *
 ps_layer_origin_to_json (const PsLayers *layers, guint index)
 {
-  const GPtrArray *notes = ps_layers_get_untranslated (layers)->notes;
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  const PsMessages *notes = &layers->notes;
   JsonObject *object = json_object_new ();
 
   json_object_set_string_member (object, "source", ps_source_kind_to_string (layers->kind));
@@ -123,7 +123,8 @@ ps_layer_origin_to_json (const PsLayers *layers, guint index)
   json_object_remove_member (object, "problem");
   write_dims (object, layers);
   for (guint i = 0; i < notes->len; i++)
-    json_array_add_string_element (json_object_get_array_member (object, "notes"), notes->pdata[i]);
+    json_array_add_string_element (json_object_get_array_member (object, "notes"),
+                                   ps_message_get_text (notes->items[i]));
 
   return ps_json_node_take (object);
 }
@@ -131,7 +132,8 @@ ps_layer_origin_to_json (const PsLayers *layers, guint index)
 void
 ps_layers_put_skipped (JsonObject *root, const PsLayers *layers)
 {
-  const GPtrArray *skipped = ps_layers_get_untranslated (layers)->skipped;
+  g_auto (PsUntranslated) english = ps_untranslated_begin ();
+  const GPtrArray *skipped = layers->skipped;
   JsonArray *list = ps_json_put_array (root, "skipped");
 
   for (guint i = 0; i < skipped->len; i++)
@@ -141,7 +143,7 @@ ps_layers_put_skipped (JsonObject *root, const PsLayers *layers)
 
       json_object_set_string_member (object, "node", node->node);
       json_object_set_string_member (object, "op", node->op);
-      json_object_set_string_member (object, "reason", node->reason);
+      json_object_set_string_member (object, "reason", ps_message_get_text (node->reason));
     }
 }
 
@@ -207,7 +209,7 @@ ps_survey_to_json (const PsSurvey *survey)
   ps_json_put_figure_kinds (root);
   ps_layers_put_skipped (root, layers);
   write_dims (root, layers);
-  set_notes (root, ps_layers_get_untranslated (layers)->notes);
+  set_notes (root, &layers->notes);
 
   return json_node_init_object (json_node_alloc (), root);
 }

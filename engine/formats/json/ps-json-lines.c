@@ -82,15 +82,15 @@ check_count (const char *text, gsize length, GError **error)
 }
 
 static gboolean
-add_layer (PsLayers *layers, PsJsonExtent json, gsize line, GCancellable *cancellable,
-           GError **error)
+add_layer (PsLayers *layers, PsJsonExtent json, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) fault = NULL;
   PsProblem problem;
 
   ps_problem_from_json (json.text, json.length, json.line, &problem, &fault);
 
-  return ps_layers_add_read (layers, &problem, fault, line, error)
+  return ps_layers_add_read (layers, &problem, fault,
+                             layers->kind == PS_SOURCE_LINES ? json.line : 0, error)
          && !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -103,8 +103,8 @@ ps_json_lines_read (const char *text, gsize length, GCancellable *cancellable, G
     return NULL;
 
   for (Line line = { text, text + length }; next_line (&line);)
-    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length, line.number }, line.number,
-                    cancellable, error))
+    if (!add_layer (layers, (PsJsonExtent){ line.text, line.length, line.number }, cancellable,
+                    error))
       return NULL;
 
   return g_steal_pointer (&layers);
@@ -121,7 +121,7 @@ ps_json_outline_read (const PsJsonOutline *outline, GCancellable *cancellable, G
     return NULL;
 
   for (guint i = 0; i < problems->len; i++)
-    if (!add_layer (layers, g_array_index (problems, PsJsonExtent, i), 0, cancellable, error))
+    if (!add_layer (layers, g_array_index (problems, PsJsonExtent, i), cancellable, error))
       return NULL;
 
   return g_steal_pointer (&layers);

@@ -17,8 +17,8 @@ layer_free (gpointer data)
   g_free (layer->op);
   g_array_unref (layer->input_shape);
   g_array_unref (layer->output_shape);
-  g_free (layer->unsupported);
-  g_ptr_array_unref (layer->notes);
+  ps_message_unref (layer->unsupported);
+  ps_messages_clear (&layer->notes);
   g_free (layer);
 }
 
@@ -29,7 +29,7 @@ skipped_node_free (gpointer data)
 
   g_free (skipped->node);
   g_free (skipped->op);
-  g_free (skipped->reason);
+  ps_message_unref (skipped->reason);
   g_free (skipped);
 }
 
@@ -51,8 +51,7 @@ layers_clear (gpointer data)
   g_ptr_array_unref (layers->layers);
   g_ptr_array_unref (layers->skipped);
   g_ptr_array_unref (layers->dims);
-  g_ptr_array_unref (layers->notes);
-  g_clear_pointer (&layers->untranslated, ps_layers_unref);
+  ps_messages_clear (&layers->notes);
 }
 
 PsLayers *
@@ -64,7 +63,6 @@ ps_layers_new (PsSourceKind kind)
   layers->layers = g_ptr_array_new_with_free_func (layer_free);
   layers->skipped = g_ptr_array_new_with_free_func (skipped_node_free);
   layers->dims = g_ptr_array_new_with_free_func (symbolic_dim_free);
-  layers->notes = g_ptr_array_new_with_free_func (g_free);
 
   return layers;
 }
@@ -177,7 +175,6 @@ ps_layers_add (PsLayers *layers, const char *node, const char *op, GError **erro
   layer->input_shape = g_array_new (FALSE, FALSE, sizeof (gint64));
   layer->output_shape = g_array_new (FALSE, FALSE, sizeof (gint64));
   layer->problem = ps_problem_default ();
-  layer->notes = g_ptr_array_new_with_free_func (g_free);
   g_ptr_array_add (layers->layers, layer);
 
   return layer;
@@ -204,17 +201,6 @@ ps_layers_add_read (PsLayers *layers, const PsProblem *problem, const GError *fa
 }
 
 void
-ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason)
-{
-  PsSkippedNode *skipped = g_new (PsSkippedNode, 1);
-
-  skipped->node = ps_text_make_valid (node);
-  skipped->op = ps_text_make_valid (op);
-  skipped->reason = ps_text_make_valid (reason);
-  g_ptr_array_add (layers->skipped, skipped);
-}
-
-void
 ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean assumed)
 {
   PsSymbolicDim *dim = g_new (PsSymbolicDim, 1);
@@ -223,25 +209,18 @@ ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean a
   g_ptr_array_add (layers->dims, dim);
 }
 
-G_GNUC_PRINTF (1, 0)
-static char *
-format_sentence (const char *format, va_list args)
-{
-  g_autoptr (PsMessage) message = ps_message_new_valist (format, args);
-
-  return g_strdup (ps_message_get_text (message));
-}
-
 void
 ps_layers_skip (PsLayers *layers, const char *node, const char *op, const char *format, ...)
 {
+  PsSkippedNode *skipped = g_new (PsSkippedNode, 1);
   va_list args;
 
   va_start (args, format);
-  g_autofree char *reason = format_sentence (format, args);
+  *skipped = (PsSkippedNode){ ps_text_make_valid (node), ps_text_make_valid (op),
+                              ps_message_new_valist (format, args) };
   va_end (args);
 
-  ps_layers_add_skipped (layers, node, op, reason);
+  g_ptr_array_add (layers->skipped, skipped);
 }
 
 void
@@ -250,7 +229,7 @@ ps_layers_add_note (PsLayers *layers, const char *format, ...)
   va_list args;
 
   va_start (args, format);
-  g_ptr_array_add (layers->notes, format_sentence (format, args));
+  ps_messages_take (&layers->notes, ps_message_new_valist (format, args));
   va_end (args);
 }
 
@@ -260,7 +239,7 @@ ps_layer_add_note (PsLayer *layer, const char *format, ...)
   va_list args;
 
   va_start (args, format);
-  g_ptr_array_add (layer->notes, format_sentence (format, args));
+  ps_messages_take (&layer->notes, ps_message_new_valist (format, args));
   va_end (args);
 }
 
@@ -270,10 +249,10 @@ ps_layer_set_unsupported (PsLayer *layer, const char *format, ...)
   va_list args;
 
   va_start (args, format);
-  char *reason = format_sentence (format, args);
+  PsMessage *reason = ps_message_new_valist (format, args);
   va_end (args);
 
-  g_free (layer->unsupported);
+  ps_message_unref (layer->unsupported);
   layer->unsupported = reason;
 }
 
@@ -303,7 +282,7 @@ ps_layer_set_problem (PsLayer *layer, const PsProblem *problem)
   if (problem->name[0] == '\0')
     ps_problem_set_name (&layer->problem, layer->node);
 
-  g_clear_pointer (&layer->unsupported, g_free);
+  g_clear_pointer (&layer->unsupported, ps_message_unref);
   g_array_set_size (layer->input_shape, 0);
   g_array_set_size (layer->output_shape, 0);
   if (problem->n_dims > 0 && problem->n_dims <= PS_MAX_DIMS)

@@ -1,5 +1,5 @@
 /* The pooling layers that a source holds, in its own order. A reader fills the list; after that it
- * does not change, so threads can share it. Sentences in it are already translated. */
+ * does not change, so threads can share it. Its sentences are worded when they are shown. */
 
 #pragma once
 
@@ -50,7 +50,7 @@ typedef struct PsLayer
   GArray *output_shape;
 
   /* Once a source is loaded, `unsupported` is NULL exactly if `problem` is valid. */
-  char *unsupported;
+  PsMessage *unsupported;
   PsProblem problem;
   gboolean has_problem; /* it is filled in, valid or not, so flags may yet make it plannable */
   gboolean needs_dtype; /* its element type is neither half nor float */
@@ -59,7 +59,7 @@ typedef struct PsLayer
   const struct PsLayer *feeder; /* the earlier layer whose output it reads directly, or NULL */
   guint input_id;               /* from 1; layers that read the same tensor have the same one */
 
-  GPtrArray *notes; /* of sentences: what was assumed or left out */
+  PsMessages notes; /* what was assumed or left out */
 
   guint n_logged;
   PsLoggedPlan logged[PS_N_ROLES];
@@ -73,7 +73,7 @@ typedef struct
 {
   char *node;
   char *op;
-  char *reason;
+  PsMessage *reason;
 } PsSkippedNode;
 
 /* A dimension that a model names instead of fixing, and the size that was used for it. */
@@ -84,7 +84,7 @@ typedef struct
   gboolean assumed; /* the user did not set it */
 } PsSymbolicDim;
 
-typedef struct PsLayers
+typedef struct
 {
   PsSourceKind kind;
   char *name; /* the file's, for messages; NULL if there is no file */
@@ -92,9 +92,7 @@ typedef struct PsLayers
   GPtrArray *layers;  /* of PsLayer */
   GPtrArray *skipped; /* of PsSkippedNode */
   GPtrArray *dims;    /* of PsSymbolicDim */
-  GPtrArray *notes;   /* of sentences about the whole source */
-
-  struct PsLayers *untranslated; /* NULL unless its sentences could differ from these */
+  PsMessages notes;   /* about the whole source */
 } PsLayers;
 
 PsLayers *ps_layers_new (PsSourceKind kind);
@@ -105,13 +103,6 @@ static inline PsLayer *
 ps_layers_get (const PsLayers *layers, guint index)
 {
   return g_ptr_array_index (layers->layers, index);
-}
-
-/* The same list with its sentences in English, for JSON. Read nothing else from it. */
-static inline const PsLayers *
-ps_layers_get_untranslated (const PsLayers *layers)
-{
-  return layers->untranslated != NULL ? layers->untranslated : layers;
 }
 
 /* Whether it stands for a whole model, even if that has one layer or none. */
@@ -141,7 +132,6 @@ PsLayer *ps_layers_add (PsLayers *layers, const char *node, const char *op, GErr
 /* A layer with the problem that was read, or an unsupported one if reading it gave `fault`. */
 gboolean ps_layers_add_read (PsLayers *layers, const PsProblem *problem, const GError *fault,
                              gsize line, GError **error);
-void ps_layers_add_skipped (PsLayers *layers, const char *node, const char *op, const char *reason);
 void ps_layers_skip (PsLayers *layers, const char *node, const char *op, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 void ps_layers_add_dim (PsLayers *layers, const char *name, guint64 value, gboolean assumed);

@@ -16,7 +16,6 @@
 #include "engine/formats/source/ps-source-input.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
-#include "engine/ps-untranslated.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>
@@ -125,50 +124,21 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
     }
 }
 
-typedef PsLayers *(*ListReader) (gpointer data, const PsSourceOptions *options,
-                                 GCancellable *cancellable, GError **error);
-
-/* A list holds finished sentences, which people read in their language and JSON in English. So
- * under a translation it is read a second time, from `english_data`. */
 static PsLayers *
-read_list (ListReader read, gpointer data, gpointer english_data, const PsSourceOptions *options,
-           GCancellable *cancellable, GError **error)
+read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
-  g_autoptr (PsLayers) layers = read (data, options, cancellable, error);
-
-  if (layers == NULL || layers->kind == PS_SOURCE_PROBLEM || !ps_translation_is_in_use ())
-    return g_steal_pointer (&layers);
-
-  g_auto (PsUntranslated) english = ps_untranslated_begin ();
-
-  layers->untranslated = read (english_data, options, cancellable, error);
-
-  return layers->untranslated != NULL ? g_steal_pointer (&layers) : NULL;
-}
-
-static PsLayers *
-list_model (gpointer bytes, const PsSourceOptions *options, GCancellable *cancellable,
-            GError **error)
-{
+  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
 
-  if (!ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, cancellable, error)
-      || !override_layers (layers, get_flags (options), error)
-      || !ps_layers_inherit_groups (layers, cancellable, error))
+  if (bytes == NULL
+      || !ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, input->cancellable,
+                        error)
+      || !override_layers (layers, get_flags (options), error))
     return NULL;
 
   note_assumed_dims (layers, get_flags (options));
 
   return g_steal_pointer (&layers);
-}
-
-static PsLayers *
-read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
-{
-  g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
-
-  return bytes != NULL ? read_list (list_model, bytes, bytes, options, input->cancellable, error)
-                       : NULL;
 }
 
 static PsLayers *
@@ -206,11 +176,8 @@ read_result (const PsJsonOutline *outline, const PsFlags *flags, GCancellable *c
 }
 
 static PsLayers *
-list_json (gpointer data, const PsSourceOptions *options, GCancellable *cancellable, GError **error)
+read_json (const GString *json, const PsFlags *flags, GCancellable *cancellable, GError **error)
 {
-  const PsFlags *flags = get_flags (options);
-  const GString *json = data;
-
   if (ps_json_lines_sniff (json->str, json->len))
     return overridden (ps_json_lines_read (json->str, json->len, cancellable, error), flags, error);
 
@@ -247,10 +214,9 @@ read_command_line (const char *text, const PsFlags *flags, GError **error)
 
 /* A bad command becomes an unsupported layer. */
 static PsLayers *
-list_commands (gpointer data, const PsSourceOptions *options, GCancellable *cancellable,
+read_commands (const GArray *commands, const PsFlags *flags, GCancellable *cancellable,
                GError **error)
 {
-  const GArray *commands = data;
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
   guint phases = 0;
 
@@ -275,37 +241,12 @@ list_commands (gpointer data, const PsSourceOptions *options, GCancellable *canc
   const gboolean phases_differ = (phases & (phases - 1)) != 0;
 
   layers->phase = phases == 0 || phases_differ ? PS_PHASE_ALL : g_bit_nth_lsf (phases, -1);
-  if (phases_differ && !get_flags (options)->has_phase)
+  if (phases_differ && !flags->has_phase)
     ps_layers_add_note (layers,
                         N_ ("The commands ask for different passes, so both are planned for "
                             "each. Choose one with --single-phase."));
 
-  return overridden (g_steal_pointer (&layers), get_flags (options), error);
-}
-
-static PsLayers *
-list_log (gpointer reader, const PsSourceOptions *options, GCancellable *cancellable,
-          GError **error)
-{
-  g_autoptr (PsLayers) layers = ps_log_reader_finish (reader, error);
-
-  if (layers == NULL)
-    return NULL;
-  if (!ps_log_reader_is_log (reader))
-    return refuse_foreign (error);
-  if (!override_layers (layers, get_flags (options), error)
-      || !ps_log_infer (layers, get_flags (options), cancellable, error))
-    return NULL;
-
-  return g_steal_pointer (&layers);
-}
-
-static gboolean
-feed_untranslated (PsLogReader *reader, const GString *block, GError **error)
-{
-  g_auto (PsUntranslated) english = ps_untranslated_begin ();
-
-  return ps_log_reader_feed (reader, block->str, block->len, error);
+  return overridden (g_steal_pointer (&layers), flags, error);
 }
 
 /* The first record may come after any amount of another program's output. */
@@ -313,15 +254,23 @@ static PsLayers *
 read_log (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
   g_autoptr (PsLogReader) reader = ps_log_reader_new ();
-  g_autoptr (PsLogReader) english = ps_translation_is_in_use () ? ps_log_reader_new () : NULL;
 
   while (input->data->len > 0)
     if (!ps_log_reader_feed (reader, input->data->str, input->data->len, error)
-        || (english != NULL && !feed_untranslated (english, input->data, error))
         || !ps_source_input_next_block (input, error))
       return NULL;
 
-  return read_list (list_log, reader, english, options, input->cancellable, error);
+  g_autoptr (PsLayers) layers = ps_log_reader_finish (reader, error);
+
+  if (layers == NULL)
+    return NULL;
+  if (!ps_log_reader_is_log (reader))
+    return refuse_foreign (error);
+  if (!override_layers (layers, get_flags (options), error)
+      || !ps_log_infer (layers, get_flags (options), input->cancellable, error))
+    return NULL;
+
+  return g_steal_pointer (&layers);
 }
 
 /* Many a log begins with "[". */
@@ -370,14 +319,14 @@ read_held (PsSourceInput *input, gboolean is_json, const PsSourceOptions *option
 
   mend_line_ends (text);
   if (is_json)
-    return read_list (list_json, text, text, options, input->cancellable, error);
+    return read_json (text, get_flags (options), input->cancellable, error);
 
   gsize length = text->len;
   const char *script = ps_text_skip_bom (text->str, &length);
   g_autoptr (GArray) commands = ps_command_line_split (script);
 
   if (commands->len > 1)
-    return read_list (list_commands, commands, commands, options, input->cancellable, error);
+    return read_commands (commands, get_flags (options), input->cancellable, error);
 
   return text->len <= MAX_COMMAND_BYTES ? read_command_line (script, get_flags (options), error)
                                         : refuse_foreign (error);
@@ -517,7 +466,8 @@ ps_source_read_text (const char *path, gsize *length, GCancellable *cancellable,
   g_auto (PsSourceInput) input = { .cancellable = cancellable };
 
   if (!ps_source_input_open (&input, path, error)
-      || !ps_source_input_read_rest (&input, PS_MAX_TEXT_BYTES, error))
+      || !ps_source_input_read_rest (&input, PS_MAX_TEXT_BYTES, error)
+      || !ps_foreign_check_head (input.data->str, input.data->len, error))
     {
       ps_prefix_error (error, "%s: ", input.name);
       return NULL;

@@ -77,7 +77,8 @@ ps_layer_details_new (const PsLayerItem *item)
 
       gtk_box_append (box, ps_ui_paragraph_new (choice, NULL));
     }
-  for (guint i = 0; i < layer->notes->len; i++)
-    gtk_box_append (box, ps_ui_paragraph_new (g_ptr_array_index (layer->notes, i), "caption"));
+  for (guint i = 0; i < layer->notes.len; i++)
+    gtk_box_append (box,
+                    ps_ui_paragraph_new (ps_message_get_text (layer->notes.items[i]), "caption"));
   return GTK_WIDGET (box);
 }

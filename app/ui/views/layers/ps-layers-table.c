@@ -57,7 +57,7 @@ ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey 
       PsLayerItem *item = add_item (items, layers, layer->node, layer->op);
 
       item->layer = layer;
-      item->obstacle = layer->unsupported;
+      item->obstacle = ps_message_get_text (layer->unsupported);
       item->row = (PsLayerRow){ i, layer, &layer->problem,
                                 .phase = pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD };
       if (survey == NULL)
@@ -75,7 +75,7 @@ ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey 
     {
       const PsSkippedNode *node = g_ptr_array_index (layers->skipped, i);
 
-      add_item (items, layers, node->node, node->op)->obstacle = node->reason;
+      add_item (items, layers, node->node, node->op)->obstacle = ps_message_get_text (node->reason);
     }
 
   g_list_store_splice (store, 0, g_list_model_get_n_items (G_LIST_MODEL (store)), items->pdata,

@@ -167,9 +167,9 @@ show_notes (PsLayersView *self)
   g_autoptr (GString) notes = g_string_new (NULL);
   PsWrapBox *dims = g_object_new (PS_TYPE_WRAP_BOX, NULL);
 
-  for (guint i = 0; i < layers->notes->len; i++)
+  for (guint i = 0; i < layers->notes.len; i++)
     g_string_append_printf (notes, "%s%s", i > 0 ? " " : "",
-                            (const char *) g_ptr_array_index (layers->notes, i));
+                            ps_message_get_text (layers->notes.items[i]));
   gtk_label_set_text (self->notes, notes->str);
   gtk_widget_set_visible (GTK_WIDGET (self->notes), notes->len > 0);
 
