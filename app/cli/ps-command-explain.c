@@ -133,23 +133,23 @@ show_progress (guint n_done, guint n_jobs, gpointer cli)
 }
 
 static void
-put_tiles (JsonObject *result, const PsTiming *timing, const guint32 *tiles)
+put_tiles (JsonObject *result, const PsTiming *timing, guint32 step, const guint32 *tiles)
 {
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (timing->plan->passes[pass].requested && tiles[pass] != PS_NONE)
       json_object_set_object_member (
           json_object_get_object_member (result, ps_pass_id_to_string (pass)), "tile",
-          ps_tile_account_to_json (timing, ps_scope_of_pass (pass), tiles[pass]));
+          ps_tile_account_to_json (timing, ps_cli_scope_of_step (pass, step), tiles[pass]));
 }
 
 static void
-add_tiles (PsDocument *document, const PsTiming *timing, const guint32 *tiles)
+add_tiles (PsDocument *document, const PsTiming *timing, guint32 step, const guint32 *tiles)
 {
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     if (timing->plan->passes[pass].requested && tiles[pass] != PS_NONE)
       {
         g_autoptr (PsTileAccount) account =
-            ps_tile_account_new (timing, ps_scope_of_pass (pass), tiles[pass]);
+            ps_tile_account_new (timing, ps_cli_scope_of_step (pass, step), tiles[pass]);
 
         ps_document_print (document, PS_TEXT_SECTION, _ ("%s: tile %u"), ps_name_pass (pass),
                            tiles[pass]);
@@ -169,7 +169,7 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
 
   if (timing == NULL || !read_role (cli, &filter, error)
       || !ps_cli_get_step (cli, &layer->layer->problem, &filter.step, error)
-      || !ps_cli_get_tiles (cli, timing, tiles, error))
+      || !ps_cli_get_tiles (cli, timing, filter.step, tiles, error))
     return FALSE;
 
   g_autoptr (PsExplanation) explanation =
@@ -188,7 +188,7 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
     {
       g_autoptr (JsonNode) result = ps_explanation_to_json (explanation);
 
-      put_tiles (json_node_get_object (result), timing, tiles);
+      put_tiles (json_node_get_object (result), timing, filter.step, tiles);
       ps_cli_print_json (cli, result);
       return TRUE;
     }
@@ -200,14 +200,14 @@ explain_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError *
       && !ps_cli_has (cli, "top"))
     {
       ps_document_add_problem (document, timing, filter.step);
-      add_tiles (document, timing, tiles);
+      add_tiles (document, timing, filter.step, tiles);
       return TRUE;
     }
 
   g_autoptr (GArray) diagnostics = ps_diagnostics_new_for_layer (layer->layer, timing, NULL);
 
   ps_document_add_explanation (document, timing, explanation);
-  add_tiles (document, timing, tiles);
+  add_tiles (document, timing, filter.step, tiles);
   ps_document_add_diagnostics (document, diagnostics);
 
   return TRUE;

@@ -18,7 +18,7 @@ list_layer (PsCli *cli, const PsCliLayer *layer, gpointer user_data, GError **er
   const PsLevel last = ps_cli_has (cli, "tile") ? PS_LEVEL_CODELETS : PS_LEVEL_STEPS;
   guint32 tiles[PS_N_PASSES];
 
-  if (timing == NULL || !ps_cli_get_tiles (cli, timing, tiles, error))
+  if (timing == NULL || !ps_cli_get_tiles (cli, timing, PS_NONE, tiles, error))
     return FALSE;
 
   if (ps_cli_has (cli, "json"))

@@ -3,7 +3,7 @@
 #include "sim/analysis/ps-tile-account.h"
 
 gboolean
-ps_cli_get_tiles (PsCli *cli, const PsTiming *timing, guint32 *tiles, GError **error)
+ps_cli_get_tiles (PsCli *cli, const PsTiming *timing, guint32 step, guint32 *tiles, GError **error)
 {
   const gboolean wants_slowest =
       ps_cli_has (cli, "tile") && g_ascii_strcasecmp (ps_cli_get (cli, "tile"), "slowest") == 0;
@@ -14,7 +14,7 @@ ps_cli_get_tiles (PsCli *cli, const PsTiming *timing, guint32 *tiles, GError **e
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     tiles[pass] = wants_slowest && timing->plan->passes[pass].requested
-                      ? ps_scope_find_slowest_tile (ps_scope_of_pass (pass), timing)
+                      ? ps_scope_find_slowest_tile (ps_cli_scope_of_step (pass, step), timing)
                       : (guint32) tile;
 
   return TRUE;

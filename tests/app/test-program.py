@@ -131,6 +131,13 @@ class Listing(unittest.TestCase):
         self.assertEqual(sum(tile["causes"].values()), tile["cycles"])
         self.assertIn(tile["message"], " ".join(cli("explain", *STEM, "--tile=slowest").stdout.split()))
 
+    def test_a_tiles_steps_add_up_to_its_pass(self):
+        def cycles(*words):
+            return result("explain", "--field=12x12", "--channels=16", "--kernel-size=3", "--tile=0",
+                          "--recipe=pool 1x3; pool 3x1", *words)["fwd"]["tile"]["cycles"]
+
+        self.assertEqual(cycles("--step=1") + cycles("--step=2"), cycles())
+
     def test_a_tile_that_does_not_exist_is_refused(self):
         for command in ("program", "explain"):
             done = cli(command, *STEM, "--tile", "1472")

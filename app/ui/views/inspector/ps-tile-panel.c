@@ -92,21 +92,6 @@ show_work (PsFacts *facts, const PsTileRecord *record, const PsPlan *plan, guint
 }
 
 static void
-show_table (PsFacts *facts, const PsTable *table)
-{
-  for (guint i = 0; i < table->rows->len; i++)
-    {
-      const PsRow *row = ps_table_get_row (table, i);
-
-      ps_facts_add_row (facts, (const char *const *) row->cells, row->hint,
-                        row->style == PS_ROW_HEADER   ? "dim-label"
-                        : row->style == PS_ROW_MARKED ? "caption-heading"
-                                                      : NULL);
-    }
-  ps_facts_finish (facts);
-}
-
-static void
 show_peers (GtkLabel *title, PsFacts *facts, const PsPeerList *list, gboolean is_sent)
 {
   g_autoptr (PsTable) table = ps_table_of_peers (list, MAX_LISTED_PEERS);
@@ -115,7 +100,7 @@ show_peers (GtkLabel *title, PsFacts *facts, const PsPeerList *list, gboolean is
       ps_word_printf ("%s %s", is_sent ? "▲" : "▼", ps_word_peer_list (list, is_sent).str);
 
   ps_label_show_text (title, list->peers->len > 0 ? text.str : NULL);
-  show_table (facts, table);
+  ps_facts_show_table (facts, table);
 }
 
 static void
@@ -132,7 +117,7 @@ show_account (PsTilePanel *self, const PsTiming *timing, PsScope scope)
       ps_scope_is_whole_pass (scope) ? NULL : _ ("Only the chosen step is counted."), NULL);
 
   ps_label_show_text (self->why, why);
-  show_table (self->causes, causes);
+  ps_facts_show_table (self->causes, causes);
   gtk_widget_set_visible (GTK_WIDGET (self->causes), account->own.cycles > 0);
   gtk_label_set_text (self->kinds, caption);
   show_peers (self->sources_title, self->sources, &account->own.peers->received, FALSE);
