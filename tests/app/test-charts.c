@@ -8,6 +8,7 @@
 #include "sim/trace/ps-peers.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
+#include "tests/support/ps-test-recipes.h"
 
 #include <math.h>
 
@@ -349,6 +350,28 @@ test_every_chart_draws (gconstpointer problem)
 }
 
 static void
+test_random_recipes_draw (void)
+{
+  PsChartTheme theme = ps_chart_theme_default ();
+
+  for (guint i = 0; i < (g_test_thorough () ? 300U : 4U); i++)
+    {
+      PsProblem problem = i % 4 == 3 ? ps_test_random_problem () : ps_test_random_recipe ();
+      PsSelection selection = ps_selection_none (g_test_rand_bit () ? PS_PASS_FWD : PS_PASS_BWD);
+      g_autoptr (GPtrArray) charts = make_pass_charts (&problem, selection.pass);
+
+      for (guint c = 0; c < charts->len; c++)
+        {
+          PsChartItem last = ps_chart_move (charts->pdata[c], PS_CHART_NO_ITEM, PS_CHART_LAST);
+
+          ps_chart_allocate (charts->pdata[c], &theme, 520, 380);
+          ps_chart_select (charts->pdata[c], last, &selection);
+          cairo_surface_destroy (render (charts->pdata[c], 520, 380, &selection, last));
+        }
+    }
+}
+
+static void
 test_sweeps_and_layers_draw (void)
 {
   g_autoptr (GPtrArray) charts = make_sweep_and_layer_charts ();
@@ -644,6 +667,7 @@ main (int argc, char **argv)
 
       g_test_add_data_func (path, &item->problem, test_every_chart_draws);
     }
+  g_test_add_func ("/charts/random-recipes-draw", test_random_recipes_draw);
   g_test_add_func ("/charts/sweeps-and-layers-draw", test_sweeps_and_layers_draw);
   g_test_add_data_func ("/charts/heatmap-pixels-match-tiles", GINT_TO_POINTER (FALSE),
                         test_heatmap_pixels_match_tiles);
