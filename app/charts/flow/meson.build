@@ -3,5 +3,4 @@ charts_sources += files(
   'ps-flow-diagrams.c',
   'ps-flow-sheets.c',
   'ps-flow-tiles.c',
-  'ps-flow-words.c',
 )

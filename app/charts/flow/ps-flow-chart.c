@@ -4,7 +4,7 @@
 #include "config.h"
 
 #include "app/charts/flow/ps-flow-chart-private.h"
-#include "app/charts/flow/ps-flow-words.h"
+#include "app/words/ps-flow-words.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-trace-words.h"
 

@@ -7,10 +7,10 @@
 #include "app/ui/views/flow/ps-flow-view.h"
 
 #include "app/charts/flow/ps-flow-chart.h"
-#include "app/charts/flow/ps-flow-words.h"
 #include "app/ui/session/ps-job.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/widgets/ps-chart-view.h"
+#include "app/words/ps-flow-words.h"
 
 #include <glib/gi18n.h>
 

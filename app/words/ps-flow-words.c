@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/charts/flow/ps-flow-words.h"
+#include "app/words/ps-flow-words.h"
 
 #include "app/words/ps-trace-words.h"
 
