@@ -7,6 +7,7 @@
 
 #define COLUMN_SPACING 12
 #define LINE_SPACING 6
+#define STACKED_HEIGHT 330 /* that a panel is given, if it wants as much, once the page must scroll */
 
 struct _PsWrapBox
 {
@@ -95,7 +96,7 @@ fill_line (Cell *cells, guint n_cells, int width)
 
 /* A GtkRequestedSize for each line. */
 static GArray *
-measure_lines (GArray *cells, int width)
+measure_lines (GtkWidget *widget, GArray *cells, int width)
 {
   GArray *lines = g_array_new (FALSE, FALSE, sizeof (GtkRequestedSize));
 
@@ -105,6 +106,8 @@ measure_lines (GArray *cells, int width)
         end++;
 
       GtkRequestedSize line = fill_line (&g_array_index (cells, Cell, first), end - first, width);
+      if (PS_WRAP_BOX (widget)->column_width > 0 && end - first < cells->len)
+        line.minimum_size = MAX (line.minimum_size, MIN (line.natural_size, STACKED_HEIGHT));
       g_array_append_val (lines, line);
     }
 
@@ -121,7 +124,7 @@ ps_wrap_box_measure (GtkWidget *widget, GtkOrientation orientation, int for_size
   if (orientation == GTK_ORIENTATION_VERTICAL && for_size >= 0)
     {
       g_autoptr (GArray) cells = break_lines (widget, for_size);
-      g_autoptr (GArray) lines = measure_lines (cells, for_size);
+      g_autoptr (GArray) lines = measure_lines (widget, cells, for_size);
 
       for (guint i = 0; i < lines->len; i++)
         {
@@ -155,7 +158,7 @@ static void
 ps_wrap_box_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   g_autoptr (GArray) cells = break_lines (widget, width);
-  g_autoptr (GArray) lines = measure_lines (cells, width);
+  g_autoptr (GArray) lines = measure_lines (widget, cells, width);
   GtkRequestedSize *sizes = (GtkRequestedSize *) lines->data;
   int spare = height + LINE_SPACING;
   int y = 0;
