@@ -93,7 +93,7 @@ test_invalid_kernel_keeps_the_plan (void)
   ps_test_window_settle (window);
   g_assert_true (ps_session_get_plan (session) == plan);
   g_assert_true (shows_figure (window, cycles.str));
-  g_assert_true (shows (window, "kernelShape", "500"));
+  g_assert_true (shows (window, "kernelShape", "Kernel (width) is 500"));
   g_assert_true (shows (window, "status", "last good plan"));
   g_assert_true (is_dimmed (window));
   assert_entry (window, "kernelShape[0]", "3", FALSE);
@@ -256,6 +256,41 @@ test_large_layer_is_diagnosed_but_not_run_unasked (void)
 }
 
 static void
+test_errors_use_labels_and_keep_what_was_typed (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_test_window_type (window, "batchSize", "numChannels");
+  g_assert_true (shows (window, "batchSize", "Batch is “numChannels”"));
+  ps_test_window_type (window, "fwdChansPerGroup", "5");
+  g_assert_true (shows (window, "status", "Forward group is 5, which does not divide Channels 64"));
+  ps_test_window_close (window);
+}
+
+static void
+test_values_say_what_they_come_to (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_ui_reveal (ps_test_window_find (window, "fwdChansPerGroup"));
+  ps_ui_reveal (ps_test_window_find (window, "clockHz"));
+  g_assert_true (shows (window, "fwdChansPerGroup", "comes to 16"));
+  ps_test_window_type (window, "numChannels", "56");
+  g_assert_true (shows (window, "fwdChansPerGroup", "comes to 1"));
+  ps_test_window_type (window, "fwdChansPerGroup", "widest");
+  g_assert_true (shows (window, "fwdChansPerGroup", "comes to 8"));
+
+  g_assert_true (shows (window, "bytesPerTile", "624 KiB"));
+  ps_test_window_type (window, "clockHz", "1000000");
+  ps_test_window_settle (window);
+
+  guint64 cycles = ps_session_get_timing (ps_window_get_session (window))->passes[PS_PASS_FWD].cycles;
+
+  g_assert_true (shows (window, "simulated-cycles", ps_word_decimal ((double) cycles, 2).str));
+  ps_test_window_close (window);
+}
+
+static void
 test_presenting_and_pointing (void)
 {
   PsWindow *window = ps_test_window_new ();
@@ -289,6 +324,8 @@ main (int argc, char **argv)
   g_test_add_func ("/editor/illegal-pin-can-be-let-go", test_illegal_pin_can_be_let_go);
   g_test_add_func ("/editor/large-layer-is-diagnosed-but-not-run-unasked",
                    test_large_layer_is_diagnosed_but_not_run_unasked);
+  g_test_add_func ("/editor/errors-use-labels-and-keep-what-was-typed", test_errors_use_labels_and_keep_what_was_typed);
+  g_test_add_func ("/editor/values-say-what-they-come-to", test_values_say_what_they_come_to);
   g_test_add_func ("/editor/presenting-and-pointing", test_presenting_and_pointing);
 
   return g_test_run ();

@@ -132,6 +132,48 @@ test_inference_has_one_pass (void)
   ps_test_window_close (window);
 }
 
+static void
+test_lowering_folds_rules_that_did_not_apply (void)
+{
+  PsWindow *window = ps_test_window_new ();
+
+  ps_test_window_open (window, "--field 112x112 --channels 64 --kernel-size 2 --stride 2");
+  ps_test_show_view (window, "lowering");
+  g_assert_true (is_mapped (window, "rule-gather-rows"));
+  g_assert_false (is_mapped (window, "rule-whole-field"));
+
+  /* One that an edit has just stopped stays in sight. */
+  ps_test_window_type (window, "inputFieldShape[0]", "113");
+  ps_test_window_settle (window);
+  ps_assert_shows (window, "rule-gather-rows", "Changed by the last edit");
+
+  ps_test_press (window, "lowering-unfold");
+  g_assert_true (is_mapped (window, "rule-whole-field"));
+  ps_test_window_close (window);
+}
+
+static void
+test_export_keeps_what_was_opened (void)
+{
+  static const char text[] = "{\"inputFieldShape\": [8, 8], \"numChannels\": 4, \"kernelShape\": 2}";
+  PsWindow *window = ps_test_window_new ();
+  g_autofree char *path = ps_test_write_file ("opened.json", text);
+  g_autofree char *kept = NULL;
+
+  ps_test_window_open (window, path);
+  ps_window_export_to (window, path);
+  ps_test_window_answer (window, "close");
+
+  ps_test_window_activate (window, "win.baseline");
+  ps_test_window_open (window, SMALL_LAYER);
+  ps_window_export_to (window, path);
+  ps_test_window_answer (window, "close");
+
+  g_assert_true (g_file_get_contents (path, &kept, NULL, NULL));
+  g_assert_cmpstr (kept, ==, text);
+  ps_test_window_close (window);
+}
+
 /* Returns whether the file was written by the time that the window had closed. */
 static gboolean
 close_during_export (const char *response)
@@ -176,6 +218,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frame/welcome-gives-way", test_welcome_gives_way);
   g_test_add_func ("/frame/maximised-chart-follows-edits", test_maximised_chart_follows_edits);
   g_test_add_func ("/frame/inference-has-one-pass", test_inference_has_one_pass);
+  g_test_add_func ("/frame/lowering-folds-rules-that-did-not-apply", test_lowering_folds_rules_that_did_not_apply);
+  g_test_add_func ("/frame/export-keeps-what-was-opened", test_export_keeps_what_was_opened);
   g_test_add_func ("/frame/closing-during-an-export-asks", test_closing_during_an_export_asks);
 
   return g_test_run ();
