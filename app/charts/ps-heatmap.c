@@ -503,6 +503,8 @@ finish_heatmap (Heatmap *self)
                      : ps_word_printf ("%s", ps_name_pass (pass->id));
   guint highest = 0;
 
+  if (self->scope.has_recipe_step)
+    scope = ps_word_step_scope (self->chart.plan, ps_scope_get_main_step (self->scope, self->chart.plan));
   if (self->scale.range.max > 0)
     self->spread = 1 - self->scale.range.min / self->scale.range.max;
   ps_scale_keep_proportion (&self->scale);

@@ -60,7 +60,6 @@ visit_search (const PsStage *stage)
     }
 
   ps_test_show_page (window, "search-pages", "trials");
-  ps_test_press (window, "search-simulate");
   ps_assert_shows (window, "search-trials", "chosen");
   ps_test_show_page (window, "search-pages", "landscape");
   ps_test_get_area (window, "search-landscape");

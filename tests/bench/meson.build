@@ -38,14 +38,21 @@ endforeach
 # Those that take no arguments, each with what it links to.
 plain_benchmarks = {
   'charts': [charts_dep, support_dep],
-  'edit-latency': window_test_dep,
-  'frames': window_test_dep,
   'onnx': support_dep,
 }
 
 foreach name, deps : plain_benchmarks
   benchmark(
     name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: deps),
+    timeout: 600, verbose: true,
+  )
+endforeach
+
+# These drive the real window. Xvfb is looked for when they run, and they fail without it.
+foreach name : ['edit-latency', 'frames']
+  benchmark(
+    name, find_program(meson.project_source_root() / 'build-aux/headless'),
+    args: executable('bench-' + name, 'bench-' + name + '.c', dependencies: window_test_dep),
     timeout: 600, verbose: true,
   )
 endforeach

@@ -1,4 +1,4 @@
-/* On request, simulates the cheapest candidates and sets their totals beside the estimates. */
+/* Simulates the cheapest candidates and sets their totals beside the estimates. */
 
 #include "config.h"
 
@@ -17,6 +17,7 @@ struct _PsTrialsPanel
   PsView parent_instance;
 
   GtkLabel *verdict;
+  GtkWidget *start;
   GtkWidget *best;
   PsJobBar *bar;
   PsFacts *table;
@@ -71,6 +72,7 @@ on_start (GtkWidget *widget, const char *action, GVariant *parameter)
                                   (GDestroyNotify) ps_explanation_free };
   PsTrialsPanel *self = PS_TRIALS_PANEL (widget);
 
+  gtk_widget_hide (self->start);
   ps_job_start (&self->job, &job, ps_stage_query_new (ps_view_get_session (self)), self);
 }
 
@@ -84,9 +86,16 @@ on_best (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-on_cancelled (PsView *view)
+ps_trials_panel_expire (PsView *view)
 {
   ps_job_clear (&PS_TRIALS_PANEL (view)->job);
+}
+
+static void
+on_cancelled (PsTrialsPanel *self)
+{
+  ps_job_clear (&self->job);
+  gtk_widget_show (self->start);
 }
 
 static void
@@ -94,7 +103,7 @@ ps_trials_panel_refresh (PsView *view, PsSession *session, PsViewChanges changes
 {
   PsTrialsPanel *self = PS_TRIALS_PANEL (view);
 
-  if ((changes & PS_VIEW_SCOPE) == 0)
+  if ((changes & PS_VIEW_SCOPE) == 0 || ps_session_get_stage (session) == NULL)
     return;
 
   gtk_label_set_text (self->verdict,
@@ -103,6 +112,7 @@ ps_trials_panel_refresh (PsView *view, PsSession *session, PsViewChanges changes
   gtk_widget_hide (self->best);
   ps_job_bar_hide (self->bar);
   ps_facts_finish (self->table);
+  on_start (GTK_WIDGET (self), NULL, NULL);
 }
 
 static void
@@ -111,7 +121,7 @@ ps_trials_panel_class_init (PsTrialsPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   PS_VIEW_CLASS (klass)->refresh = ps_trials_panel_refresh;
-  PS_VIEW_CLASS (klass)->expire = on_cancelled;
+  PS_VIEW_CLASS (klass)->expire = ps_trials_panel_expire;
 
   g_signal_new ("picked", PS_TYPE_TRIALS_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                 1, G_TYPE_POINTER);
@@ -121,6 +131,7 @@ ps_trials_panel_class_init (PsTrialsPanelClass *klass)
 
   ps_view_class_set_template (klass, "search/ps-trials-panel");
   gtk_widget_class_bind_template_child (widget_class, PsTrialsPanel, verdict);
+  gtk_widget_class_bind_template_child (widget_class, PsTrialsPanel, start);
   gtk_widget_class_bind_template_child (widget_class, PsTrialsPanel, best);
   gtk_widget_class_bind_template_child (widget_class, PsTrialsPanel, bar);
   gtk_widget_class_bind_template_child (widget_class, PsTrialsPanel, table);
