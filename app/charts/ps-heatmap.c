@@ -504,7 +504,8 @@ finish_heatmap (Heatmap *self)
   guint highest = 0;
 
   if (self->scope.has_recipe_step)
-    scope = ps_word_step_scope (self->chart.plan, ps_scope_get_main_step (self->scope, self->chart.plan));
+    scope = ps_word_step_scope (self->chart.plan,
+                                ps_scope_get_main_step (self->scope, self->chart.plan));
   if (self->scale.range.max > 0)
     self->spread = 1 - self->scale.range.min / self->scale.range.max;
   ps_scale_keep_proportion (&self->scale);

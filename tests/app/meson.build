@@ -71,6 +71,7 @@ window_tests = [
   'layers-view',
   'lesson-window',
   'program-view',
+  'recipe-window',
   'stress',
   'view-controls',
   'view-questions',

@@ -70,7 +70,10 @@ static const struct
 } scenes[] = {
   { "window", STEM, "tiles" },
   { "invalid-edit", STEM, "tiles", enter_bad_kernel },
-  { "recipe", "--field 20x20 --channels 512 --kernel-size 13 --padding 6 --recipe 'pool 1x13 pad 0x6; pool 13x1 pad 6x0'", "lowering" },
+  { "recipe",
+    "--field 20x20 --channels 512 --kernel-size 13 --padding 6 --recipe 'pool 1x13 pad 0x6; pool "
+    "13x1 pad 6x0'",
+    "lowering" },
   { "inspector", STEM, "tiles", select_output, TRUE },
   { "lowering", "--field 112x112 --channels 64 --kernel-size 2 --stride 2", "lowering" },
   { "program", STEM, "program" },

@@ -284,7 +284,8 @@ test_values_say_what_they_come_to (void)
   ps_test_window_type (window, "clockHz", "1000000");
   ps_test_window_settle (window);
 
-  guint64 cycles = ps_session_get_timing (ps_window_get_session (window))->passes[PS_PASS_FWD].cycles;
+  guint64 cycles =
+      ps_session_get_timing (ps_window_get_session (window))->passes[PS_PASS_FWD].cycles;
 
   g_assert_true (shows (window, "simulated-cycles", ps_word_decimal ((double) cycles, 2).str));
   ps_test_window_close (window);
@@ -324,7 +325,8 @@ main (int argc, char **argv)
   g_test_add_func ("/editor/illegal-pin-can-be-let-go", test_illegal_pin_can_be_let_go);
   g_test_add_func ("/editor/large-layer-is-diagnosed-but-not-run-unasked",
                    test_large_layer_is_diagnosed_but_not_run_unasked);
-  g_test_add_func ("/editor/errors-use-labels-and-keep-what-was-typed", test_errors_use_labels_and_keep_what_was_typed);
+  g_test_add_func ("/editor/errors-use-labels-and-keep-what-was-typed",
+                   test_errors_use_labels_and_keep_what_was_typed);
   g_test_add_func ("/editor/values-say-what-they-come-to", test_values_say_what_they_come_to);
   g_test_add_func ("/editor/presenting-and-pointing", test_presenting_and_pointing);
 

@@ -155,7 +155,8 @@ test_lowering_folds_rules_that_did_not_apply (void)
 static void
 test_export_keeps_what_was_opened (void)
 {
-  static const char text[] = "{\"inputFieldShape\": [8, 8], \"numChannels\": 4, \"kernelShape\": 2}";
+  static const char text[] =
+      "{\"inputFieldShape\": [8, 8], \"numChannels\": 4, \"kernelShape\": 2}";
   PsWindow *window = ps_test_window_new ();
   g_autofree char *path = ps_test_write_file ("opened.json", text);
   g_autofree char *kept = NULL;
@@ -218,7 +219,8 @@ main (int argc, char **argv)
   g_test_add_func ("/frame/welcome-gives-way", test_welcome_gives_way);
   g_test_add_func ("/frame/maximised-chart-follows-edits", test_maximised_chart_follows_edits);
   g_test_add_func ("/frame/inference-has-one-pass", test_inference_has_one_pass);
-  g_test_add_func ("/frame/lowering-folds-rules-that-did-not-apply", test_lowering_folds_rules_that_did_not_apply);
+  g_test_add_func ("/frame/lowering-folds-rules-that-did-not-apply",
+                   test_lowering_folds_rules_that_did_not_apply);
   g_test_add_func ("/frame/export-keeps-what-was-opened", test_export_keeps_what_was_opened);
   g_test_add_func ("/frame/closing-during-an-export-asks", test_closing_during_an_export_asks);
 

@@ -7,7 +7,8 @@
 
 #define COLUMN_SPACING 12
 #define LINE_SPACING 6
-#define STACKED_HEIGHT 330 /* that a panel is given, if it wants as much, once the page must scroll */
+#define STACKED_HEIGHT                                                                             \
+  330 /* that a panel is given, if it wants as much, once the page must scroll */
 
 struct _PsWrapBox
 {
