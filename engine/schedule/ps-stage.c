@@ -133,9 +133,9 @@ find_pin (const PsStageChain *chain, const PsSearchSpace *spaces, PsPin *pin, gu
           && !ps_partition_equal (&own->partition, &pin->partition, problem->n_dims))
         {
           *culprit = chain->pools[i]->recipe_step;
-          g_set_error_literal (error, PS_ERROR, PS_ERROR_NO_PLAN,
-                               _ ("Pools that “local” joins share one partition, but these have "
-                                  "different pins. Keep one of them."));
+          ps_set_error (error, PS_ERROR_NO_PLAN,
+                        N_ ("Pools that “local” joins share one partition, but these have "
+                            "different pins. Keep one of them."));
           return FALSE;
         }
       if (own->is_set)
@@ -175,7 +175,7 @@ choose (PsStage *stage, const PsPartition *pin, GCancellable *cancellable, GErro
     return TRUE;
 
   if (error != NULL && g_error_matches (*error, PS_ERROR, PS_ERROR_NO_PLAN))
-    g_prefix_error (error, pin != NULL ? "pin.%s: " : "%s: ", ps_role_to_string (stage->role));
+    ps_prefix_error (error, pin != NULL ? "pin.%s: " : "%s: ", ps_role_to_string (stage->role));
 
   return FALSE;
 }

@@ -257,6 +257,18 @@ test_model_assumptions_and_overrides (void)
 }
 
 static void
+test_a_pool_takes_its_feeders_groups (void)
+{
+  g_autoptr (GBytes) model =
+      ps_test_onnx_model ("input x 1 1,8,16,16 ; y = MaxPool x kernel_shape=[3,3] ; "
+                          "z = MaxPool y kernel_shape=[3,3] ; output z ;");
+  g_autoptr (PsLayers) layers = load_bytes (model, NULL, NULL);
+
+  g_assert_cmpuint (ps_layers_get (layers, 0)->problem.chans_per_group[PS_PASS_FWD], ==, 0);
+  g_assert_cmpuint (ps_layers_get (layers, 1)->problem.chans_per_group[PS_PASS_FWD], >, 1);
+}
+
+static void
 test_layer_by_name_or_index (void)
 {
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
@@ -325,6 +337,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source/bad-line-leaves-the-rest", test_bad_line_leaves_the_rest);
   g_test_add_func ("/source/flags-apply-before-validation", test_flags_apply_before_validation);
   g_test_add_func ("/source/model-assumptions-and-overrides", test_model_assumptions_and_overrides);
+  g_test_add_func ("/source/a-pool-takes-its-feeders-groups", test_a_pool_takes_its_feeders_groups);
   g_test_add_func ("/source/layer-by-name-or-index", test_layer_by_name_or_index);
   g_test_add_func ("/source/too-many-lines-are-refused", test_too_many_lines_are_refused);
   g_test_add_func ("/source/loading-can-be-cancelled", test_loading_can_be_cancelled);

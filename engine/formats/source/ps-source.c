@@ -133,7 +133,8 @@ read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error
   if (bytes == NULL
       || !ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, input->cancellable,
                         error)
-      || !override_layers (layers, get_flags (options), error))
+      || !override_layers (layers, get_flags (options), error)
+      || !ps_layers_inherit_groups (layers, input->cancellable, error))
     return NULL;
 
   note_assumed_dims (layers, get_flags (options));
