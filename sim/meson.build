@@ -7,6 +7,7 @@ subdir('trace')
 subdir('flow')
 subdir('analysis')
 subdir('optimise')
+subdir('rewrite')
 
 # Under a sanitizer, the tests spend much of their time in the reference's loops.
 if get_option('b_sanitize') != 'none'

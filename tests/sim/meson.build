@@ -8,6 +8,7 @@ sim_tests = {
   'optimise': ['sim'],
   'recipes': ['sim'],
   'reductions': ['sim'],
+  'rewrite': ['sim', 'threads'],
   'run': ['sim', 'threads'],
   'stepper': ['sim'],
   'structure': ['sim'],
