@@ -149,6 +149,8 @@ ps_lower_exchange (PsLowering *lowering, const PsPool *const *pools, guint n_poo
   const PsStageChain chain = { pools, n_pools, role, value->layout };
   g_autoptr (PsExchanged) self = g_new0 (PsExchanged, 1);
 
+  g_assert (n_pools > 0);
+
   self->lowering = lowering;
   self->builder = &lowering->builder;
   self->stages = ps_stage_chain_schedule (&chain, &self->builder->recipe_step,

@@ -46,9 +46,8 @@ PsExchanged *ps_lower_exchange (PsLowering *lowering, const PsPool *const *pools
                                 PsRole role, PsPlaced *value, GError **error);
 /* The vertices of the next of those stages, which read `value` where it lies. With a `route`, they
  * are its main step, or the convolution that takes their place. */
-gboolean ps_lower_vertices (PsExchanged *exchanged, PsRoute *route, PsPlaced *value,
-                            GError **error);
-void ps_exchanged_free (PsExchanged *exchanged);
+gboolean ps_lower_vertices (PsExchanged *self, PsRoute *route, PsPlaced *value, GError **error);
+void ps_exchanged_free (PsExchanged *self);
 
 /* Refuses a pool that is fused with another but would leave the pooling route. */
 gboolean ps_refuse_fusion (PsMethod method, GError **error);
