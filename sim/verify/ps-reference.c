@@ -29,6 +29,7 @@ struct PsReference
   PsExpectation *sums[2]; /* each axis leads from the first to the second; then they swap */
   float *loaded;
   Peaks peaks[PS_MAX_DIMS + 1]; /* of a maximum: before each axis, and after the last */
+  guint64 peaks_plane;          /* that those are of, for both passes to share */
   guint32 *window_sizes;        /* of a maximum */
 };
 
@@ -163,6 +164,10 @@ find_peaks (PsReference *reference, guint64 plane)
   const PsLines *lines = reference->lines;
   const guint64 size = lines->sizes[0];
 
+  if (reference->peaks_plane == plane)
+    return &reference->peaks[lines->n_dims];
+
+  reference->peaks_plane = plane;
   ps_tensor_get_span (reference->input, (PsSpan){ plane * size, (plane + 1) * size },
                       reference->peaks[0].values);
   for (guint d = 0; d < lines->n_dims; d++)
@@ -307,6 +312,7 @@ ps_reference_new (const PsProblem *problem, const PsLines *lines, const PsTensor
     .lines = lines,
     .input = input,
     .grad_output = grad_output,
+    .peaks_plane = G_MAXUINT64,
     .loaded = g_new (float, lines->largest_size),
     .sums = { g_new (PsExpectation, lines->largest_size),
               g_new (PsExpectation, lines->largest_size) },

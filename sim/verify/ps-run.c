@@ -83,33 +83,18 @@ static gboolean
 verify (PsRun *run, const PsRunOptions *options, const PsFlaw *flaw, GCancellable *cancellable,
         GError **error)
 {
-  const PsPlan *plan = run->plan;
-  guint n_passes = plan->passes[PS_PASS_BWD].requested ? 2 : 1;
-  double share = (1 - EXECUTION_END) / n_passes;
-  PsVerdict *forward = &run->verdicts[PS_PASS_FWD];
+  Part part;
 
-  /* A gradient's ties are counted over the forward windows, requested or not. */
-  for (PsPassId pass = 0; pass < n_passes; pass++)
+  part_init (&part, options, EXECUTION_END, 1);
+  if (!ps_verify_values (run->plan, run->tensors, &part.options, run->verdicts, cancellable, error))
+    return FALSE;
+
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     {
-      Part part;
-
-      if (!plan->passes[pass].requested && plan->problem.type != PS_POOL_MAX)
-        continue;
-
-      part_init (&part, options, EXECUTION_END + pass * share, EXECUTION_END + (pass + 1) * share);
-      if (!ps_verify_pass (plan, run->tensors, pass, &part.options, &run->verdicts[pass],
-                           cancellable, error))
-        return FALSE;
-      run->verdicts[pass].n_tied_windows = forward->n_tied_windows;
-      if (flaw->kind != PS_FLAW_NONE && flaw->pass <= pass)
-        ps_verdict_set_flaw (&run->verdicts[pass], plan, flaw);
+      if (run->verdicts[pass].checked && flaw->kind != PS_FLAW_NONE && flaw->pass <= pass)
+        ps_verdict_set_flaw (&run->verdicts[pass], run->plan, flaw);
+      run->grade = MAX (run->grade, run->verdicts[pass].grade);
     }
-
-  if (!plan->passes[PS_PASS_FWD].requested)
-    *forward = (PsVerdict){ 0 };
-
-  for (PsPassId pass = 0; pass < n_passes; pass++)
-    run->grade = MAX (run->grade, run->verdicts[pass].grade);
   run->passed = run->grade != PS_GRADE_FAILED;
 
   return TRUE;

@@ -33,11 +33,11 @@ typedef struct
 
 typedef struct
 {
-  PsPassId pass;
-  const PsTensor *result;
-  PsStandard standard;
-  PsReference **references; /* by thread, as are the tallies */
-  Tally *tallies;
+  PsTensor *const *tensors;
+  gboolean checks[PS_N_PASSES];
+  PsStandard standards[PS_N_PASSES];
+  PsReference **references; /* by thread */
+  Tally *tallies;           /* by thread and pass */
   GCancellable *cancellable;
 } Job;
 
@@ -93,10 +93,10 @@ tally_merge (Tally *tally, const Tally *other)
 }
 
 static void
-tally_plane (const Job *job, guint64 plane, const PsExpectation *expected, Tally *tally)
+tally_plane (const PsStandard *standard, const PsTensor *result, guint64 plane, const PsExpectation *expected, Tally *tally)
 {
-  const guint64 size = ps_shape_count_positions (&job->result->shape);
-  const gboolean is_exact = ps_arithmetic_is_exact (&job->standard.arithmetic);
+  const guint64 size = ps_shape_count_positions (&result->shape);
+  const gboolean is_exact = ps_arithmetic_is_exact (&standard->arithmetic);
   float values[VALUES_AT_ONCE];
 
   for (guint64 first = plane * size; first < (plane + 1) * size; first += VALUES_AT_ONCE)
@@ -108,11 +108,11 @@ tally_plane (const Job *job, guint64 plane, const PsExpectation *expected, Tally
       float largest = 0;
 
       /* The difference of two infinities is not 0, so those get a full check. */
-      ps_tensor_get_span (job->result, (PsSpan){ first, first + n_values }, values);
+      ps_tensor_get_span (result, (PsSpan){ first, first + n_values }, values);
       for (guint64 i = 0; i < n_values; i++, expected++)
         if (needs_bounds || values[i] - expected->value != 0)
           {
-            const PsElementCheck check = ps_standard_check (&job->standard, expected, values[i]);
+            const PsElementCheck check = ps_standard_check (standard, expected, values[i]);
 
             tally_add (tally, first + i, &check);
           }
@@ -131,25 +131,29 @@ static void
 check_planes (PsSpan planes, guint thread, gpointer user_data)
 {
   const Job *job = user_data;
-  Tally tally = empty_tally;
+  Tally tallies[PS_N_PASSES] = { empty_tally, empty_tally };
 
   for (guint64 plane = planes.begin; plane < planes.end; plane++)
-    {
-      const PsExpectation *expected =
-          ps_reference_compute (job->references[thread], job->pass, plane);
+    for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+      {
+        if (!job->checks[pass])
+          continue;
 
-      if (g_cancellable_is_cancelled (job->cancellable))
-        return;
-      tally_plane (job, plane, expected, &tally);
-    }
+        const PsExpectation *expected = ps_reference_compute (job->references[thread], pass, plane);
 
-  tally_merge (&job->tallies[thread], &tally);
+        if (g_cancellable_is_cancelled (job->cancellable))
+          return;
+        tally_plane (&job->standards[pass], job->tensors[ps_pass_result_tensor (pass)], plane, expected, &tallies[pass]);
+      }
+
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    tally_merge (&job->tallies[thread * PS_N_PASSES + pass], &tallies[pass]);
 }
 
 static gboolean
-tally_pass (const PsProblem *problem, PsTensor *const tensors[PS_N_TENSORS], Job job,
-            PsParallel parallel, Tally *tally, GError **error)
+tally_passes (const PsProblem *problem, Job job, PsParallel parallel, Tally totals[PS_N_PASSES], GError **error)
 {
+  PsTensor *const *tensors = job.tensors;
   const guint64 n_planes = problem->batch * problem->channels;
   const guint64 n_elements =
       tensors[PS_TENSOR_INPUT]->n_elements + tensors[PS_TENSOR_OUTPUT]->n_elements;
@@ -164,7 +168,7 @@ tally_pass (const PsProblem *problem, PsTensor *const tensors[PS_N_TENSORS], Job
     return FALSE;
 
   g_autofree PsReference **references = g_new (PsReference *, parallel.n_threads);
-  g_autofree Tally *tallies = g_new (Tally, parallel.n_threads);
+  g_autofree Tally *tallies = g_new (Tally, (gsize) parallel.n_threads * PS_N_PASSES);
 
   job.references = references;
   job.tallies = tallies;
@@ -172,15 +176,16 @@ tally_pass (const PsProblem *problem, PsTensor *const tensors[PS_N_TENSORS], Job
     {
       references[i] = ps_reference_new (problem, lines, tensors[PS_TENSOR_INPUT],
                                         tensors[PS_TENSOR_GRAD_OUTPUT]);
-      tallies[i] = empty_tally;
+      for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+        tallies[i * PS_N_PASSES + pass] = empty_tally;
     }
 
   gboolean is_done = ps_parallel_for (&parallel, n_planes, check_planes, &job, error);
 
-  *tally = empty_tally;
   for (guint i = 0; i < parallel.n_threads; i++)
     {
-      tally_merge (tally, &tallies[i]);
+      for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+        tally_merge (&totals[pass], &tallies[i * PS_N_PASSES + pass]);
       ps_reference_free (references[i]);
     }
 
@@ -227,43 +232,67 @@ describe (const PsPlan *plan, PsPassId pass, const Witness *witness)
   return (PsFinding){ element, witness->check, find_tile (plan, pass, &element) };
 }
 
+static PsVerdict
+judge (const PsPlan *plan, const Job *job, PsPassId pass, const Tally *tally)
+{
+  const PsArithmetic *arithmetic = &job->standards[pass].arithmetic;
+  PsVerdict verdict = {
+    .checked = TRUE,
+    .passed = tally->n_mismatches == 0,
+    .is_exact = tally->max_bound == 0,
+    .n_elements = job->tensors[ps_pass_result_tensor (pass)]->n_elements,
+    .n_mismatches = tally->n_mismatches,
+    .n_poisoned = tally->n_poisoned,
+    .worst = describe (plan, pass, &tally->worst),
+    .max_bound_share = tally->max_bound_share,
+    .accumulates_in_half = arithmetic->accumulates_in_half,
+    .rounds_to_half = arithmetic->rounds_to_half,
+    .n_saturated = tally->n_saturated,
+  };
+
+  if (tally->max_passed_magnitude > 0)
+    verdict.relative_loss = tally->max_passed_error / tally->max_passed_magnitude;
+  if (verdict.relative_loss > PS_MAX_LOSS)
+    verdict.grade = PS_GRADE_IMPRECISE;
+  if (!verdict.passed)
+    {
+      verdict.grade = PS_GRADE_FAILED;
+      verdict.first_mismatch = describe (plan, pass, &tally->first_mismatch);
+    }
+
+  return verdict;
+}
+
 gboolean
-ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId pass,
-                const PsRunOptions *options, PsVerdict *verdict, GCancellable *cancellable,
-                GError **error)
+ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], const PsRunOptions *options,
+                  PsVerdict verdicts[PS_N_PASSES], GCancellable *cancellable, GError **error)
 {
   static const PsRunOptions defaults = { 0 };
   const PsParallel parallel = { 0, cancellable, options != NULL ? options : &defaults, 0, 1 };
-  const PsTensor *result = tensors[ps_pass_result_tensor (pass)];
-  const Job job = { pass, result, ps_standard_of_pass (plan, pass, result),
-                    .cancellable = cancellable };
-  Tally tally;
+  Job job = { tensors, .cancellable = cancellable };
+  Tally tallies[PS_N_PASSES] = { empty_tally, empty_tally };
 
-  if (!tally_pass (&plan->problem, tensors, job, parallel, &tally, error))
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    {
+      /* A gradient's ties are counted over the forward windows, requested or not. */
+      job.checks[pass] = plan->passes[pass].requested || (pass == PS_PASS_FWD && plan->problem.type == PS_POOL_MAX);
+      if (job.checks[pass])
+        job.standards[pass] = ps_standard_of_pass (plan, pass, tensors[ps_pass_result_tensor (pass)]);
+    }
+
+  if (!tally_passes (&plan->problem, job, parallel, tallies, error))
     return FALSE;
 
-  *verdict = (PsVerdict){
-    .checked = TRUE,
-    .passed = tally.n_mismatches == 0,
-    .is_exact = tally.max_bound == 0,
-    .n_elements = result->n_elements,
-    .n_mismatches = tally.n_mismatches,
-    .n_poisoned = tally.n_poisoned,
-    .worst = describe (plan, pass, &tally.worst),
-    .max_bound_share = tally.max_bound_share,
-    .accumulates_in_half = job.standard.arithmetic.accumulates_in_half,
-    .rounds_to_half = job.standard.arithmetic.rounds_to_half,
-    .n_saturated = tally.n_saturated,
-    .n_tied_windows = tally.n_tied_windows,
-  };
-  if (!verdict->passed)
-    verdict->first_mismatch = describe (plan, pass, &tally.first_mismatch);
-  if (tally.max_passed_magnitude > 0)
-    verdict->relative_loss = tally.max_passed_error / tally.max_passed_magnitude;
+  for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
+    {
+      verdicts[pass] = (PsVerdict){ 0 };
+      if (!plan->passes[pass].requested)
+        continue;
 
-  verdict->grade = !verdict->passed                       ? PS_GRADE_FAILED
-                   : verdict->relative_loss > PS_MAX_LOSS ? PS_GRADE_IMPRECISE
-                                                          : PS_GRADE_VERIFIED;
+      verdicts[pass] = judge (plan, &job, pass, &tallies[pass]);
+      verdicts[pass].n_tied_windows = tallies[PS_PASS_FWD].n_tied_windows;
+    }
+
   return TRUE;
 }
 

@@ -62,16 +62,15 @@ typedef struct
   gboolean rounds_to_half;
   double relative_loss; /* largest error / largest expected magnitude, of elements that passed */
   guint64 n_saturated;
-  /* Of a maximum: windows in which it occurs more than once. Counted in the forward pass, and a
-   * PsRun repeats it for the backward one. */
+  /* Of a maximum: windows in which it occurs more than once. Counted in the forward pass, and
+   * repeated for the backward one. */
   guint64 n_tied_windows;
 } PsVerdict;
 
-/* Judges the values alone. `tensors` is indexed by PsTensorId; those of the backward pass may be
- * NULL for a forward one. Fails only for want of memory, or if cancelled. */
-gboolean ps_verify_pass (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], PsPassId pass,
-                         const PsRunOptions *options, PsVerdict *verdict, GCancellable *cancellable,
-                         GError **error);
+/* Judges the values alone, of each requested pass. `tensors` is indexed by PsTensorId. Fails only
+ * for want of memory, or if cancelled. */
+gboolean ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], const PsRunOptions *options,
+                  PsVerdict verdicts[PS_N_PASSES], GCancellable *cancellable, GError **error);
 
 void ps_verdict_set_flaw (PsVerdict *verdict, const PsPlan *plan, const PsFlaw *flaw);
 

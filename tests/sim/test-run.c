@@ -168,7 +168,7 @@ test_verdict_finds_one_wrong_element (void)
   g_autoptr (PsChecker) checker = ps_checker_new (plan, run->tensors, PS_PASS_FWD);
   PsElement element = { 0, 9, { 4, 5 } };
   PsElementCheck check = ps_checker_check (checker, &element);
-  PsVerdict verdict;
+  PsVerdict verdicts[PS_N_PASSES];
 
   /* Nine terms of at most 2/9 each: eight additions, a scale and products. */
   g_assert_cmpuint (check.n_terms, ==, 9);
@@ -177,10 +177,10 @@ test_verdict_finds_one_wrong_element (void)
 
   ps_tensor_set (run->tensors[PS_TENSOR_OUTPUT], ps_shape_index_of (&plan->output_shape, &element),
                  (float) (check.expected + 1.5 * check.bound));
-  g_assert_true (ps_verify_pass (plan, run->tensors, PS_PASS_FWD, NULL, &verdict, NULL, NULL));
-  g_assert_false (verdict.passed);
-  g_assert_cmpuint (verdict.n_mismatches, ==, 1);
-  g_assert_cmpmem (&verdict.first_mismatch.element, sizeof element, &element, sizeof element);
+  g_assert_true (ps_verify_values (plan, run->tensors, NULL, verdicts, NULL, NULL));
+  g_assert_false (verdicts[PS_PASS_FWD].passed);
+  g_assert_cmpuint (verdicts[PS_PASS_FWD].n_mismatches, ==, 1);
+  g_assert_cmpmem (&verdicts[PS_PASS_FWD].first_mismatch.element, sizeof element, &element, sizeof element);
 }
 
 /* The user's NaN makes a NaN right, but not one that came from unwritten memory. */

@@ -181,12 +181,12 @@ test_all_zeros_fail (void)
       g_autoptr (PsPlan) plan = ps_test_plan (&problem, PS_PHASE_FWD);
       g_autoptr (PsRun) run = ps_test_run (plan, NULL, NULL);
       PsTensor *output = run->tensors[PS_TENSOR_OUTPUT];
-      PsVerdict verdict;
+      PsVerdict verdicts[PS_N_PASSES];
 
       memset (output->data, 0, ps_tensor_size_bytes (output));
-      g_assert_true (ps_verify_pass (plan, run->tensors, PS_PASS_FWD, NULL, &verdict, NULL, NULL));
-      g_assert_cmpint (verdict.grade, ==, PS_GRADE_FAILED);
-      g_assert_cmpuint (verdict.n_mismatches, ==, output->n_elements);
+      g_assert_true (ps_verify_values (plan, run->tensors, NULL, verdicts, NULL, NULL));
+      g_assert_cmpint (verdicts[PS_PASS_FWD].grade, ==, PS_GRADE_FAILED);
+      g_assert_cmpuint (verdicts[PS_PASS_FWD].n_mismatches, ==, output->n_elements);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-timing-words.h"
+#include "app/words/ps-verdict-words.h"
 #include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
@@ -147,18 +148,12 @@ show_values (PsSummary *self, PsSession *session)
     show_verdict (self, "—", NULL, _ ("Not checked"));
   else if (run == NULL)
     show_verdict (self, progress > 0 ? ps_word_percent (progress).str : "…", NULL, _ ("Checking"));
-  else if (run->grade == PS_GRADE_FAILED)
-    show_verdict (
-        self, _ ("Wrong"), "error",
-        ps_name_pass (run->verdicts[PS_PASS_FWD].grade == run->grade ? PS_PASS_FWD : PS_PASS_BWD));
-  else if (run->grade == PS_GRADE_IMPRECISE)
-    show_verdict (
-        self, _ ("Imprecise"), "warning",
+  else if (run->grade != PS_GRADE_VERIFIED)
+    show_verdict (self, ps_name_grade (run->grade), run->passed ? "warning" : "error",
         ps_name_pass (run->verdicts[PS_PASS_FWD].grade == run->grade ? PS_PASS_FWD : PS_PASS_BWD));
   else
-    show_verdict (self, _ ("Verified"), "success",
-                  run->verdicts[ps_session_get_pass (session)].is_exact ? _ ("Exact")
-                                                                        : _ ("Within rounding"));
+    show_verdict (self, ps_name_grade (run->grade), "success",
+                  run->verdicts[ps_session_get_pass (session)].is_exact ? _ ("Exact") : _ ("Within rounding"));
 }
 
 static void

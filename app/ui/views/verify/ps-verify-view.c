@@ -77,13 +77,15 @@ show_verdict (PsVerifyView *self, const PsRun *run, PsPassId pass)
   };
   const PsVerdict *verdict = &run->verdicts[pass];
   g_auto (GStrv) lines = ps_verdict_describe (run, pass);
-  g_autofree char *joined = g_strjoinv ("\n", lines);
-  g_autoptr (GString) detail = g_string_new (joined);
+  g_autoptr (GString) detail = g_string_new (lines[0]);
   const PsWord title = ps_word_printf (verdict->grade == PS_GRADE_VERIFIED    ? _ ("%s: verified")
                                        : verdict->grade == PS_GRADE_IMPRECISE ? _ ("%s: imprecise")
                                                                               : _ ("%s: failed"),
                                        ps_name_pass (pass));
 
+  /* The taps between the first line and the last share a paragraph, to leave the charts room. */
+  for (guint i = 1; lines[i] != NULL; i++)
+    g_string_append_printf (detail, "%c%s", i == 1 || lines[i + 1] == NULL ? '\n' : ' ', lines[i]);
   if (run->grade > verdict->grade)
     g_string_append_printf (detail, "\n%s",
                             run->passed ? _ ("The other pass is imprecise.")
