@@ -314,8 +314,8 @@ ps_reference_new (const PsProblem *problem, const PsLines *lines, const PsTensor
     .grad_output = grad_output,
     .peaks_plane = G_MAXUINT64,
     .loaded = g_new (float, lines->largest_size),
-    .sums = { g_new (PsExpectation, lines->largest_size),
-              g_new (PsExpectation, lines->largest_size) },
+    .sums = { g_new0 (PsExpectation, lines->largest_size),
+              g_new0 (PsExpectation, lines->largest_size) },
   };
   if (reference->is_max)
     prepare_peaks (reference);

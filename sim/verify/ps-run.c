@@ -33,11 +33,35 @@ part_init (Part *part, const PsRunOptions *whole, double from, double to)
   part->options.progress_data = part;
 }
 
+static guint
+count_passes (const PsRun *run)
+{
+  return run->plan->passes[PS_PASS_BWD].requested ? 2 : 1;
+}
+
+static gboolean
+make_sources (PsRun *run, const PsData *data, gboolean is_users, GCancellable *cancellable,
+              GError **error)
+{
+  for (PsPassId pass = 0; pass < count_passes (run); pass++)
+    {
+      const PsTensorId id = ps_pass_source_tensor (pass);
+
+      if (run->is_users[id] != is_users)
+        continue;
+
+      run->tensors[id] = ps_data_make_tensor (data, run->plan, id, error);
+      if (run->tensors[id] == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
 static gboolean
 execute (PsRun *run, const PsData *data, const PsRunOptions *options, PsFlaw *flaw,
          GCancellable *cancellable, GError **error)
 {
-  guint n_passes = run->plan->passes[PS_PASS_BWD].requested ? 2 : 1;
   Part proof;
   Part part;
 
@@ -49,20 +73,14 @@ execute (PsRun *run, const PsData *data, const PsRunOptions *options, PsFlaw *fl
   if (machine == NULL)
     return FALSE;
 
-  /* Both first, so that a tensor that does not fit is refused before any work. */
-  for (PsPassId pass = 0; pass < n_passes; pass++)
-    {
-      PsTensorId id = ps_pass_source_tensor (pass);
-
-      run->tensors[id] = ps_data_make_tensor (data, run->plan, id, error);
-      if (run->tensors[id] == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-    }
-
-  if (!ps_structure_prove (run->plan, &proof.options, flaw, cancellable, error))
+  /* The user's tensors first, so that one that does not fit is refused before any work. The others
+   * wait until the proof has given its memory back. */
+  if (!make_sources (run, data, TRUE, cancellable, error)
+      || !ps_structure_prove (run->plan, &proof.options, flaw, cancellable, error)
+      || !make_sources (run, data, FALSE, cancellable, error))
     return FALSE;
 
-  for (PsPassId pass = 0; pass < n_passes; pass++)
+  for (PsPassId pass = 0; pass < count_passes (run); pass++)
     {
       PsTensorId source = ps_pass_source_tensor (pass);
       PsTensorId result = ps_pass_result_tensor (pass);

@@ -93,7 +93,8 @@ tally_merge (Tally *tally, const Tally *other)
 }
 
 static void
-tally_plane (const PsStandard *standard, const PsTensor *result, guint64 plane, const PsExpectation *expected, Tally *tally)
+tally_plane (const PsStandard *standard, const PsTensor *result, guint64 plane,
+             const PsExpectation *expected, Tally *tally)
 {
   const guint64 size = ps_shape_count_positions (&result->shape);
   const gboolean is_exact = ps_arithmetic_is_exact (&standard->arithmetic);
@@ -143,7 +144,8 @@ check_planes (PsSpan planes, guint thread, gpointer user_data)
 
         if (g_cancellable_is_cancelled (job->cancellable))
           return;
-        tally_plane (&job->standards[pass], job->tensors[ps_pass_result_tensor (pass)], plane, expected, &tallies[pass]);
+        tally_plane (&job->standards[pass], job->tensors[ps_pass_result_tensor (pass)], plane,
+                     expected, &tallies[pass]);
       }
 
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
@@ -151,7 +153,8 @@ check_planes (PsSpan planes, guint thread, gpointer user_data)
 }
 
 static gboolean
-tally_passes (const PsProblem *problem, Job job, PsParallel parallel, Tally totals[PS_N_PASSES], GError **error)
+tally_passes (const PsProblem *problem, Job job, PsParallel parallel, Tally totals[PS_N_PASSES],
+              GError **error)
 {
   PsTensor *const *tensors = job.tensors;
   const guint64 n_planes = problem->batch * problem->channels;
@@ -264,8 +267,9 @@ judge (const PsPlan *plan, const Job *job, PsPassId pass, const Tally *tally)
 }
 
 gboolean
-ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], const PsRunOptions *options,
-                  PsVerdict verdicts[PS_N_PASSES], GCancellable *cancellable, GError **error)
+ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS],
+                  const PsRunOptions *options, PsVerdict verdicts[PS_N_PASSES],
+                  GCancellable *cancellable, GError **error)
 {
   static const PsRunOptions defaults = { 0 };
   const PsParallel parallel = { 0, cancellable, options != NULL ? options : &defaults, 0, 1 };
@@ -275,9 +279,11 @@ ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], con
   for (PsPassId pass = 0; pass < PS_N_PASSES; pass++)
     {
       /* A gradient's ties are counted over the forward windows, requested or not. */
-      job.checks[pass] = plan->passes[pass].requested || (pass == PS_PASS_FWD && plan->problem.type == PS_POOL_MAX);
+      job.checks[pass] = plan->passes[pass].requested
+                         || (pass == PS_PASS_FWD && plan->problem.type == PS_POOL_MAX);
       if (job.checks[pass])
-        job.standards[pass] = ps_standard_of_pass (plan, pass, tensors[ps_pass_result_tensor (pass)]);
+        job.standards[pass] =
+            ps_standard_of_pass (plan, pass, tensors[ps_pass_result_tensor (pass)]);
     }
 
   if (!tally_passes (&plan->problem, job, parallel, tallies, error))

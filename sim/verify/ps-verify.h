@@ -69,8 +69,9 @@ typedef struct
 
 /* Judges the values alone, of each requested pass. `tensors` is indexed by PsTensorId. Fails only
  * for want of memory, or if cancelled. */
-gboolean ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS], const PsRunOptions *options,
-                  PsVerdict verdicts[PS_N_PASSES], GCancellable *cancellable, GError **error);
+gboolean ps_verify_values (const PsPlan *plan, PsTensor *const tensors[PS_N_TENSORS],
+                           const PsRunOptions *options, PsVerdict verdicts[PS_N_PASSES],
+                           GCancellable *cancellable, GError **error);
 
 void ps_verdict_set_flaw (PsVerdict *verdict, const PsPlan *plan, const PsFlaw *flaw);
 

@@ -180,7 +180,8 @@ test_verdict_finds_one_wrong_element (void)
   g_assert_true (ps_verify_values (plan, run->tensors, NULL, verdicts, NULL, NULL));
   g_assert_false (verdicts[PS_PASS_FWD].passed);
   g_assert_cmpuint (verdicts[PS_PASS_FWD].n_mismatches, ==, 1);
-  g_assert_cmpmem (&verdicts[PS_PASS_FWD].first_mismatch.element, sizeof element, &element, sizeof element);
+  g_assert_cmpmem (&verdicts[PS_PASS_FWD].first_mismatch.element, sizeof element, &element,
+                   sizeof element);
 }
 
 /* The user's NaN makes a NaN right, but not one that came from unwritten memory. */

@@ -149,11 +149,13 @@ show_values (PsSummary *self, PsSession *session)
   else if (run == NULL)
     show_verdict (self, progress > 0 ? ps_word_percent (progress).str : "…", NULL, _ ("Checking"));
   else if (run->grade != PS_GRADE_VERIFIED)
-    show_verdict (self, ps_name_grade (run->grade), run->passed ? "warning" : "error",
+    show_verdict (
+        self, ps_name_grade (run->grade), run->passed ? "warning" : "error",
         ps_name_pass (run->verdicts[PS_PASS_FWD].grade == run->grade ? PS_PASS_FWD : PS_PASS_BWD));
   else
     show_verdict (self, ps_name_grade (run->grade), "success",
-                  run->verdicts[ps_session_get_pass (session)].is_exact ? _ ("Exact") : _ ("Within rounding"));
+                  run->verdicts[ps_session_get_pass (session)].is_exact ? _ ("Exact")
+                                                                        : _ ("Within rounding"));
 }
 
 static void
