@@ -9,6 +9,7 @@ static const PsCommand *const commands[] = {
   &ps_command_run,
   &ps_command_explain,
   &ps_command_program,
+  &ps_command_optimize,
   &ps_command_compare,
   &ps_command_sweep,
   &ps_command_report,

@@ -4,6 +4,7 @@ cli_sources = files(
   'ps-command-conv.c',
   'ps-command-explain.c',
   'ps-command-layers.c',
+  'ps-command-optimize.c',
   'ps-command-plan.c',
   'ps-command-presets.c',
   'ps-command-program.c',

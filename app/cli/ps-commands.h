@@ -4,6 +4,7 @@
 
 #include "app/cli/ps-cli.h"
 
+extern const PsCommand ps_command_optimize;
 extern const PsCommand ps_command_plan;
 extern const PsCommand ps_command_run;
 extern const PsCommand ps_command_explain;

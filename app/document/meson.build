@@ -2,6 +2,7 @@ app_sources += files(
   'ps-comparison-sections.c',
   'ps-document.c',
   'ps-explanation-sections.c',
+  'ps-faster-sections.c',
   'ps-layer-sections.c',
   'ps-layer-table.c',
   'ps-plan-sections.c',

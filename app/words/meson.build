@@ -1,6 +1,7 @@
 app_sources += files(
   'ps-compare-words.c',
   'ps-diagnostic-words.c',
+  'ps-faster-words.c',
   'ps-flow-words.c',
   'ps-glossary.c',
   'ps-key-words.c',
