@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
 
 #include <glib/gi18n-lib.h>
@@ -16,6 +17,7 @@ static const PsCliOption options[] = {
         "difference or layers. Put bwd- in front for the backward pass") },
   { "size", "WxH", N_ ("The size of a chart, in pixels") },
   { "dark", NULL, N_ ("Draw a chart on a dark ground") },
+  PS_CLI_STEP_OPTION,
   { NULL },
 };
 

@@ -3,6 +3,7 @@
 
 #include "config.h"
 
+#include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
 #include "app/report/ps-picture.h"
 #include "app/report/ps-report.h"
@@ -45,7 +46,8 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
 static gboolean
 read_sources (PsCli *cli, PsReportFormat format, PsReportRequest *request, GError **error)
 {
-  PsCliSource baseline;
+  PsCliSource baseline = { 0 };
+  guint32 step = PS_NONE;
   PsCliLayer layer;
   PsSpan picked;
 
@@ -62,11 +64,16 @@ read_sources (PsCli *cli, PsReportFormat format, PsReportRequest *request, GErro
                    : ps_cli_check_output (cli, "output", NULL, error)))
     return FALSE;
 
+  if (ps_cli_has (cli, "baseline") && !ps_cli_get_option_source (cli, "baseline", &baseline, error))
+    return FALSE;
+
   /* A model or a log keeps its table and its notes, even if it has just one layer. */
-  const PsSourceKind kind = request->layers->kind;
-  const gboolean is_listed = (kind == PS_SOURCE_ONNX || kind == PS_SOURCE_LOG)
-                             && ps_span_length (picked) == request->layers->layers->len
-                             && !ps_cli_has (cli, "baseline");
+  const gboolean is_whole = ps_layers_is_list (request->layers)
+                            && ps_span_length (picked) == request->layers->layers->len;
+  const gboolean compares_all =
+      is_whole && baseline.is_whole && (picked.end != 1 || baseline.picked.end != 1);
+  const gboolean is_listed =
+      compares_all || (is_whole && baseline.layers == NULL && !ps_cli_has (cli, "step"));
 
   if (ps_span_length (picked) == 1 && !is_listed)
     {
@@ -79,12 +86,22 @@ read_sources (PsCli *cli, PsReportFormat format, PsReportRequest *request, GErro
           return FALSE;
         }
       request->problem = &only->problem;
+      request->origin = only;
     }
 
-  if (ps_cli_has (cli, "baseline"))
+  if (ps_span_length (picked) > 0
+      && !ps_cli_get_step (cli, &ps_layers_get (request->layers, (guint) picked.begin)->problem,
+                           &step, error))
+    return FALSE;
+  request->step_number = step != PS_NONE ? step + 1 : 0;
+
+  if (compares_all)
     {
-      if (!ps_cli_get_option_source (cli, "baseline", &baseline, error)
-          || !ps_cli_get_only_layer (cli, &baseline, &layer, error))
+      request->baselines = baseline.layers;
+    }
+  else if (baseline.layers != NULL)
+    {
+      if (!ps_cli_get_only_layer (cli, &baseline, &layer, error))
         return FALSE;
       request->baseline = &layer.layer->problem;
     }
@@ -135,14 +152,8 @@ run_command (PsCli *cli, GError **error)
     return FALSE;
 
   for (guint i = 0; i < refusals->len; i++)
-    {
-      const char *unsupported =
-          ps_message_get_text (ps_layers_get (request.layers, i)->unsupported);
-      const char *reason = unsupported != NULL ? unsupported : refusals->pdata[i];
-
-      if (reason != NULL)
-        ps_cli_refuse_layer (cli, request.layers, i, reason);
-    }
+    if (refusals->pdata[i] != NULL)
+      ps_cli_refuse_layer (cli, request.layers, i, refusals->pdata[i]);
 
   if (!verified)
     {

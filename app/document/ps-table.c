@@ -31,7 +31,7 @@ add_list (PsTable *table, va_list cells)
 PsTable *
 ps_table_new (const char *columns, ...)
 {
-  PsTable *table = g_new (PsTable, 1);
+  PsTable *table = g_rc_box_new (PsTable);
   va_list headings;
 
   *table = (PsTable){ g_strdup (columns), (guint) strlen (columns),
@@ -47,12 +47,25 @@ ps_table_new (const char *columns, ...)
   return table;
 }
 
+PsTable *
+ps_table_ref (const PsTable *table)
+{
+  return g_rc_box_acquire ((PsTable *) table);
+}
+
+static void
+table_clear (gpointer data)
+{
+  PsTable *table = data;
+
+  g_free (table->columns);
+  g_ptr_array_unref (table->rows);
+}
+
 void
 ps_table_free (PsTable *table)
 {
-  g_free (table->columns);
-  g_ptr_array_unref (table->rows);
-  g_free (table);
+  g_rc_box_release_full (table, table_clear);
 }
 
 void

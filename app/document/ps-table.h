@@ -31,6 +31,8 @@ typedef struct
 /* The headings end with NULL. If there are any, the first row is the header, and more may be added
  * to it as cells. */
 PsTable *ps_table_new (const char *columns, ...) G_GNUC_NULL_TERMINATED;
+/* Each reference is freed in turn. */
+PsTable *ps_table_ref (const PsTable *table);
 void ps_table_free (PsTable *table);
 
 /* Cells fill rows from left to right. Control characters are made harmless. */

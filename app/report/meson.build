@@ -1,4 +1,5 @@
 report_sources = files(
+  'ps-draft.c',
   'ps-export-chart.c',
   'ps-export-csv.c',
   'ps-export-document.c',
@@ -10,6 +11,7 @@ report_sources = files(
   'ps-picture.c',
   'ps-report.c',
   'ps-section-layer.c',
+  'ps-section-model.c',
   'ps-section-pass.c',
   'ps-svg.c',
 )

@@ -1,12 +1,19 @@
-/* The back ends of a document that draw. Each writes to the export's stream. */
+/* The back ends of a document that draw. */
 
 #pragma once
 
 #include "app/document/ps-document.h"
 #include "app/report/ps-export.h"
 
+/* Each writes to the export's stream. */
 PsDocument *ps_html_document_new (const PsExport *export, const char *title);
 PsDocument *ps_pdf_document_new (const PsExport *export, const char *title);
+
+#define PS_MAX_ROOMY_COLUMNS 8 /* a table with more is set smaller */
+
+/* Keeps its blocks until they are copied to another. */
+PsDocument *ps_draft_new (void);
+gboolean ps_draft_copy_to (const PsDocument *draft, PsDocument *document, GError **error);
 
 static inline void
 ps_document_take_chart (PsDocument *document, gboolean has_tooltips, PsChart *chart)

@@ -5,8 +5,10 @@
 
 #include "app/charts/flow/ps-flow-chart.h"
 #include "app/charts/ps-charts.h"
+#include "app/document/ps-layer-sections.h"
 #include "app/report/ps-export.h"
 #include "app/report/ps-picture.h"
+#include "app/words/ps-plan-words.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -99,12 +101,21 @@ make_stage_chart (const PsExportLayer *layer, Chart chart, const PsPass *pass, G
 {
   GCancellable *cancellable = layer->export->cancellable;
 
-  if (pass->n_stages == 0)
-    return refuse (_ ("That chart shows the pooling planner’s search, which this pass does not "
-                      "use. Try --chart breakdown."),
-                   error);
+  const PsPlan *plan = layer->timing->plan;
+  const guint step = layer->export->step != PS_NONE
+                         ? layer->export->step
+                         : plan->program.steps[pass->lead_step].recipe_step;
+  const PsStage *stage =
+      ps_pass_find_stage (pass, step, pass->id == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD);
 
-  const PsStage *stage = &pass->stages[pass->n_stages - 1];
+  if (stage == NULL)
+    return refuse (
+        plan->recipe.n_steps > 1
+            ? _ ("That chart shows the pooling planner’s search, which this step does "
+                 "not use. Pick a pool with --step.")
+            : _ ("That chart shows the pooling planner’s search, which this pass does not "
+                 "use. Try --chart breakdown."),
+        error);
 
   if (chart == CHART_GAP)
     return ps_gap_chart_new (layer->timing->plan, stage);
@@ -166,24 +177,63 @@ make_flow_chart (PsExportLayer *layer, PsPassId pass, GError **error)
   return NULL;
 }
 
+PsChart *
+ps_export_chart_partition (const PsPlan *plan, guint32 step)
+{
+  const PsStep *own = &plan->program.steps[step];
+  const guint result = own->recipe_step + (own->pass == PS_PASS_FWD);
+  const PsSlice slice =
+      ps_slice_default (plan, ps_program_get_tensor (&plan->program, result, own->pass));
+
+  return ps_partition_chart_new (plan, step, &slice);
+}
+
+static gboolean
+can_show_one_step (guint chart)
+{
+  return chart < PS_N_METRICS || chart == CHART_PARTITION || chart == CHART_GAP
+         || chart == CHART_CANDIDATES || chart == CHART_LANDSCAPE;
+}
+
+static PsChart *
+make_share_chart (const PsExportLayer *layer)
+{
+  g_autofree char *name = ps_export_layer_dup_name (layer);
+  PsLayerShare share = { name };
+
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (layer->timing->plan->passes[id].requested)
+      share.cycles[id] = layer->timing->passes[id].cycles;
+
+  return ps_layers_chart_new (&share, 1);
+}
+
 static PsChart *
 make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error)
 {
   const PsTiming *timing = layer->timing;
   const PsPass *pass = &timing->plan->passes[id];
   const PsSlice slice = ps_slice_default (timing->plan, ps_pass_result_tensor (id));
+  const PsScope scope = ps_export_get_scope (layer->export, id);
 
+  if (scope.has_recipe_step && !can_show_one_step (chart))
+    return refuse (_ ("That chart is of a whole pass. Leave out --step."), error);
   if (!pass->requested)
     return refuse (_ ("That chart is of a pass that --single-phase leaves out."), error);
 
   switch (chart)
     {
     case CHART_PARTITION:
-      return ps_partition_chart_new (timing->plan, pass->lead_step, &slice);
+      if (pass->n_routes == 0
+          || (scope.has_recipe_step && ps_pass_find_route (pass, scope.recipe_step) == NULL))
+        return refuse (_ ("That chart is of a pool, and this step is none."), error);
+      return ps_export_chart_partition (timing->plan, ps_scope_get_main_step (scope, timing->plan));
     case CHART_LOWERING:
       return ps_lowering_chart_new (timing->plan, id);
     case CHART_FLOW:
       return make_flow_chart (layer, id, error);
+    case CHART_LAYERS:
+      return make_share_chart (layer);
     case CHART_BREAKDOWN:
       return ps_breakdown_chart_new (timing, id);
     case CHART_TIMELINE:
@@ -204,9 +254,9 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
         return refuse (_ ("The difference chart needs --baseline."), error);
       return ps_difference_map_new (layer->comparison->before, timing, id, PS_METRIC_CYCLES);
     default:
-      if (layer->comparison != NULL)
+      if (layer->comparison != NULL && !scope.has_recipe_step)
         return ps_heatmap_new_beside (timing, id, chart, layer->comparison->before);
-      return ps_heatmap_new (timing, (PsScope){ id, PS_NONE }, chart);
+      return ps_heatmap_new (timing, scope, chart);
     }
 }
 
@@ -220,32 +270,31 @@ make_captioned_chart (PsExport *export, guint kind, PsPassId pass, GError **erro
 
   PsChart *chart = layer != NULL ? make_layer_chart (layer, kind, pass, error) : NULL;
 
-  if (chart != NULL)
+  if (chart != NULL && export->step == PS_NONE)
     ps_picture_set_caption (chart, &layer->timing->plan->problem);
+  else if (chart != NULL)
+    ps_chart_set_caption (
+        chart,
+        ps_word_in_step (export->step, ps_word_problem (&layer->timing->plan->problem).str).str);
   return chart;
 }
 
 PsChart *
-ps_export_chart_layers (PsExport *export, GError **error)
+ps_export_chart_layers (const PsSurvey *survey)
 {
+  const guint n_layers = survey->layers->layers->len;
   g_autoptr (GPtrArray) layer_names = g_ptr_array_new_with_free_func (g_free);
-  g_autofree PsLayerShare *shares = g_new0 (PsLayerShare, export->n_layers);
+  g_autofree PsLayerShare *shares = g_new0 (PsLayerShare, n_layers);
 
-  for (guint i = 0; i < export->n_layers; i++)
+  for (guint i = 0; i < n_layers; i++)
     {
-      g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
-
-      if (layer == NULL)
-        return NULL;
-
-      g_ptr_array_add (layer_names, ps_export_layer_dup_name (layer));
+      g_ptr_array_add (layer_names, ps_layer_dup_name (ps_layers_get (survey->layers, i), i));
       shares[i].name = layer_names->pdata[i];
-      for (PsPassId id = 0; layer->timing != NULL && id < PS_N_PASSES; id++)
-        if (layer->timing->plan->passes[id].requested)
-          shares[i].cycles[id] = layer->timing->passes[id].cycles;
+      for (PsPassId id = 0; id < PS_N_PASSES; id++)
+        shares[i].cycles[id] = survey->costs[i].passes[id].cycles;
     }
 
-  return ps_layers_chart_new (shares, export->n_layers);
+  return ps_layers_chart_new (shares, n_layers);
 }
 
 static PsChart *
@@ -257,13 +306,13 @@ make_chart (PsExport *export, GError **error)
 
   if (export->n_layers > 1)
     kind = CHART_LAYERS;
-  else if (request->baseline != NULL)
+  else if (request->baseline != NULL && export->step == PS_NONE)
     kind = CHART_DIFFERENCE;
   if (request->chart != NULL && !parse_name (request, &kind, &pass, error))
     return NULL;
 
-  if (kind == CHART_LAYERS)
-    return ps_export_chart_layers (export, error);
+  if (kind == CHART_LAYERS && export->survey != NULL)
+    return ps_export_chart_layers (export->survey);
   if (export->n_layers > 1)
     return refuse (
         _ ("That chart is of one layer, and the source has several. Pick one with --layer."),

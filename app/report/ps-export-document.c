@@ -1,4 +1,4 @@
-/* The outline of an HTML or PDF report: one layer, or a table of layers and a chapter for each,
+/* The outline of an HTML or PDF report: one layer, or a model's overview and a chapter for each,
  * and then what a reader needs in order to judge the figures. */
 
 #include "config.h"
@@ -6,12 +6,14 @@
 #include "app/document/ps-tile-sections.h"
 #include "app/report/ps-sections.h"
 #include "app/words/ps-glossary.h"
-#include "app/words/ps-layer-words.h"
 #include "app/words/ps-tile-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
 
 #include <glib/gi18n-lib.h>
+
+/* A heatmap takes a third of a megabyte of HTML, so only the dearest layers have pictures. */
+#define MAX_ILLUSTRATED_LAYERS 5
 
 static void
 add_introduction (PsDocument *document)
@@ -48,10 +50,31 @@ add_program (PsDocument *document, const PsTiming *timing, PsPassId pass, gboole
                             account->own.tile, max_items);
 }
 
+static PsDetail
+choose_detail (const PsExportLayer *layer)
+{
+  const PsExport *export = layer->export;
+  guint n_dearer = 0;
+
+  if (export->n_layers == 1)
+    return PS_DETAIL_FULL;
+
+  for (guint i = 0; i < export->n_layers; i++)
+    {
+      const guint64 own = export->survey->costs[layer->index].total.cycles;
+      const guint64 other = export->survey->costs[i].total.cycles;
+
+      n_dearer += other > own || (other == own && i < layer->index);
+    }
+
+  return n_dearer < MAX_ILLUSTRATED_LAYERS ? PS_DETAIL_BRIEF : PS_DETAIL_TEXT;
+}
+
 static gboolean
 add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
 {
-  const gboolean is_brief = layer->export->n_layers > 1;
+  const PsDetail detail = choose_detail (layer);
+  const PsMatching *matching = layer->export->matching;
 
   if (layer->timing == NULL)
     {
@@ -62,8 +85,8 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
     return FALSE;
 
   g_autoptr (PsExplanation) explanation =
-      ps_explanation_new (layer->timing->plan, PS_ALL_STAGES, PS_REPORT_TOP_CANDIDATES,
-                          layer->export->cancellable, error);
+      ps_explanation_new (layer->timing->plan, (PsStageFilter){ layer->export->step },
+                          PS_REPORT_TOP_CANDIDATES, layer->export->cancellable, error);
 
   if (explanation == NULL)
     return FALSE;
@@ -71,104 +94,61 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   ps_section_summary (document, layer);
   if (layer->source == NULL)
     add_introduction (document);
-  if (layer->comparison != NULL)
-    ps_section_comparison (document, layer->comparison);
+  if (layer->comparison != NULL
+      && (matching == NULL || ps_matching_get (matching, layer->index)->status != PS_MATCH_SAME))
+    ps_section_comparison (document, layer->comparison, detail);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (layer->timing->plan->passes[id].requested)
-      ps_section_pass (document, layer, explanation, id, is_brief);
+      ps_section_pass (document, layer, explanation, id, detail);
   ps_section_findings (document, layer);
-  ps_section_problem (document, layer);
+  if (detail != PS_DETAIL_TEXT)
+    ps_section_problem (document, layer);
   ps_section_command (document, layer);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (layer->timing->plan->passes[id].requested)
-      add_program (document, layer->timing, id, is_brief);
+    if (layer->timing->plan->passes[id].requested && detail != PS_DETAIL_TEXT)
+      add_program (document, layer->timing, id, detail == PS_DETAIL_BRIEF);
 
   return TRUE;
 }
 
-static void
-add_skipped (PsDocument *document, const PsLayers *layers)
-{
-  PsTable *table = ps_table_new ("wlw", _ ("Skipped node"), _ ("Operator"), _ ("Why"), NULL);
-
-  for (guint i = 0; i < layers->skipped->len; i++)
-    {
-      const PsSkippedNode *node = layers->skipped->pdata[i];
-
-      ps_table_take (table, ps_text_printable (node->node));
-      ps_table_take (table, ps_text_excerpt (node->op));
-      ps_table_take (table, ps_text_printable (ps_message_get_text (node->reason)));
-    }
-
-  ps_document_take_table (document, table);
-  for (guint i = 0; i < layers->notes.len; i++)
-    ps_document_take_text (document, PS_TEXT_NOTE,
-                           ps_text_printable (ps_message_get_text (layers->notes.items[i])));
-}
-
-static void
-add_layer_row (PsTable *table, const PsExportLayer *layer)
-{
-  const PsPlan *plan = layer->timing != NULL ? layer->timing->plan : NULL;
-
-  ps_table_take (table, ps_export_layer_dup_name (layer));
-  ps_table_take (table, ps_describe_layer_shape (layer->source->input_shape));
-  ps_table_take (table, ps_describe_layer_shape (layer->source->output_shape));
-  ps_table_add (table, plan == NULL
-                           ? _ ("Not planned")
-                           : ps_name_method (plan->passes[plan->phase == PS_PHASE_BWD].method));
-  ps_table_add (table, plan == NULL ? "–" : ps_word_count (layer->timing->cycles).str);
-}
-
 static gboolean
-add_overview (PsDocument *document, PsExport *export, GError **error)
+add_layers (PsDocument *document, PsExport *export, GError **error)
 {
-  PsTable *table = ps_table_new ("wlllrr", _ ("Layer"), _ ("Input"), _ ("Output"), _ ("Route"),
-                                 _ ("Cycles (modelled)"), _ ("Share"), NULL);
-  g_autofree guint64 *cycles = g_new0 (guint64, export->n_layers);
-  guint64 total = 0;
-  guint n_planned = 0;
-
   for (guint i = 0; i < export->n_layers; i++)
     {
       g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
 
       if (layer == NULL)
-        {
-          ps_table_free (table);
-          return FALSE;
-        }
-
-      add_layer_row (table, layer);
-      ps_table_add (table, "");
-      cycles[i] = layer->timing != NULL ? layer->timing->cycles : 0;
-      n_planned += layer->timing != NULL;
-      total += cycles[i];
-    }
-  for (guint i = 0; i < export->n_layers; i++)
-    {
-      char **share = &((PsRow *) table->rows->pdata[i + 1])->cells[table->n_columns - 1];
-
-      g_free (*share);
-      *share = g_strdup (cycles[i] > 0 ? ps_word_percent ((double) cycles[i] / (double) total).str
-                                       : "–");
+        return FALSE;
+      if (layer->source != NULL)
+        ps_document_take_text (document, PS_TEXT_CHAPTER, ps_export_layer_dup_name (layer));
+      if (!add_layer (document, layer, error))
+        return FALSE;
+      ps_export_progress (export, i, 1);
     }
 
-  ps_document_print (
-      document, PS_TEXT_LEAD,
-      g_dngettext (GETTEXT_PACKAGE, "%u pooling layer planned, taking %s in Poolscope’s model",
-                   "%u pooling layers planned, taking %s in Poolscope’s model", n_planned),
-      n_planned, ps_word_cycles (total).str);
+  return TRUE;
+}
+
+/* The first page has the verdicts, so the chapters are written before it. */
+static gboolean
+add_model (PsDocument *document, PsExport *export, GError **error)
+{
+  g_autoptr (PsDocument) chapters = ps_draft_new ();
+
+  if (!add_layers (chapters, export, error))
+    return FALSE;
+
+  ps_section_overview (document, export);
   add_introduction (document);
-  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Layers"));
-  ps_document_take_table (document, table);
-  add_skipped (document, export->request->layers);
+  ps_section_all_layers (document, export);
+  if (export->n_layers > MAX_ILLUSTRATED_LAYERS)
+    ps_document_print (document, PS_TEXT_NOTE,
+                       _ ("A chapter on each layer follows. The %d dearest have pictures; for any "
+                          "other, the command in its chapter makes a full report."),
+                       MAX_ILLUSTRATED_LAYERS);
 
-  PsChart *shares = ps_export_chart_layers (export, error);
-
-  if (shares != NULL)
-    ps_document_take_chart (document, TRUE, shares);
-  return shares != NULL;
+  return ps_draft_copy_to (chapters, document, error);
 }
 
 static void
@@ -239,21 +219,8 @@ ps_export_document (PsExport *export, GError **error)
                                         : ps_html_document_new (export, title);
 
   ps_document_add_text (document, PS_TEXT_TITLE, title);
-  if (only == NULL && !add_overview (document, export, error))
+  if (!(only != NULL ? add_layers : add_model) (document, export, error))
     return FALSE;
-
-  for (guint i = 0; i < export->n_layers; i++)
-    {
-      g_autoptr (PsExportLayer) layer = ps_export_layer_new (export, i, error);
-
-      if (layer == NULL)
-        return FALSE;
-      if (only == NULL)
-        ps_document_take_text (document, PS_TEXT_CHAPTER, ps_export_layer_dup_name (layer));
-      if (!add_layer (document, layer, error) || !document->flush (document, FALSE, error))
-        return FALSE;
-      ps_export_progress (export, i, 1);
-    }
 
   add_assumptions (document, export, &model);
   return document->flush (document, TRUE, error);

@@ -11,8 +11,6 @@
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/ps-untranslated.h"
 
-#define REPORT_VERSION 1
-
 /* Moves over what a result holds, but not what identifies it. */
 static void
 adopt_members (JsonObject *object, JsonNode *result)
@@ -33,8 +31,8 @@ static gboolean
 put_explanation (JsonObject *object, const PsExportLayer *layer, GError **error)
 {
   g_autoptr (PsExplanation) explanation =
-      ps_explanation_new (layer->timing->plan, PS_ALL_STAGES, PS_REPORT_TOP_CANDIDATES,
-                          layer->export->cancellable, error);
+      ps_explanation_new (layer->timing->plan, (PsStageFilter){ layer->export->step },
+                          PS_REPORT_TOP_CANDIDATES, layer->export->cancellable, error);
 
   if (explanation != NULL)
     adopt_members (ps_json_put_object (object, "explanation"),
@@ -68,7 +66,8 @@ put_layer (JsonObject *object, PsExport *export, guint index, GError **error)
   json_object_set_member (object, "problem", ps_problem_to_json (problem, PS_PROBLEM_JSON_SAVED));
   json_object_set_member (object, "resolvedProblem",
                           ps_problem_to_json (problem, PS_PROBLEM_JSON_RESULT));
-  adopt_members (object, ps_result_to_json (layer->source, layer->timing, layer->run, FALSE));
+  adopt_members (object, ps_result_to_json (ps_export_layer_get_origin (layer), layer->timing,
+                                            layer->run, FALSE));
   if (layer->unsimulated != NULL)
     json_object_set_string_member (object, "notSimulated", layer->unsimulated);
   if (layer->comparison != NULL)
@@ -78,15 +77,25 @@ put_layer (JsonObject *object, PsExport *export, guint index, GError **error)
   return put_explanation (object, layer, error);
 }
 
+static guint
+get_version (const PsReportRequest *request)
+{
+  const guint own = request->problem != NULL ? ps_problem_get_version (request->problem)
+                                             : ps_layers_get_json_version (request->layers);
+
+  if (request->baselines != NULL)
+    return MAX (own, ps_layers_get_json_version (request->baselines));
+
+  return request->baseline != NULL ? MAX (own, ps_problem_get_version (request->baseline)) : own;
+}
+
 gboolean
 ps_export_json (PsExport *export, GError **error)
 {
   const PsReportRequest *request = export->request;
-  JsonObject *report = json_object_new ();
+  JsonObject *report = ps_json_result_new ("poolscope-report", get_version (request));
   g_autoptr (JsonNode) root = ps_json_node_take (report);
 
-  json_object_set_string_member (report, "format", "poolscope-report");
-  ps_json_put_count (report, "version", REPORT_VERSION);
   json_object_set_string_member (report, "phase", ps_phase_to_string (request->phase));
 
   JsonArray *layers = request->problem == NULL ? ps_json_put_array (report, "layers") : NULL;
@@ -99,6 +108,9 @@ ps_export_json (PsExport *export, GError **error)
     }
   if (layers != NULL)
     ps_layers_put_skipped (report, request->layers);
+  if (export->matching != NULL)
+    adopt_members (ps_json_put_object (report, "comparison"),
+                   ps_matching_to_json (export->matching));
 
   g_autofree char *json = json_to_string (root, TRUE);
   g_autoptr (GString) text = g_string_append_c (g_string_new (json), '\n');

@@ -10,7 +10,8 @@ typedef struct
 {
   PsExport *export;
   GString *json;
-  guint pid; /* of the plan being written, from 1 */
+  guint pid;         /* of the plan being written, from 1 */
+  guint32 only_step; /* of its recipe, or PS_NONE */
 } Trace;
 
 static char *
@@ -26,6 +27,9 @@ append_step (Trace *trace, const PsTiming *timing, guint32 index, guint tile, gu
 {
   const PsProgram *program = &timing->plan->program;
   const PsStep *step = &program->steps[index];
+
+  if (trace->only_step != PS_NONE && trace->only_step != step->recipe_step)
+    return;
 
   for (PsActivity activity = 0; activity < PS_N_ACTIVITIES; activity++)
     {
@@ -45,9 +49,10 @@ append_step (Trace *trace, const PsTiming *timing, guint32 index, guint tile, gu
       g_string_append_printf (
           trace->json,
           ",\n{\"ph\":\"X\",\"pid\":%u,\"tid\":%u,\"name\":\"%s\",\"cat\":\"%s\","
-          "\"ts\":%" G_GUINT64_FORMAT ",\"dur\":%" G_GUINT64_FORMAT ",\"args\":{\"kind\":\"%s\"}}",
+          "\"ts\":%" G_GUINT64_FORMAT ",\"dur\":%" G_GUINT64_FORMAT
+          ",\"args\":{\"kind\":\"%s\",\"step\":%u}}",
           trace->pid, tile + 1, name, ps_pass_id_to_string (step->pass), pass_start + span.begin,
-          ps_span_length (span), ps_figure_kind_to_string (kind));
+          ps_span_length (span), ps_figure_kind_to_string (kind), step->recipe_step);
     }
 }
 
@@ -77,11 +82,13 @@ append_tile (Trace *trace, const PsTiming *timing, guint tile)
 }
 
 static gboolean
-write_plan (Trace *trace, const char *name, const PsTiming *timing, GError **error)
+write_plan (Trace *trace, const char *name, const PsTiming *timing, guint32 only_step,
+            GError **error)
 {
   g_autofree char *quoted = quote (name);
 
   trace->pid++;
+  trace->only_step = only_step;
   g_string_append_printf (
       trace->json, "%s\n{\"ph\":\"M\",\"pid\":%u,\"name\":\"process_name\",\"args\":{\"name\":%s}}",
       trace->pid > 1 ? "," : "", trace->pid, quoted);
@@ -110,8 +117,8 @@ write_layer (Trace *trace, const PsExportLayer *layer, GError **error)
   g_autofree char *baseline = g_strconcat (name, " (baseline)", NULL);
 
   return (layer->comparison == NULL
-          || write_plan (trace, baseline, layer->comparison->before, error))
-         && write_plan (trace, name, layer->timing, error);
+          || write_plan (trace, baseline, layer->comparison->before, PS_NONE, error))
+         && write_plan (trace, name, layer->timing, layer->export->step, error);
 }
 
 gboolean

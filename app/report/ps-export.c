@@ -2,6 +2,7 @@
 
 #include "app/report/ps-export.h"
 
+#include "app/document/ps-layer-sections.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
 
@@ -12,23 +13,50 @@
 char *
 ps_export_layer_dup_name (const PsExportLayer *layer)
 {
-  const PsLayer *source = layer->source;
-  const PsProblem *problem = source != NULL ? &source->problem : layer->export->request->problem;
-  const char *name = source != NULL && source->node[0] != '\0' ? source->node : problem->name;
+  if (layer->source != NULL)
+    return ps_layer_dup_name (layer->source, layer->index);
 
-  if (name[0] != '\0')
-    return ps_text_printable (name);
+  const char *name = layer->export->request->problem->name;
 
-  return source != NULL ? g_strdup_printf (_ ("Layer %u"), layer->index)
-                        : g_strdup (_ ("Pooling layer"));
+  return name[0] != '\0' ? ps_text_printable (name) : g_strdup (_ ("Pooling layer"));
+}
+
+const PsLayer *
+ps_export_layer_get_origin (const PsExportLayer *layer)
+{
+  return layer->source != NULL ? layer->source : layer->export->request->origin;
+}
+
+PsScope
+ps_export_get_scope (const PsExport *export, PsPassId pass)
+{
+  return export->step != PS_NONE ? ps_scope_of_recipe_step (pass, export->step)
+                                 : ps_scope_of_pass (pass);
+}
+
+/* NULL if the layer has none that can be planned. */
+static const PsProblem *
+find_baseline (const PsExport *export, guint index)
+{
+  if (export->matching == NULL)
+    return export->request->baseline;
+
+  const PsMatchSide *before = &ps_matching_get (export->matching, index)->before;
+
+  return before->layer != NULL && before->cost->is_planned ? &before->layer->problem : NULL;
 }
 
 static gboolean
 compare_with_baseline (PsExportLayer *layer, GError **error)
 {
   const PsExport *export = layer->export;
-  g_autoptr (PsTiming) baseline = ps_timing_new_for_problem (
-      export->request->baseline, export->request->phase, export->cancellable, error);
+  const PsProblem *problem = find_baseline (export, layer->index);
+
+  if (problem == NULL)
+    return TRUE;
+
+  g_autoptr (PsTiming) baseline =
+      ps_timing_new_for_problem (problem, export->request->phase, export->cancellable, error);
 
   if (baseline == NULL)
     {
@@ -37,6 +65,8 @@ compare_with_baseline (PsExportLayer *layer, GError **error)
     }
 
   layer->comparison = ps_comparison_new (baseline, layer->timing);
+  if (export->step != PS_NONE)
+    ps_comparison_keep_step (layer->comparison, export->step);
   return TRUE;
 }
 
@@ -47,31 +77,19 @@ ps_export_layer_new (PsExport *export, guint index, GError **error)
   const PsLayer *source = request->problem == NULL ? ps_layers_get (request->layers, index) : NULL;
   const PsProblem *problem = source != NULL ? &source->problem : request->problem;
   g_autoptr (PsExportLayer) layer = g_new0 (PsExportLayer, 1);
-  g_autoptr (GError) fault = NULL;
 
   *layer = (PsExportLayer){ export, index, source };
   if (g_cancellable_set_error_if_cancelled (export->cancellable, error))
     return NULL;
 
-  if (source != NULL && source->unsupported != NULL)
+  if (source != NULL && !export->survey->costs[index].is_planned)
     {
-      layer->unplanned = g_strdup (ps_message_get_text (source->unsupported));
+      layer->unplanned = g_strdup (ps_message_get_text (export->survey->costs[index].obstacle));
       return g_steal_pointer (&layer);
     }
 
-  layer->timing = ps_timing_new_for_problem (problem, request->phase, export->cancellable, &fault);
-  if (layer->timing == NULL && (source == NULL || fault->domain != PS_ERROR))
-    {
-      g_propagate_error (error, g_steal_pointer (&fault));
-      return NULL;
-    }
-
-  if (layer->timing == NULL && request->refusals != NULL && request->refusals->pdata[index] == NULL)
-    request->refusals->pdata[index] = g_strdup (fault->message);
-
-  if (layer->timing == NULL)
-    layer->unplanned = g_strdup (fault->message);
-  else if (request->baseline != NULL && !compare_with_baseline (layer, error))
+  layer->timing = ps_timing_new_for_problem (problem, request->phase, export->cancellable, error);
+  if (layer->timing == NULL || !compare_with_baseline (layer, error))
     return NULL;
 
   return g_steal_pointer (&layer);
@@ -93,7 +111,7 @@ ps_export_layer_simulate (PsExportLayer *layer, GError **error)
 
   layer->run = ps_run_new (layer->timing->plan, NULL, &options, layer->export->cancellable, &fault);
   if (layer->run != NULL)
-    layer->export->verified &= layer->run->passed;
+    layer->export->n_graded[layer->run->grade]++;
   else if (g_error_matches (fault, PS_ERROR, PS_ERROR_LIMIT))
     layer->unsimulated = g_strdup (fault->message);
   else

@@ -4,7 +4,7 @@
 
 #include "app/charts/toolkit/ps-chart.h"
 #include "app/report/ps-report.h"
-#include "sim/analysis/ps-compare.h"
+#include "sim/analysis/ps-matching.h"
 #include "sim/verify/ps-run.h"
 
 #define PS_REPORT_TOP_CANDIDATES 5
@@ -16,7 +16,10 @@ typedef struct
   GOutputStream *stream;
   GCancellable *cancellable;
   guint n_layers;
-  gboolean verified;
+  guint32 step;                        /* of the recipe, or PS_NONE for all */
+  PsSurvey *survey;                    /* NULL for a request of one problem */
+  PsMatching *matching;                /* of the baselines with that survey, or NULL */
+  guint n_graded[PS_GRADE_FAILED + 1]; /* layers that were simulated, by their grade */
 } PsExport;
 
 /* One layer, planned. Without a timing it has `unplanned`, and nothing else. */
@@ -38,6 +41,14 @@ PsExportLayer *ps_export_layer_new (PsExport *export, guint index, GError **erro
 gboolean ps_export_layer_simulate (PsExportLayer *layer, GError **error);
 void ps_export_layer_free (PsExportLayer *layer);
 
+/* The layer of a model that it is, whether the report has all of them or not; or NULL. */
+const PsLayer *ps_export_layer_get_origin (const PsExportLayer *layer);
+/* The pass, or its part for the step that was asked for. */
+PsScope ps_export_get_scope (const PsExport *export, PsPassId pass);
+
+/* The partition chart of one of the program's steps. */
+PsChart *ps_export_chart_partition (const PsPlan *plan, guint32 step);
+
 /* Printable and never empty. */
 char *ps_export_layer_dup_name (const PsExportLayer *layer);
 
@@ -48,7 +59,7 @@ void ps_export_progress (const PsExport *export, guint index, double share);
 gboolean ps_export_flush (const PsExport *export, GString *text, GError **error);
 
 /* Each layer's share of the cycles. */
-PsChart *ps_export_chart_layers (PsExport *export, GError **error);
+PsChart *ps_export_chart_layers (const PsSurvey *survey);
 
 gboolean ps_export_document (PsExport *export, GError **error);
 gboolean ps_export_chart (PsExport *export, GError **error);

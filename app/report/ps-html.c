@@ -55,7 +55,8 @@ add_table (PsDocument *document, const PsTable *table)
   };
   Html *self = (Html *) document;
 
-  g_string_append (self->html, "<div class=\"table\"><table>\n");
+  g_string_append_printf (self->html, "<div class=\"table%s\"><table>\n",
+                          table->n_columns > PS_MAX_ROOMY_COLUMNS ? " tight" : "");
   for (guint r = 0; r < table->rows->len; r++)
     {
       const PsRow *row = ps_table_get_row (table, r);

@@ -8,6 +8,7 @@
 
 #include <cairo-pdf.h>
 #include <math.h>
+#include <string.h>
 
 #define PAGE_WIDTH 595.0
 #define PAGE_HEIGHT 842.0
@@ -15,7 +16,9 @@
 #define TEXT_WIDTH (PAGE_WIDTH - 2 * MARGIN)
 #define BOTTOM (PAGE_HEIGHT - MARGIN - 10)
 #define GAP 8.0
-#define CELL_PAD_X 5.0
+#define CELL_PAD_X 4.0
+#define MAX_WORD_WIDTH 90.0 /* a longer one in a cell that wraps may be broken */
+#define TIGHT_CELL_SIZE 6.5
 #define CELL_PAD_Y 3.0
 #define MAX_CHART_HEIGHT 245.0
 #define MAX_CODE_LINES 32 /* which fit on a page even if each wraps once */
@@ -228,44 +231,62 @@ add_text (PsDocument *document, PsTextKind kind, const char *text)
 }
 
 static Style
-style_of_row (const PsRow *row)
+style_of_row (const PsTable *table, const PsRow *row)
 {
-  return (Style){ cell_style.size,
+  return (Style){ table->n_columns > PS_MAX_ROOMY_COLUMNS ? TIGHT_CELL_SIZE : cell_style.size,
                   .bold = row->style == PS_ROW_HEADER || row->style == PS_ROW_MARKED,
                   .muted = row->style == PS_ROW_HEADER || row->style == PS_ROW_MUTED };
 }
 
-/* Labels and figures get what they need, as does the longest word of a heading. Columns that wrap
- * share the rest; and if there is too little of that, all shrink alike. */
+/* On one line, or else that of its longest word. */
+static double
+measure_cell (const Pdf *self, const char *text, const Style *style, gboolean wraps)
+{
+  g_autoptr (PangoLayout) layout = lay_out (self, text, style, wraps ? 1 : -1);
+  int width = 0;
+
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
+  pango_layout_get_size (layout, &width, NULL);
+
+  return MIN (pango_units_to_double (width) + 1, wraps ? MAX_WORD_WIDTH : TEXT_WIDTH)
+         + 2 * CELL_PAD_X;
+}
+
+/* Labels and figures get what they need, and text that wraps its longest word. The rest goes to the
+ * columns that wrap, by what they lack; and if there is too little, all shrink alike. */
 static void
 measure_columns (const Pdf *self, const PsTable *table, double *widths)
 {
-  const guint n_columns = table->n_columns;
-  double wanted[2] = { 0, 0 }; /* by fixed columns, and by those that wrap */
+  g_autofree double *natural = g_new0 (double, table->n_columns);
+  double least = 0;
+  double most = 0;
 
-  for (guint i = 0; i < table->rows->len * n_columns; i++)
+  for (guint c = 0; c < table->n_columns; c++)
     {
-      const PsRow *row = ps_table_get_row (table, i / n_columns);
-      const Style style = style_of_row (row);
-      g_autoptr (PangoLayout) layout =
-          lay_out (self, row->cells[i % n_columns], &style, row->style == PS_ROW_HEADER ? 1 : -1);
-      int width = 0;
+      for (guint r = 0; r < table->rows->len; r++)
+        {
+          const PsRow *row = ps_table_get_row (table, r);
+          const Style style = style_of_row (table, row);
+          const gboolean wraps = table->columns[c] == 'w' || row->style == PS_ROW_HEADER;
+          const double width = measure_cell (self, row->cells[c], &style, FALSE);
 
-      pango_layout_set_wrap (layout, PANGO_WRAP_WORD);
-      pango_layout_get_size (layout, &width, NULL);
-      widths[i % n_columns] =
-          MAX (widths[i % n_columns],
-               MIN (pango_units_to_double (width) + 1, TEXT_WIDTH) + 2 * CELL_PAD_X);
+          natural[c] = fmax (natural[c], width);
+          widths[c] =
+              fmax (widths[c], wraps ? measure_cell (self, row->cells[c], &style, TRUE) : width);
+        }
+      least += widths[c];
+      most += natural[c];
     }
 
-  for (guint column = 0; column < n_columns; column++)
-    wanted[table->columns[column] == 'w'] += widths[column];
+  const char *last_wrapping = strrchr (table->columns, 'w');
 
-  const double fixed = wanted[1] > 0 ? MIN (wanted[0], 0.8 * TEXT_WIDTH) : TEXT_WIDTH;
-
-  for (guint column = 0; column < n_columns; column++)
-    widths[column] *=
-        table->columns[column] == 'w' ? (TEXT_WIDTH - fixed) / wanted[1] : fixed / wanted[0];
+  for (guint c = 0; c < table->n_columns; c++)
+    if (least >= TEXT_WIDTH || last_wrapping == NULL)
+      widths[c] *= TEXT_WIDTH / least;
+    else if (most > TEXT_WIDTH)
+      widths[c] += (natural[c] - widths[c]) * (TEXT_WIDTH - least) / (most - least);
+    else
+      widths[c] = natural[c] + (&table->columns[c] == last_wrapping ? TEXT_WIDTH - most : 0);
 }
 
 /* Returns the row's height, and shows it if asked to. */
@@ -273,7 +294,7 @@ static double
 walk_row (Pdf *self, const PsTable *table, const double *widths, guint row, gboolean shows)
 {
   const PsRow *cells = ps_table_get_row (table, row);
-  const Style style = style_of_row (cells);
+  const Style style = style_of_row (table, cells);
   double height = 0;
   double x = MARGIN;
 

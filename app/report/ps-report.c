@@ -63,6 +63,10 @@ check_request (const PsExport *export, GError **error)
     g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
                          _ ("A baseline is compared with one layer, and the source has several. "
                             "Pick one with --layer."));
+  else if (request->problem == NULL && request->step_number > 0)
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                 _ ("--%s is for one layer, and the source has several. Pick one with --layer."),
+                 "step");
   else if (export->n_layers == 0)
     g_set_error_literal (error, PS_ERROR, PS_ERROR_VALUE,
                          _ ("The source has no pooling layer to report on."));
@@ -75,6 +79,34 @@ check_request (const PsExport *export, GError **error)
     return TRUE;
 
   return FALSE;
+}
+
+static gboolean
+survey_layers (PsExport *export, GError **error)
+{
+  const PsReportRequest *request = export->request;
+
+  if (request->problem != NULL)
+    return TRUE;
+
+  export->survey = ps_survey_new (request->layers, ps_layers_get_all (request->layers),
+                                  request->phase, NULL, NULL, export->cancellable, error);
+  if (export->survey == NULL)
+    return FALSE;
+
+  for (guint i = 0; request->refusals != NULL && i < export->n_layers; i++)
+    request->refusals->pdata[i] =
+        g_strdup (ps_message_get_text (export->survey->costs[i].obstacle));
+  if (request->baselines == NULL)
+    return TRUE;
+
+  g_autoptr (PsSurvey) before =
+      ps_survey_new (request->baselines, ps_layers_get_all (request->baselines), request->phase,
+                     NULL, NULL, export->cancellable, error);
+
+  if (before != NULL)
+    export->matching = ps_matching_new (before, export->survey);
+  return before != NULL;
 }
 
 static gboolean
@@ -95,14 +127,18 @@ ps_report_write (const PsReportRequest *request, const char *path, gboolean *ver
     .request = request,
     .cancellable = cancellable,
     .n_layers = request->problem != NULL ? 1 : request->layers->layers->len,
-    .verified = TRUE,
+    .step = request->step_number > 0 ? request->step_number - 1 : PS_NONE,
   };
 
-  if (!ps_report_format_for_path (path, &export.format, error) || !check_request (&export, error)
-      || !ps_atomic_file_write (path, write_contents, &export, cancellable, error))
-    return FALSE;
+  const gboolean is_written =
+      ps_report_format_for_path (path, &export.format, error) && check_request (&export, error)
+      && survey_layers (&export, error)
+      && ps_atomic_file_write (path, write_contents, &export, cancellable, error);
 
+  g_clear_pointer (&export.matching, ps_matching_free);
+  g_clear_pointer (&export.survey, ps_survey_unref);
   if (verified != NULL)
-    *verified = export.verified;
-  return TRUE;
+    *verified = export.n_graded[PS_GRADE_FAILED] == 0;
+
+  return is_written;
 }

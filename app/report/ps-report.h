@@ -29,6 +29,9 @@ typedef struct
   const PsLayers *layers;
   PsPhase phase;
   const PsProblem *baseline; /* makes a comparison of one layer */
+  const PsLayers *baselines; /* and this one of all */
+  const PsLayer *origin;     /* of `problem`, if that is one layer of a model */
+  guint step_number;         /* of the recipe of `problem`, from 1 */
 
   /* For SVG and PNG. */
   const char *chart;
@@ -39,8 +42,8 @@ typedef struct
   void (*progress) (double fraction, gpointer user_data); /* on the calling thread */
   gpointer progress_data;
 
-  /* Unless NULL, has a place for each of `layers`, and gets the reason for each that the planner
-   * refuses. The caller frees them. */
+  /* Unless NULL, has a place for each of `layers`, and gets the reason for each that is not
+   * planned. The caller frees them. */
   GPtrArray *refusals;
 } PsReportRequest;
 

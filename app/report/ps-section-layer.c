@@ -8,11 +8,12 @@
 #include "app/document/ps-verdict-section.h"
 #include "app/report/ps-sections.h"
 #include "app/sources/ps-presets.h"
+#include "app/words/ps-plan-words.h"
 #include "app/words/ps-timing-words.h"
-#include "app/words/ps-wording.h"
 #include "engine/formats/flags/ps-command-line.h"
 #include "engine/formats/json/ps-problem-json.h"
 #include "engine/problem/ps-problem-keys.h"
+#include "engine/recipe/ps-recipe-text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -48,7 +49,7 @@ append_pass_sentences (GString *text, const PsTiming *timing, PsPassId id)
   if (pass->n_stages > 0)
     g_string_append_printf (text, _ ("PopLibs’ planner estimates %s for its pooling."),
                             ps_word_cycles (ps_pass_planner_cycles (pass)).str);
-  else
+  else if (pass->n_routes <= 1)
     g_string_append (text, _ (routes[pass->method]));
   g_string_append_c (text, ' ');
 }
@@ -76,16 +77,17 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
   const PsTiming *timing = layer->timing;
   const PsPlan *plan = timing->plan;
   const PsMemory *memory = &timing->passes[timing->fullest_pass].memory;
+  const PsBreakdown breakdown = ps_breakdown_of_plan (timing);
+  g_autofree char *cause = ps_describe_main_cause (&breakdown);
   GString *text = g_string_new (NULL);
+  GString *passes = g_string_new (NULL);
 
   /* Translators: a description of the layer, the shape of its output, and a kind of IPU. */
   ps_document_print (document, PS_TEXT_LEAD, _ ("%s, giving %s, for %s"),
                      ps_word_problem (&plan->problem).str, ps_word_shape (&plan->output_shape).str,
                      word_target (&plan->problem.target).str);
 
-  for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (plan->passes[id].requested)
-      append_pass_sentences (text, timing, id);
+  g_string_append_printf (text, "%s %s ", ps_word_total (timing).str, cause);
   g_string_append_printf (
       text,
       memory->n_overfull_tiles == 0 ? _ ("It fits in memory: the fullest tile holds %s of its %s.")
@@ -95,6 +97,12 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
   g_string_append_printf (text, " %s", summarise_values (layer));
   ps_document_take_text (document, PS_TEXT_BODY, g_string_free (text, FALSE));
 
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    if (plan->passes[id].requested)
+      append_pass_sentences (passes, timing, id);
+  ps_document_take_text (document, PS_TEXT_BODY, g_string_free (passes, FALSE));
+
+  ps_document_take_table (document, ps_table_of_steps (timing, _ ("Recipe"), layer->export->step));
   ps_document_take_table (
       document,
       ps_table_of_figures (timing, plan->phase == PS_PHASE_BWD ? PS_PASS_BWD : PS_PASS_FWD,
@@ -106,7 +114,7 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
 }
 
 void
-ps_section_comparison (PsDocument *document, const PsComparison *comparison)
+ps_section_comparison (PsDocument *document, const PsComparison *comparison, PsDetail detail)
 {
   ps_document_add_text (document, PS_TEXT_SECTION, _ ("Compared with the baseline"));
   ps_document_print (document, PS_TEXT_BODY, _ ("The baseline is: %s."),
@@ -114,7 +122,7 @@ ps_section_comparison (PsDocument *document, const PsComparison *comparison)
   ps_document_add_comparison (document, comparison, _ ("Baseline"), _ ("This plan"));
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
-    if (comparison->has_pass[id])
+    if (comparison->has_pass[id] && detail != PS_DETAIL_TEXT)
       ps_document_take_chart (
           document, TRUE,
           ps_difference_map_new (comparison->before, comparison->after, id, PS_METRIC_CYCLES));
@@ -160,6 +168,8 @@ ps_section_problem (PsDocument *document, const PsExportLayer *layer)
 
   ps_document_add_text (document, PS_TEXT_SECTION, _ ("Problem"));
   ps_document_take_table (document, table);
+  if (problem->recipe.n_steps > 0)
+    ps_document_take_text (document, PS_TEXT_CODE, ps_recipe_to_text (&problem->recipe, "\n"));
 }
 
 static void
@@ -185,7 +195,8 @@ void
 ps_section_findings (PsDocument *document, const PsExportLayer *layer)
 {
   g_autoptr (GArray) diagnostics =
-      ps_diagnostics_new (layer->timing, layer->run != NULL ? layer->run->verdicts : NULL);
+      ps_diagnostics_new_for_layer (ps_export_layer_get_origin (layer), layer->timing,
+                                    layer->run != NULL ? layer->run->verdicts : NULL);
 
   ps_document_add_text (document, PS_TEXT_SECTION, _ ("Diagnostics"));
   if (diagnostics->len == 0)
@@ -226,7 +237,10 @@ ps_section_command (PsDocument *document, const PsExportLayer *layer)
 
       g_string_append_printf (text, "printf '%%s\\n' %s > baseline.json\n", quoted);
     }
-  g_string_append_printf (text, "%s%s -o report%s", command,
+  g_string_append (text, command);
+  if (layer->export->step != PS_NONE)
+    g_string_append_printf (text, " --step %u", layer->export->step + 1);
+  g_string_append_printf (text, "%s -o report%s",
                           layer->comparison != NULL ? " --baseline baseline.json" : "",
                           ps_report_format_get_ending (layer->export->format));
 

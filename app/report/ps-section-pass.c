@@ -6,7 +6,7 @@
 #include "app/document/ps-explanation-sections.h"
 #include "app/document/ps-plan-sections.h"
 #include "app/report/ps-sections.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-plan-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -23,13 +23,36 @@ add_reshapes (PsDocument *document, const PsPlan *plan, const PsDecisions *decis
 }
 
 static void
-add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, const PsRoute *route,
-              gboolean is_brief)
+add_candidates (PsDocument *document, const PsPlan *plan, const PsPass *pass,
+                const PsStageExplanation *explanation)
 {
-  ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Lowering"));
+  const PsStage *stage = explanation->stage;
+  const guint32 step = plan->problem.recipe.n_steps > 0 ? stage->recipe_step : PS_NONE;
+
+  if (pass->n_stages > 1)
+    ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Top candidates: %s"),
+                       ps_word_in_step (step, ps_name_role (stage->role)).str);
+  else
+    ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Top candidates"));
+
+  ps_document_take_table (document, ps_table_of_candidates (explanation, TRUE));
+  ps_document_add_text (document, PS_TEXT_NOTE, _ ("All are planner estimates, in cycles."));
+  if (!stage->is_fused)
+    ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
+}
+
+static void
+add_route (PsDocument *document, const PsPlan *plan, const PsPass *pass, const PsRoute *route,
+           PsDetail detail)
+{
+  if (plan->problem.recipe.n_steps > 0)
+    ps_document_add_route_heading (document, plan, route);
+  else if (detail != PS_DETAIL_TEXT)
+    ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Lowering"));
+
   ps_document_take_table (document, ps_table_of_lowering (pass, route));
   ps_document_take_text (document, PS_TEXT_NOTE, ps_describe_unapplied_rules (pass, route));
-  if (is_brief)
+  if (detail != PS_DETAIL_FULL)
     return;
 
   if (route->method != PS_METHOD_POOLING)
@@ -37,55 +60,37 @@ add_lowering (PsDocument *document, const PsPlan *plan, const PsPass *pass, cons
   for (guint s = 0; s < pass->n_stages; s++)
     if (pass->stages[s].recipe_step == route->recipe_step)
       add_reshapes (document, plan, &pass->stages[s].decisions);
-}
-
-static void
-add_tiles (PsDocument *document, const PsExportLayer *layer, const PsPass *pass, gboolean is_brief)
-{
-  const PsPlan *plan = layer->timing->plan;
-  const PsSlice slice = ps_slice_default (plan, ps_pass_result_tensor (pass->id));
-
-  ps_document_take_chart (
-      document, TRUE,
-      ps_heatmap_new (layer->timing, (PsScope){ pass->id, PS_NONE }, PS_METRIC_CYCLES));
-  if (!is_brief)
-    ps_document_take_chart (document, FALSE,
-                            ps_partition_chart_new (plan, pass->lead_step, &slice));
-}
-
-static void
-add_candidates (PsDocument *document, const PsPass *pass, const PsStageExplanation *explanation)
-{
-  const PsStage *stage = explanation->stage;
-
-  if (pass->n_stages > 1)
-    ps_document_print (document, PS_TEXT_SUBSECTION, _ ("Top candidates: %s"),
-                       ps_name_role (stage->role));
-  else
-    ps_document_add_text (document, PS_TEXT_SUBSECTION, _ ("Top candidates"));
-
-  ps_document_take_table (document, ps_table_of_candidates (explanation, TRUE));
-  ps_document_add_text (document, PS_TEXT_NOTE, _ ("All are planner estimates, in cycles."));
-  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_four_thirds (&stage->choice));
+  ps_document_take_chart (document, FALSE, ps_export_chart_partition (plan, route->main_step));
 }
 
 void
 ps_section_pass (PsDocument *document, const PsExportLayer *layer, const PsExplanation *explanation,
-                 PsPassId id, gboolean is_brief)
+                 PsPassId id, PsDetail detail)
 {
-  const PsPass *pass = &layer->timing->plan->passes[id];
+  const PsTiming *timing = layer->timing;
+  const PsPass *pass = &timing->plan->passes[id];
+  const PsScope scope = ps_export_get_scope (layer->export, id);
 
   ps_document_add_text (document, PS_TEXT_SECTION,
-                        id == PS_PASS_FWD ? _ ("Forward pass") : _ ("Backward pass"));
-  add_tiles (document, layer, pass, is_brief);
-  for (guint r = 0; r < pass->n_routes; r++)
-    add_lowering (document, layer->timing->plan, pass, &pass->routes[r], is_brief);
-  ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (layer->timing, id));
-  if (!is_brief)
-    ps_document_take_table (document,
-                            ps_table_of_causes (layer->timing, ps_scope_of_pass (id), TRUE));
+                        ps_word_in_step (layer->export->step, id == PS_PASS_FWD
+                                                                  ? _ ("Forward pass")
+                                                                  : _ ("Backward pass"))
+                            .str);
+  if (detail != PS_DETAIL_TEXT)
+    ps_document_take_chart (document, TRUE, ps_heatmap_new (timing, scope, PS_METRIC_CYCLES));
+
+  for (const PsRoute *route = pass->routes; route < pass->routes + pass->n_routes; route++)
+    if (!scope.has_recipe_step || scope.recipe_step == route->recipe_step)
+      add_route (document, timing->plan, pass, route, detail);
+  if (detail == PS_DETAIL_TEXT)
+    return;
+
+  if (!scope.has_recipe_step)
+    ps_document_take_chart (document, TRUE, ps_breakdown_chart_new (timing, id));
+  if (detail == PS_DETAIL_FULL)
+    ps_document_take_table (document, ps_table_of_causes (timing, scope, TRUE));
 
   for (guint s = 0; s < explanation->n_stages; s++)
     if (ps_role_get_pass (explanation->stages[s].stage->role) == id)
-      add_candidates (document, pass, &explanation->stages[s]);
+      add_candidates (document, timing->plan, pass, &explanation->stages[s]);
 }

@@ -1,6 +1,7 @@
 /* plan, run, explain, compare and sweep, run as a user runs them. The one argument is the path of
  * poolscope-cli. */
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
 #include <sys/wait.h>
@@ -11,6 +12,7 @@
 #define STEM                                                                                       \
   "--field 112x112 --channels 64 --kernel-size 3 --stride 2 --padding-lower 1 --padding-upper 1"
 #define SMALL "--field 12x12 --channels 6 --kernel-size 3 --stride 2 --tiles-per-ipu 8"
+#define ROWS_THEN_COLUMNS SMALL " --recipe 'pool 1x3 stride 1x2; scale 1; pool 3x1 stride 2x1'"
 
 static char *cli;
 
@@ -297,6 +299,120 @@ test_json_and_csv_ignore_the_locale (void)
     }
 }
 
+static void
+test_commands_take_a_step_of_a_recipe (void)
+{
+  g_autoptr (JsonNode) plan = call_json ("plan --json " ROWS_THEN_COLUMNS, 0);
+  g_autoptr (JsonNode) explained =
+      call_json ("explain --json --simulate --step 3 " ROWS_THEN_COLUMNS, 0);
+  g_autofree char *text = call_in (NULL, "plan --step 3 " ROWS_THEN_COLUMNS, 0);
+
+  assert_json (plan, "$.version", "[2]");
+  assert_json (plan, "$.bwd.stages[*].step", "[2,0]");
+  assert_json (plan, "$.fwd.recipeSteps[*].outputFieldShape", "[[12,5],[12,5],[5,5]]");
+  assert_json (explained, "$.stages[*].step", "[2,2]");
+  g_assert_nonnull (strstr (text, "Step 3, pool 3x1"));
+  g_assert_null (strstr (text, "Step 1, pool"));
+
+  assert_says ("run " ROWS_THEN_COLUMNS, 0,
+               "^1 +pool 1x3 stride 1x2 +1×6×12×5 half +Pooling +[0-9,]+ +[0-9,]+$");
+  assert_says ("plan --step 4 " ROWS_THEN_COLUMNS, 2, "has 3 steps");
+  assert_says ("compare --preset tiny-max --recipe 'scale 1; pool 1; scale 1' --kernel 1 --stride "
+               "1 --padding 0",
+               0, "Step 2, Gradient: the partition");
+  assert_says ("sweep --vary batchSize=1 --step 2 " ROWS_THEN_COLUMNS, 0,
+               ",error,stepCycles$.*^1,fwd,elementwise,[^\n]*,,[1-9][0-9]*$");
+}
+
+static void
+test_commands_take_a_recipe_without_a_pool (void)
+{
+  static const char *const commands[] = { "plan --json", "run", "explain --json", "explain",
+                                          "sweep --vary batchSize=1,2" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_autofree char *arguments =
+          g_strconcat (commands[i], " --field 4x4 --channels 4 --recipe 'scale 1'", NULL);
+
+      assert_says (arguments, 0, "elementwise|scale 1 +1×4×4×4");
+    }
+}
+
+static void
+test_why_not_reads_what_is_printed (void)
+{
+  assert_says ("plan " STEM, 0,
+               "Partition +groups of 16; parts: channels 4, batch 1, field 19×19$");
+  assert_says ("explain --why-not 'groups of 16; parts: channels 4, batch 1, field 19×19' " STEM, 0,
+               "This is the planner's pick");
+  assert_says (
+      "explain --why-not 'Groups of 4, parts: channels 16, batch 1, field 28x3   3,889' " STEM, 0,
+      "the 4/3 rule prefers");
+  assert_says (
+      "explain --why-not '{\"chansPerGroup\":16,\"chanGroups\":4,\"field\":[19,19]}' " STEM, 0,
+      "This is the planner's pick");
+  assert_says ("explain --why-not 'groups of 16; parts: batch 1, channels 4, field 19×19' " STEM, 2,
+               "looks like");
+  assert_says ("explain --why-not 'groups of 16; parts: channels 4, batch 1, field 19×19×2' " STEM,
+               2, "looks like");
+}
+
+static void
+test_gates_notice_what_stops_fitting (void)
+{
+  g_autofree char *path = g_build_filename (ps_test_scratch_dir (), "model.jsonl", NULL);
+
+  g_assert_true (g_file_set_contents (path,
+                                      "{\"name\": \"big\", \"inputFieldShape\": [64, 64], "
+                                      "\"numChannels\": 16, \"target\": {\"tilesPerIPU\": 4}}\n"
+                                      "{\"name\": \"small\", \"inputFieldShape\": [4, 4], "
+                                      "\"numChannels\": 16, \"target\": {\"tilesPerIPU\": 4}}\n",
+                                      -1, NULL));
+
+  g_autoptr (JsonNode) compared =
+      call_json ("compare model.jsonl --batch-size 16 --max-regression 100000 --json", 1);
+
+  assert_json (compared, "$.layers[*].stopsFitting", "[true,false]");
+  assert_json (compared, "$.maxRegression.passed", "[false]");
+  assert_says ("compare model.jsonl --batch-size 16", 0, "1 layer stops\\s+fitting");
+  assert_says ("compare model.jsonl model.jsonl --max-regression 0", 0, "2 the same");
+  assert_says ("compare model.jsonl --batch-size 16 --layer big --max-regression 100000", 1,
+               "batchSize");
+  assert_says ("layers model.jsonl --fail-on warning", 0,
+               "^0 +big +1×16×64×64 +half +Max 1×1 +Pooling");
+  assert_says ("layers model.jsonl --batch-size 16 --fail-on error", 1, "big[^\n]*does not fit");
+  assert_says ("plan model.jsonl --batch-size 16 --fail-on warning", 1, "out-of-memory");
+  assert_says ("run --data ties --fail-on error " SMALL, 0, "tied-maxima");
+  assert_says ("run --data ties --fail-on warning " SMALL, 1, "tied-maxima");
+  assert_says ("plan --fail-on info " SMALL, 2, "error or warning");
+}
+
+/* The whole sweep would take many minutes. */
+static void
+test_sweep_streams_and_ends_with_its_reader (void)
+{
+  g_autoptr (GSubprocess) sweep = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL, cli, "sweep", "--json", "--field=64x64", "--channels=1",
+      "--kernel=3", "--vary", "numChannels=1:100000", NULL);
+  g_autoptr (GDataInputStream) lines =
+      g_data_input_stream_new (g_subprocess_get_stdout_pipe (sweep));
+
+  for (guint channels = 1; channels <= 5; channels++)
+    {
+      g_autofree char *line = g_data_input_stream_read_line (lines, NULL, NULL, NULL);
+      g_autoptr (JsonNode) point = json_from_string (line, NULL);
+      g_autofree char *expected = g_strdup_printf ("[%u]", channels);
+
+      assert_json (point, "$.problem.numChannels", expected);
+      assert_json (point, "$.bwd.method", "[\"pooling\"]");
+    }
+
+  g_assert_true (g_input_stream_close (G_INPUT_STREAM (lines), NULL, NULL));
+  g_assert_true (g_subprocess_wait (sweep, NULL, NULL));
+  g_assert_cmpint (g_subprocess_get_term_sig (sweep), ==, SIGPIPE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -316,6 +432,11 @@ main (int argc, char **argv)
   g_test_add_func ("/compare/max-regression", test_compare_guards_against_regression);
   g_test_add_func ("/sweep/rows", test_sweep_has_a_row_for_each_point_and_pass);
   g_test_add_func ("/sweep/bad-input", test_sweep_keeps_going_and_keeps_text_as_text);
+  g_test_add_func ("/sweep/streaming", test_sweep_streams_and_ends_with_its_reader);
+  g_test_add_func ("/explain/printed-partition", test_why_not_reads_what_is_printed);
+  g_test_add_func ("/commands/step", test_commands_take_a_step_of_a_recipe);
+  g_test_add_func ("/commands/no-pool", test_commands_take_a_recipe_without_a_pool);
+  g_test_add_func ("/commands/gates", test_gates_notice_what_stops_fitting);
   g_test_add_func ("/commands/german", test_messages_are_german);
   g_test_add_func ("/commands/locale", test_json_and_csv_ignore_the_locale);
 

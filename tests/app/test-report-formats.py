@@ -176,13 +176,59 @@ class Formats(unittest.TestCase):
         page = Page(self.report("html", "all.jsonl", status=2))
         self.assertIn("first", page.texts["td"])
         self.assertLess({"first", "second"}, set(page.texts["h2"]))
-        self.assertIn("Not planned", page.texts["td"])
+        self.assertIn("Unsupported", page.texts["td"])
 
         path = self.report("json", "all.jsonl", status=2)
         report = json.loads(path.read_text())
         jsonschema.validate(report, SCHEMA)
         self.assertEqual(["unsupported" in layer for layer in report["layers"]], [False, False, True])
         self.assertEqual(self.plan(path, "--layer", "second")["fwd"], report["layers"][1]["fwd"])
+
+    def test_a_model_opens_with_one_page_and_stays_small(self):
+        for name, layers in (("old", range(1, 31)), ("new", range(30))):
+            (self.folder / f"{name}.jsonl").write_text("".join(
+                json.dumps({**SMALL, "name": f"pool {i}", "batchSize": 1 + (name == "new" and i == 7),
+                            "inputFieldShape": [9 + i, 9]}) + "\n" for i in layers))
+        arguments = ("new.jsonl", "--baseline", "old.jsonl", "--single-phase", "fwd")
+        report = json.loads(self.report("json", *arguments).read_text())
+        jsonschema.validate(report, SCHEMA)
+        self.assertEqual([layer["status"] for layer in report["comparison"]["layers"]],
+                         ["added"] + ["same"] * 6 + ["changed"] + ["same"] * 22 + ["removed"])
+
+        text = subprocess.run(["pdftotext", "-l", "1", self.report("pdf", *arguments), "-"], check=True,
+                              capture_output=True, encoding="utf-8").stdout
+        total = sum(layer["simulatedCycles"] for layer in report["layers"])
+        for part in (f"{total:,} cycles", "main cause", "fits in tile memory", "Every plan is proved right",
+                     "28 the same, 1 changed", "24 other layers", "hardware measurement"):
+            self.assertIn(part, " ".join(text.split()))
+        self.assertLess(self.report("html", *arguments).read_text().count("<figure>"), 15)
+
+    def test_every_format_takes_a_recipe_and_a_step(self):
+        source = self.source(inputFieldShape=[6, 4], kernelShape=[6, 2], stride=[6, 2], poolingType="avg",
+                             inputTruncationOrPaddingLower=0, inputTruncationOrPaddingUpper=0,
+                             recipe="reshape 24; pool 2 sum stride 2; reshape 6x2; pool 6x1 sum; scale 1/12")
+        report = json.loads(self.report("json", source, "--step", "4").read_text())
+        jsonschema.validate(report, SCHEMA)
+        self.assertEqual(report["version"], 2)
+        self.assertEqual([stage["step"] for stage in report["bwd"]["stages"]], [3, 1])
+        self.assertEqual({stage["step"] for stage in report["explanation"]["stages"]}, {3})
+
+        cells = Page(self.report("html", source)).texts["td"]
+        for step in report["fwd"]["recipeSteps"]:
+            self.assertIn(f"{step['simulatedCycles']:,}", cells)
+        self.assertIn("Step 2, Forward pass", self.pdf_text(self.report("pdf", source, "--step", "2")))
+
+        with self.report("csv", source, "--single-phase", "fwd").open(newline="") as file:
+            self.assertEqual({(row["step"], row["stage"]) for row in csv.DictReader(file)},
+                             {("1", "fwd"), ("3", "fwd"), ("4", "scale")})
+        events = json.loads(self.report("trace.json", source, "--step", "2").read_text())["traceEvents"]
+        self.assertEqual({event["args"]["step"] for event in events if event["ph"] == "X"}, {1})
+
+        for chart in ("heatmap", "partition", "bwd-candidates"):
+            pictures = {self.report("svg", source, "--chart", chart, "--step", step).read_bytes() for step in "24"}
+            self.assertEqual(len(pictures), 2)
+        refusal = self.run_cli("report", source, "-o", "x.svg", "--chart", "gap", "--step", "1", status=2).stderr
+        self.assertIn("Pick a pool", refusal)
 
     def test_failed_write_keeps_the_old_file(self):
         def fill_disk():

@@ -1,8 +1,11 @@
 /* The questions that the plan debugger answers: estimates, comparisons, sweeps and trials. */
 
+#include "engine/formats/layers/ps-feeders.h"
 #include "engine/ps-error.h"
+#include "engine/recipe/ps-recipe-text.h"
 #include "sim/analysis/ps-diagnostics.h"
 #include "sim/analysis/ps-estimate-gap.h"
+#include "sim/analysis/ps-matching.h"
 #include "sim/analysis/ps-sweep.h"
 #include "sim/analysis/ps-trials.h"
 #include "sim/timing/ps-breakdown.h"
@@ -302,6 +305,191 @@ test_trials_simulate_each_candidate (void)
   g_assert_nonnull (trials->items[1].error); /* 900 tiles */
 }
 
+static void
+test_trials_pin_the_step_of_a_recipe (void)
+{
+  static const char *const recipes[] = { "pool 1x3; pool 3x1", "pool 1x3; pool 3x1 local" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
+    {
+      PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 12, 3, 1, 0, 16);
+      const PsCandidate one_tile = { .partition = { 16, 1, 1, { 1, 1 } } };
+
+      g_assert_true (ps_recipe_parse (recipes[i], 2, &problem.recipe, NULL, NULL));
+
+      g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_FWD);
+      const PsStage *stage = &timing->plan->passes[PS_PASS_FWD].stages[1];
+      g_autoptr (PsTrials) trials =
+          ps_trials_new (timing->plan, stage, &one_tile, 1, NULL, NULL, NULL, NULL);
+      const PsProblem pinned = ps_problem_with_pin (timing->plan, stage, &one_tile.partition);
+
+      g_assert_null (trials->items[0].error);
+      g_assert_cmpuint (trials->items[0].max_vertex_cycles, >, stage->max_vertex_cycles);
+      g_assert_cmpuint (pinned.recipe.steps[0].pool.pins[PS_ROLE_FWD].chans_per_group, ==, 0);
+      g_assert_cmpuint (pinned.recipe.steps[1].pool.pins[PS_ROLE_FWD].chans_per_group, ==, 16);
+    }
+}
+
+static PsLayer *
+add_layer (PsLayers *layers, const char *name, PsProblem problem)
+{
+  PsLayer *layer = ps_layers_add (layers, name, "MaxPool", NULL);
+
+  ps_layer_set_problem (layer, &problem);
+  return layer;
+}
+
+/* Adds 1 to `paths` for each path from an output to an input of the first layer. */
+static void
+count_paths (const PsLayer *layer, guint64 position, guint *paths)
+{
+  if (layer == NULL)
+    {
+      paths[position]++;
+      return;
+    }
+
+  const PsAxis *axis = &layer->problem.axes[0];
+
+  for (guint64 tap = 0; tap < axis->kernel; tap++)
+    count_paths (layer->feeder, position * axis->stride + tap * axis->dilation, paths);
+}
+
+static void
+test_repeated_maxima_agree_with_counting_paths (void)
+{
+  enum
+  {
+    SIZE = 400
+  };
+  guint n_repeating = 0;
+
+  for (guint round = 0; round < 300; round++)
+    {
+      g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+      PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, SIZE, 1, 1, 0, 4);
+      const PsLayer *last = NULL;
+      guint sources[SIZE] = { 0 };
+      gboolean repeats = FALSE;
+
+      for (gint n_left = g_test_rand_int_range (2, 5); n_left > 0; n_left--)
+        {
+          problem.axes[0].kernel = g_test_rand_int_range (1, 4);
+          problem.axes[0].stride = g_test_rand_int_range (1, 4);
+          problem.axes[0].dilation = g_test_rand_int_range (1, 4);
+
+          PsLayer *layer = add_layer (layers, "", problem);
+
+          layer->feeder = last;
+          last = layer;
+          problem.axes[0].size = ps_problem_output_shape (&problem).field[0];
+        }
+
+      for (guint64 tap = 0; tap < last->problem.axes[0].kernel; tap++)
+        {
+          guint paths[SIZE] = { 0 };
+
+          count_paths (last->feeder, tap * last->problem.axes[0].dilation, paths);
+          for (guint i = 0; i < SIZE; i++)
+            repeats |= paths[i] > 0 && sources[i]++ > 0;
+        }
+
+      g_assert_cmpint (ps_layer_repeats_maxima (last, &last->problem), ==, repeats);
+      n_repeating += repeats;
+    }
+
+  g_assert_cmpuint (n_repeating, >, 20);
+  g_assert_cmpuint (n_repeating, <, 280);
+}
+
+static gboolean
+warns_of_chain (const PsLayer *layer, PsPhase phase)
+{
+  g_autoptr (PsTiming) timing = ps_test_timing (&layer->problem, phase);
+  g_autoptr (GArray) found = ps_diagnostics_new_for_layer (layer, timing, NULL);
+
+  for (guint i = 0; i < found->len; i++)
+    if (g_str_equal (ps_diagnostic_get_code (&g_array_index (found, PsDiagnostic, i)),
+                     "chained-maxima"))
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+test_a_pool_takes_after_its_feeder (void)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 24, 12, 3, 1, 1, 16);
+
+  problem.chans_per_group[PS_PASS_FWD] = 0;
+
+  const PsLayer *first = add_layer (layers, "first", problem);
+  PsLayer *second = add_layer (layers, "second", problem);
+  PsLayer *by_hand = add_layer (layers, "by hand", problem);
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_FWD);
+  const PsPartition *partition = &timing->plan->passes[PS_PASS_FWD].stages->choice.chosen.partition;
+
+  second->feeder = by_hand->feeder = first;
+  by_hand->problem.chans_per_group[PS_PASS_FWD] = 3;
+  g_assert_true (ps_layers_inherit_groups (layers, NULL, NULL));
+  g_assert_cmpuint (first->problem.chans_per_group[PS_PASS_FWD], ==, 0);
+  g_assert_cmpuint (second->problem.chans_per_group[PS_PASS_FWD], ==,
+                    ps_gcd (partition->chans_per_group, 24));
+  g_assert_cmpuint (by_hand->problem.chans_per_group[PS_PASS_FWD], ==, 3);
+
+  g_assert_false (warns_of_chain (first, PS_PHASE_ALL));
+  g_assert_true (warns_of_chain (second, PS_PHASE_ALL));
+  g_assert_false (warns_of_chain (second, PS_PHASE_FWD));
+  second->problem.options.scaled_gradient = TRUE;
+  g_assert_false (warns_of_chain (second, PS_PHASE_ALL));
+}
+
+static PsSurvey *
+survey_all (const PsLayers *layers)
+{
+  return ps_survey_new (layers, ps_layers_get_all (layers), PS_PHASE_ALL, NULL, NULL, NULL, NULL);
+}
+
+static void
+test_layers_match_by_name_and_then_by_shape (void)
+{
+  g_autoptr (PsLayers) old = ps_layers_new (PS_SOURCE_ONNX);
+  g_autoptr (PsLayers) new = ps_layers_new (PS_SOURCE_ONNX);
+  PsProblem batched = ps_test_problem (PS_POOL_MAX, 16, 10, 2, 2, 0, 4);
+
+  add_layer (old, "kept", ps_test_problem (PS_POOL_MAX, 16, 8, 2, 2, 0, 4));
+  add_layer (old, "renamed", ps_test_problem (PS_POOL_MAX, 16, 12, 2, 2, 0, 4));
+  add_layer (old, "gone", ps_test_problem (PS_POOL_MAX, 16, 14, 2, 2, 0, 4));
+  add_layer (old, "", batched);
+
+  batched.batch = 4096;
+  add_layer (new, "looks like kept", ps_test_problem (PS_POOL_MAX, 16, 8, 2, 2, 0, 4));
+  add_layer (new, "kept", ps_test_problem (PS_POOL_MAX, 16, 16, 2, 2, 0, 4));
+  add_layer (new, "", batched);
+  add_layer (new, "new name", ps_test_problem (PS_POOL_MAX, 16, 12, 2, 2, 0, 4));
+
+  g_autoptr (PsSurvey) before = survey_all (old);
+  g_autoptr (PsSurvey) after = survey_all (new);
+  g_autoptr (PsMatching) matching = ps_matching_new (before, after);
+  const PsMatchStatus statuses[] = { PS_MATCH_ADDED, PS_MATCH_CHANGED, PS_MATCH_CHANGED,
+                                     PS_MATCH_SAME, PS_MATCH_REMOVED };
+  const guint32 earlier[] = { PS_NONE, 0, 3, 1, 2 };
+  guint64 total = 0;
+
+  g_assert_cmpuint (matching->matches->len, ==, G_N_ELEMENTS (statuses));
+  for (guint i = 0; i < G_N_ELEMENTS (statuses); i++)
+    {
+      const PsMatch *match = ps_matching_get (matching, i);
+
+      g_assert_cmpint (match->status, ==, statuses[i]);
+      g_assert_cmpuint (match->before.index, ==, earlier[i]);
+      g_assert_cmpint (match->stops_fitting, ==, i == 2);
+      total += match->cycles.after;
+    }
+  g_assert_cmpuint (matching->cycles.after, ==, total);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -320,6 +508,10 @@ main (int argc, char **argv)
   g_test_add_func ("/sweep/limits", test_a_sweep_is_limited_and_cancellable);
   g_test_add_func ("/sweep/memory", test_a_batch_sweep_finds_where_the_stem_stops_fitting);
   g_test_add_func ("/trials/candidates", test_trials_simulate_each_candidate);
+  g_test_add_func ("/trials/recipe", test_trials_pin_the_step_of_a_recipe);
+  g_test_add_func ("/model/repeated-maxima", test_repeated_maxima_agree_with_counting_paths);
+  g_test_add_func ("/model/feeder", test_a_pool_takes_after_its_feeder);
+  g_test_add_func ("/model/matching", test_layers_match_by_name_and_then_by_shape);
 
   return g_test_run ();
 }
