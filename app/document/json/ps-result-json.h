@@ -20,7 +20,7 @@ JsonNode *ps_result_to_json (const PsLayer *layer, const PsTiming *timing, const
 gboolean ps_result_check_vertices (const PsPlan *plan, GError **error);
 
 /* Adds `diagnostics`, from an array of PsDiagnostic. Call it in English. */
-void ps_json_put_diagnostics (JsonObject *parent, const GArray *diagnostics);
+void ps_json_put_diagnostics (JsonObject *parent, const GArray *found);
 
 /* Adds `figureKinds`, which says of each cycle figure's key where the figure comes from. */
 void ps_json_put_figure_kinds (JsonObject *parent);
