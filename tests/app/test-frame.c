@@ -133,6 +133,23 @@ test_inference_has_one_pass (void)
 }
 
 static void
+test_layers_follow_inference (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  g_autofree char *path = ps_test_write_file ("two.jsonl", "{\"inputFieldShape\": [4], \"numChannels\": 4}\n{\"inputFieldShape\": [8], \"numChannels\": 4}\n");
+  g_autofree char *source = g_strconcat (path, " --single-phase fwd", NULL);
+
+  ps_test_window_open (window, source);
+  g_assert_cmpint (ps_session_get_phase (ps_window_get_session (window)), ==, PS_PHASE_FWD);
+  ps_test_window_activate (window, "win.inference");
+  ps_test_window_settle (window);
+  ps_test_window_activate (window, "win.pass::bwd");
+  ps_assert_shows (window, "layers-view", "Backward: 2 of 2 layers planned");
+  g_assert_false (ps_test_shows_text (ps_test_window_find (window, "layers-view"), " 0 cycles"));
+  ps_test_window_close (window);
+}
+
+static void
 test_lowering_folds_rules_that_did_not_apply (void)
 {
   PsWindow *window = ps_test_window_new ();
@@ -219,6 +236,7 @@ main (int argc, char **argv)
   g_test_add_func ("/frame/welcome-gives-way", test_welcome_gives_way);
   g_test_add_func ("/frame/maximised-chart-follows-edits", test_maximised_chart_follows_edits);
   g_test_add_func ("/frame/inference-has-one-pass", test_inference_has_one_pass);
+  g_test_add_func ("/frame/layers-follow-inference", test_layers_follow_inference);
   g_test_add_func ("/frame/lowering-folds-rules-that-did-not-apply",
                    test_lowering_folds_rules_that_did_not_apply);
   g_test_add_func ("/frame/export-keeps-what-was-opened", test_export_keeps_what_was_opened);

@@ -29,6 +29,7 @@ struct _PsLayersView
 
   PsSession *session;
   PsLayers *layers; /* those in the table */
+  PsPhase phase;    /* that they are planned for */
   PsSurvey *survey; /* NULL until the job is done */
   PsJob *job;
   gboolean updating;
@@ -181,11 +182,25 @@ show_notes (PsLayersView *self)
 
 /* Planning every layer */
 
-static gpointer
-survey_layers (PsJob *job, gpointer layers, GCancellable *cancellable, GError **error)
+typedef struct
 {
-  return ps_survey_new (layers, ps_layers_get_all (layers), PS_PHASE_ALL, ps_job_report_count, job,
-                        cancellable, error);
+  PsLayers *layers;
+  PsPhase phase;
+} Request;
+
+static void
+request_free (gpointer request)
+{
+  ps_layers_unref (((Request *) request)->layers);
+  g_free (request);
+}
+
+static gpointer
+survey_layers (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Request *request = input;
+
+  return ps_survey_new (request->layers, ps_layers_get_all (request->layers), request->phase, ps_job_report_count, job, cancellable, error);
 }
 
 static void
@@ -215,10 +230,11 @@ static void
 show_layers (PsLayersView *self, const PsLayers *layers)
 {
   static const PsJobClass survey_job = { survey_layers, on_surveyed, on_progress,
-                                         (GDestroyNotify) ps_layers_unref,
+                                         request_free,
                                          (GDestroyNotify) ps_survey_unref };
 
   on_cancelled (self);
+  self->phase = ps_session_get_phase (self->session);
   g_clear_pointer (&self->survey, ps_survey_unref);
   g_clear_pointer (&self->layers, ps_layers_unref);
 
@@ -227,7 +243,7 @@ show_layers (PsLayersView *self, const PsLayers *layers)
       self->layers = ps_layers_ref (layers);
       gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
       show_notes (self);
-      ps_job_start (&self->job, &survey_job, ps_layers_ref (layers), self);
+      ps_job_start (&self->job, &survey_job, g_memdup2 (&(Request){ ps_layers_ref (layers), self->phase }, sizeof (Request)), self);
     }
   fill_table (self);
 }
@@ -238,6 +254,13 @@ on_layers_changed (PsLayersView *self)
   if (ps_session_get_layers (self->session) != self->layers)
     show_layers (self, ps_session_get_layers (self->session));
   select_index (self, ps_session_get_layer_index (self->session));
+}
+
+static void
+on_plan_changed (PsLayersView *self)
+{
+  if (self->phase != ps_session_get_phase (self->session))
+    show_layers (self, ps_session_get_layers (self->session));
 }
 
 static void
@@ -306,6 +329,7 @@ ps_layers_view_new (PsSession *session)
   self->session = g_object_ref (session);
   ps_ui_follow (self, session, "layers-changed", G_CALLBACK (on_layers_changed));
   ps_ui_follow (self, session, "scope-changed", G_CALLBACK (fill_table));
+  ps_ui_follow (self, session, "plan-changed", G_CALLBACK (on_plan_changed));
   on_layers_changed (self);
   return GTK_WIDGET (self);
 }
