@@ -179,10 +179,14 @@ align_last_title_to_end (GtkColumnView *view)
 GtkColumnViewColumn *
 ps_layers_table_add_columns (GtkColumnView *view)
 {
+  /* The cost comes first, since the last columns scroll out of a narrow window. */
+  static const PsLayerColumn order[] = { PS_LAYER_COLUMN_INDEX, PS_LAYER_COLUMN_NAME, PS_LAYER_COLUMN_MODELLED, PS_LAYER_COLUMN_SHARE, PS_LAYER_COLUMN_INPUT, PS_LAYER_COLUMN_TYPE, PS_LAYER_COLUMN_WINDOW, PS_LAYER_COLUMN_ROUTE, PS_LAYER_COLUMN_LOG, PS_LAYER_COLUMN_CAUSE, PS_LAYER_COLUMN_MEMORY, PS_LAYER_COLUMN_PLANNER };
   GtkColumnViewColumn *log_column = NULL;
 
-  for (guint id = 0; id < PS_N_LAYER_COLUMNS; id++)
+  G_STATIC_ASSERT (G_N_ELEMENTS (order) == PS_N_LAYER_COLUMNS);
+  for (guint i = 0; i < PS_N_LAYER_COLUMNS; i++)
     {
+      PsLayerColumn id = order[i];
       GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
       g_autoptr (GtkColumnViewColumn) column =
           gtk_column_view_column_new (ps_layer_column_get_title (id), factory);
