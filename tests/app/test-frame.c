@@ -136,7 +136,9 @@ static void
 test_layers_follow_inference (void)
 {
   PsWindow *window = ps_test_window_new ();
-  g_autofree char *path = ps_test_write_file ("two.jsonl", "{\"inputFieldShape\": [4], \"numChannels\": 4}\n{\"inputFieldShape\": [8], \"numChannels\": 4}\n");
+  g_autofree char *path =
+      ps_test_write_file ("two.jsonl", "{\"inputFieldShape\": [4], \"numChannels\": "
+                                       "4}\n{\"inputFieldShape\": [8], \"numChannels\": 4}\n");
   g_autofree char *source = g_strconcat (path, " --single-phase fwd", NULL);
 
   ps_test_window_open (window, source);

@@ -95,7 +95,6 @@ show_lead (PsSummary *self, PsSession *session)
                           .str);
   ps_label_show_text (self->cause, cause.str);
   ps_ui_set_accessible_name (self->lead, name);
-  ps_widget_update_tooltip (self->lead, name);
 }
 
 static void

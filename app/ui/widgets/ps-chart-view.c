@@ -151,7 +151,8 @@ on_maximise_toggled (PsChartView *self)
     }
 
   gtk_widget_set_visible (GTK_WIDGET (self->stage), maximise);
-  gtk_button_set_icon_name (GTK_BUTTON (self->maximise_button), maximise ? "view-restore-symbolic" : "view-fullscreen-symbolic");
+  gtk_button_set_icon_name (GTK_BUTTON (self->maximise_button),
+                            maximise ? "view-restore-symbolic" : "view-fullscreen-symbolic");
   enable (self, "restore", maximise);
   if (gtk_widget_get_mapped (content))
     gtk_widget_grab_focus (GTK_WIDGET (self->area));

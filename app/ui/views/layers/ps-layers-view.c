@@ -200,7 +200,8 @@ survey_layers (PsJob *job, gpointer input, GCancellable *cancellable, GError **e
 {
   const Request *request = input;
 
-  return ps_survey_new (request->layers, ps_layers_get_all (request->layers), request->phase, ps_job_report_count, job, cancellable, error);
+  return ps_survey_new (request->layers, ps_layers_get_all (request->layers), request->phase,
+                        ps_job_report_count, job, cancellable, error);
 }
 
 static void
@@ -229,8 +230,7 @@ on_cancelled (PsLayersView *self)
 static void
 show_layers (PsLayersView *self, const PsLayers *layers)
 {
-  static const PsJobClass survey_job = { survey_layers, on_surveyed, on_progress,
-                                         request_free,
+  static const PsJobClass survey_job = { survey_layers, on_surveyed, on_progress, request_free,
                                          (GDestroyNotify) ps_survey_unref };
 
   on_cancelled (self);
@@ -243,7 +243,9 @@ show_layers (PsLayersView *self, const PsLayers *layers)
       self->layers = ps_layers_ref (layers);
       gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
       show_notes (self);
-      ps_job_start (&self->job, &survey_job, g_memdup2 (&(Request){ ps_layers_ref (layers), self->phase }, sizeof (Request)), self);
+      ps_job_start (&self->job, &survey_job,
+                    g_memdup2 (&(Request){ ps_layers_ref (layers), self->phase }, sizeof (Request)),
+                    self);
     }
   fill_table (self);
 }
