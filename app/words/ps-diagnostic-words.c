@@ -317,6 +317,21 @@ describe_indices (const PsDiagnostic *d)
 }
 
 static PsDiagnosticWords
+describe_dropped_window (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Another shape in PopART"),
+    g_strdup_printf (
+        _ ("Along %s the output has a size of %s here and in PyTorch, but of %s in PopART."),
+        ps_word_dim (d->dim, d->n_dims).str, ps_word_count (d->a).str,
+        ps_word_count (d->a + 1).str),
+    g_strdup (_ ("The last window of ceilMode starts after the input. PopART keeps it, as ONNX’s "
+                 "shape inference does before opset 22.")),
+    g_strdup (_ ("Turn off ceilMode, and set the upper padding that gives the size you want.")),
+  };
+}
+
+static PsDiagnosticWords
 describe_unused_pin (const PsDiagnostic *d)
 {
   return (PsDiagnosticWords){
@@ -398,6 +413,7 @@ ps_diagnostic_describe (const PsDiagnostic *diagnostic)
     [PS_DIAGNOSTIC_CHAINED_STEPS] = describe_chained_steps,
     [PS_DIAGNOSTIC_BEYOND_DILATION] = describe_dilation,
     [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = describe_include_pad,
+    [PS_DIAGNOSTIC_DROPPED_WINDOW] = describe_dropped_window,
     [PS_DIAGNOSTIC_BEYOND_INDICES] = describe_indices,
     [PS_DIAGNOSTIC_BEYOND_STEP] = describe_patched_step,
     [PS_DIAGNOSTIC_PIN_BESIDE_RECIPE] = describe_pin_beside_recipe,

@@ -56,6 +56,18 @@ ps_problem_padded_size (const PsProblem *problem, guint dim)
          + ceil_mode_padding (problem, axis);
 }
 
+gboolean
+ps_problem_drops_window (const PsProblem *problem, guint dim)
+{
+  const PsAxis *axis = &problem->axes[dim];
+  const gint64 extent = (gint64) ps_axis_extent (axis);
+  const gint64 slack = (gint64) axis->size + axis->pad_lower + axis->pad_upper - extent;
+
+  return problem->ceil_mode && slack > 0
+         && (gint64) (ps_ceil_div (slack, axis->stride) * axis->stride)
+                > ps_problem_padded_size (problem, dim) - extent;
+}
+
 PsShape
 ps_problem_input_shape (const PsProblem *problem)
 {

@@ -75,6 +75,9 @@ gboolean ps_problem_validate (const PsProblem *problem, GError **error);
 
 /* What the kernel slides over: the input after truncation, padding and ceil_mode. */
 gint64 ps_problem_padded_size (const PsProblem *problem, guint dim);
+/* Whether ceil_mode's rounding gives one window more, which starts after the input and is dropped.
+ */
+gboolean ps_problem_drops_window (const PsProblem *problem, guint dim);
 
 /* The rest take a valid problem. */
 

@@ -24,6 +24,7 @@ static const struct
   [PS_DIAGNOSTIC_TIED_MAXIMA] = { "tied-maxima", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_CHAINED_LAYERS] = { "chained-maxima", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_CHAINED_STEPS] = { "chained-maxima", PS_SEVERITY_WARNING },
+  [PS_DIAGNOSTIC_DROPPED_WINDOW] = { "dropped-window", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_DILATION] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD] = { "beyond-poplibs", PS_SEVERITY_WARNING },
   [PS_DIAGNOSTIC_BEYOND_INDICES] = { "beyond-poplibs", PS_SEVERITY_WARNING },
@@ -130,6 +131,10 @@ find_in_problem (Finder *finder)
   if (plan->n_empty_windows > 0)
     add (finder, PS_DIAGNOSTIC_EMPTY_WINDOW, plan->n_empty_windows,
          ps_shape_count_positions (&plan->output_shape));
+
+  for (guint d = 0; d < plan->problem.n_dims; d++)
+    if (ps_problem_drops_window (&plan->problem, d))
+      add (finder, PS_DIAGNOSTIC_DROPPED_WINDOW, plan->output_shape.field[d], 0)->dim = (gint) d;
 
   if (plan->problem.recipe.n_steps > 0)
     find_in_recipe (finder);

@@ -19,6 +19,7 @@ typedef enum
   PS_DIAGNOSTIC_TIED_MAXIMA,     /* a of b windows */
   PS_DIAGNOSTIC_CHAINED_LAYERS,  /* of maxima, with several paths from an input to an output */
   PS_DIAGNOSTIC_CHAINED_STEPS,   /* the same within a recipe */
+  PS_DIAGNOSTIC_DROPPED_WINDOW,  /* `dim` has a outputs, and one more in PopART */
   PS_DIAGNOSTIC_BEYOND_DILATION, /* `dim` has dilation a */
   PS_DIAGNOSTIC_BEYOND_INCLUDE_PAD,
   PS_DIAGNOSTIC_BEYOND_INDICES,

@@ -160,6 +160,17 @@ test_tied_maxima (void)
 }
 
 static void
+test_a_window_that_popart_keeps (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 4, 8, 3, 2, 0, 4);
+
+  problem.ceil_mode = TRUE;
+  assert_quiet (&problem, NULL, PS_DIAGNOSTIC_DROPPED_WINDOW);
+  problem.axes[1].kernel = 1;
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_DROPPED_WINDOW, "dropped-window", "*width*4*5*");
+}
+
+static void
 test_layers_beyond_poplibs (void)
 {
   PsProblem max = ps_test_problem (PS_POOL_MAX, 4, 8, 2, 1, 0, 4);
@@ -342,6 +353,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/diagnostics/none", test_the_stem_has_none);
+  g_test_add_func ("/diagnostics/dropped-window", test_a_window_that_popart_keeps);
   g_test_add_func ("/diagnostics/flatten", test_flattening_a_padded_dimension);
   g_test_add_func ("/diagnostics/overflow", test_a_field_past_16_bits);
   g_test_add_func ("/diagnostics/no-plan", test_a_row_that_defeats_the_search);

@@ -131,10 +131,7 @@ ps_onnx_window_count_places (const PsOnnxWindow *window, guint dim)
 gboolean
 ps_onnx_window_drops_place (const PsOnnxWindow *window, guint dim)
 {
-  const PsAxis *axis = &window->axes[dim];
-  gint64 slack =
-      (gint64) axis->size + axis->pad_lower + axis->pad_upper - (gint64) ps_axis_extent (axis);
+  PsProblem line = { .n_dims = 1, .axes = { window->axes[dim] }, .ceil_mode = window->ceil_mode };
 
-  return window->ceil_mode && slack > 0
-         && (gint64) ps_ceil_div (slack, axis->stride) >= ps_onnx_window_count_places (window, dim);
+  return ps_problem_drops_window (&line, 0);
 }
