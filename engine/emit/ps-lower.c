@@ -122,6 +122,23 @@ find_lead_step (PsPass *pass, const PsProgram *program)
   pass->method = route != NULL ? route->method : PS_METHOD_ELEMENTWISE;
 }
 
+/* Takes time in kernel positions, so it waits until the limits on those have been checked. */
+static guint64
+count_taps (const PsLowering *lowering)
+{
+  guint64 total = 0;
+
+  for (guint step = 0; step < lowering->recipe->n_steps; step++)
+    if (lowering->pools[step] != NULL)
+      {
+        const guint64 n_taps = ps_conv_params_count_taps (&lowering->pools[step]->params);
+
+        total += MIN (n_taps, G_MAXUINT64 - total);
+      }
+
+  return total;
+}
+
 static gboolean
 lower_pass (PsLowering *lowering, PsPass *pass, GError **error)
 {
@@ -132,13 +149,7 @@ lower_pass (PsLowering *lowering, PsPass *pass, GError **error)
   guint n_pools = 0;
 
   for (guint step = 0; step < lowering->recipe->n_steps; step++)
-    if (lowering->pools[step] != NULL)
-      {
-        const guint64 n_taps = ps_conv_params_count_taps (&lowering->pools[step]->params);
-
-        emitted->n_taps += MIN (n_taps, G_MAXUINT64 - emitted->n_taps);
-        n_pools++;
-      }
+    n_pools += lowering->pools[step] != NULL;
 
   /* A pool's gradient has a second stage where it counts ties. */
   pass->routes = g_new (PsRoute, n_pools);
@@ -165,6 +176,7 @@ lower_pass (PsLowering *lowering, PsPass *pass, GError **error)
 
   ps_builder_name (builder, &value, is_forward ? PS_TENSOR_OUTPUT : PS_TENSOR_GRAD_INPUT);
   program->variables[value.variable].kind = PS_VARIABLE_TENSOR;
+  emitted->n_taps = is_forward ? count_taps (lowering) : program->passes[PS_PASS_FWD].n_taps;
   emitted->steps.count = program->n_steps - emitted->steps.first;
   for (guint i = 0; i < pass->n_routes; i++)
     program->steps[pass->routes[i].main_step].is_main = TRUE;

@@ -51,6 +51,11 @@ if get_option('b_sanitize') == 'none'
 endif
 
 test(
+  'optimize', find_program('test-optimize.py'),
+  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
+)
+
+test(
   'program', find_program('test-program.py'),
   args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
 )
