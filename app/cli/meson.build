@@ -1,5 +1,6 @@
 cli_sources = files(
   'main.c',
+  'ps-cli-rewrite.c',
   'ps-command-compare.c',
   'ps-command-conv.c',
   'ps-command-explain.c',

@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "app/cli/ps-cli-rewrite.h"
 #include "app/cli/ps-commands.h"
 #include "app/document/json/ps-faster-json.h"
 #include "app/document/ps-faster-sections.h"
@@ -142,6 +143,18 @@ hand_back (PsCli *cli, PsOptimiseOptions *options, PsCodeKind kind, GError **err
 }
 
 static gboolean
+rewrite_model (PsCli *cli, const PsOptimiseOptions *options, GError **error)
+{
+  if (options->needs == PS_NEEDS_MODEL && !ps_cli_has (cli, "emit"))
+    return ps_cli_rewrite_model (cli, ps_cli_get (cli, "output"), error);
+
+  g_set_error_literal (
+      error, PS_ERROR, PS_ERROR_VALUE,
+      _ ("A model holds no code, options or patches. Leave out --emit and --needs."));
+  return FALSE;
+}
+
+static gboolean
 run (PsCli *cli, GError **error)
 {
   PsOptimiseOptions options;
@@ -149,6 +162,9 @@ run (PsCli *cli, GError **error)
 
   if (!read_options (cli, &options, error) || !read_code_kind (cli, &kind, error))
     return FALSE;
+
+  if (ps_cli_path_is_model (ps_cli_get (cli, "output")))
+    return rewrite_model (cli, &options, error);
 
   if (kind < PS_N_CODE_KINDS && ps_cli_has (cli, "json") && !ps_cli_has (cli, "output"))
     {
@@ -170,7 +186,8 @@ static const PsCliOption options[] = {
   { "top", "N", N_ ("List at most N candidates (5 unless given)") },
   { "json", NULL, N_ ("Print one line of JSON for each layer") },
   { "emit", "KIND", N_ ("Print the best candidate as code: torch or poplibs") },
-  { "output", "FILE", N_ ("Write that code, or the best candidate as a problem file"), 'o' },
+  { "output", "FILE",
+    N_ ("Write that code, the best candidate as a problem file, or a faster .onnx"), 'o' },
   { NULL },
 };
 
@@ -180,6 +197,7 @@ static const PsCliExample examples[] = {
   { "problem.json --single-phase fwd --needs patch",
     N_ ("For inference, and with changes to PopLibs") },
   { "problem.json --emit torch -o pool.py", N_ ("Take the best one away as a PyTorch module") },
+  { "model.onnx -o faster.onnx", N_ ("Replace each pool of a model by a faster recipe") },
   { NULL },
 };
 

@@ -6,6 +6,7 @@ app_sources += files(
   'ps-layer-sections.c',
   'ps-layer-table.c',
   'ps-plan-sections.c',
+  'ps-rewrite-sections.c',
   'ps-table.c',
   'ps-terminal.c',
   'ps-tile-sections.c',

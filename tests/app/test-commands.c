@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "tests/support/ps-test-locale.h"
+#include "tests/support/ps-test-onnx.h"
 #include "tests/support/ps-test-scratch.h"
 
 #define STEM                                                                                       \
@@ -413,6 +414,30 @@ test_sweep_streams_and_ends_with_its_reader (void)
   g_assert_cmpint (g_subprocess_get_term_sig (sweep), ==, SIGPIPE);
 }
 
+static void
+test_optimize_writes_a_model (void)
+{
+  g_autoptr (GBytes) model = ps_test_onnx_model (
+      "input x 1 1,16,20,20 ; small = MaxPool x kernel_shape=[5,5] pads=[2,2,2,2] ;"
+      " large = MaxPool x kernel_shape=[9,9] pads=[4,4,4,4] ; y,i = MaxPool x kernel_shape=[7,7] "
+      ";");
+  g_autofree char *path = g_build_filename (ps_test_scratch_dir (), "model.onnx", NULL);
+
+  g_file_set_contents (path, g_bytes_get_data (model, NULL), (gssize) g_bytes_get_size (model),
+                       NULL);
+  assert_says ("optimize model.onnx -o new.onnx --tiles-per-ipu 8 --single-phase fwd", 0,
+               "large .*from the output of layer 0.*indices.*modelled cycles before");
+  assert_says ("layers new.onnx", 0, "large/MaxPool_");
+
+  g_autoptr (JsonNode) result =
+      call_json ("optimize model.onnx -o new.onnx --tiles-per-ipu 8 --layer 1 --json", 0);
+
+  assert_json (result, "$.layers[*].replaced", "[true]");
+  assert_says ("optimize model.onnx -o ./model.onnx", 2, "another name");
+  assert_says ("optimize model.onnx -o new.onnx --needs patch", 2, "--needs");
+  assert_says ("optimize " SMALL " -o new.onnx", 2, "Only an ONNX model");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -420,6 +445,7 @@ main (int argc, char **argv)
   g_assert_cmpint (argc, ==, 2);
   cli = g_canonicalize_filename (argv[1], NULL);
 
+  g_test_add_func ("/commands/optimize-writes-a-model", test_optimize_writes_a_model);
   g_test_add_func ("/plan/text", test_plan_names_the_kind_of_each_figure);
   g_test_add_func ("/plan/json", test_plan_as_json);
   g_test_add_func ("/plan/worklists", test_plan_lists_worklists);

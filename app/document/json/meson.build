@@ -5,5 +5,6 @@ app_sources += files(
   'ps-layers-json.c',
   'ps-result-json.c',
   'ps-sweep-json.c',
+  'ps-rewrite-json.c',
   'ps-tile-json.c',
 )

@@ -46,10 +46,9 @@ typedef struct
   const PsOnnxReplacement *replacement;
   GByteArray *fields;
   guint n_nodes;
-  PsOnnxType type; /* of the latest value */
-  double factor;   /* that it is still to be multiplied by */
-
-  gint64 zeros[PS_MAX_DIMS]; /* the most that a Pad has just added to an end of each axis */
+  PsOnnxType type;    /* of the latest value */
+  double factor;      /* that it is still to be multiplied by */
+  gboolean is_padded; /* by a Pad of zeros, with at most a Cast since */
 
   /* The latest node. It is finished when the next begins, because the last has another output. */
   GByteArray *node;
@@ -156,8 +155,7 @@ begin_node (Writer *writer, const char *op)
   g_byte_array_set_size (writer->node, 0);
   ps_wire_add_text (writer->node, NODE_INPUT, operand);
   writer->op = op;
-  if (!g_str_equal (op, "Pad") && !g_str_equal (op, "Cast"))
-    memset (writer->zeros, 0, sizeof writer->zeros);
+  writer->is_padded &= g_str_equal (op, "Cast");
 }
 
 static char *
@@ -268,24 +266,20 @@ write_padding (Writer *writer, const Margins *margins, float value)
   add_list_input (writer, pads, 2 * rank);
   if (value != 0)
     add_scalar_input (writer, value);
-
-  for (guint d = 0; d < margins->n_dims && value == 0; d++)
-    writer->zeros[d] += MAX (pads[d + 2], pads[rank + d + 2]);
+  writer->is_padded = value == 0;
 }
 
-/* ONNX Runtime folds a Pad of zeros into the pool after it, and then refuses the model if the pool
- * has as much padding as kernel. A Reshape that keeps every size holds them apart, and moves no
- * data. */
+/* ONNX Runtime folds a Pad of zeros into the pool after it. It then refuses a pool with as much
+ * padding as kernel, and from opset 19 divides wrongly where the axes are padded differently. A
+ * Reshape that keeps every size holds the two apart, and moves no data. */
 static void
-part_from_padding (Writer *writer, const gint64 *kernel, const gint64 *pads, guint n_dims)
+part_from_padding (Writer *writer, guint n_dims)
 {
-  for (guint d = 0; d < n_dims; d++)
-    if (writer->zeros[d] + MAX (pads[d], pads[n_dims + d]) >= kernel[d])
-      {
-        begin_node (writer, "Reshape");
-        add_list_input (writer, (gint64[PS_MAX_DIMS + 2]){ 0 }, n_dims + 2);
-        return;
-      }
+  if (!writer->is_padded)
+    return;
+
+  begin_node (writer, "Reshape");
+  add_list_input (writer, (gint64[PS_MAX_DIMS + 2]){ 0 }, n_dims + 2);
 }
 
 /* Runtimes disagree about ceil_mode, so where the sizes are fixed it becomes padding. */
@@ -339,7 +333,7 @@ write_pool (Writer *writer, const PsProblem *pool)
   write_truncation (writer, &margins);
   if (is_sum)
     write_padding (writer, &margins, 0);
-  part_from_padding (writer, kernel, pads, n);
+  part_from_padding (writer, n);
 
   begin_node (writer, pool->type == PS_POOL_MAX ? "MaxPool" : "AveragePool");
   set_ints (writer->node, "kernel_shape", kernel, n);
@@ -538,9 +532,7 @@ ps_onnx_nodes_from_recipe (const PsOnnxReplacement *replacement, const PsProblem
   if (!ps_recipe_shape (problem, &shaped, NULL, NULL))
     return NULL;
 
-  for (guint d = 0; d < PS_MAX_DIMS && site->follows_pad && replacement->first_step == 0; d++)
-    writer.zeros[d] = PS_MAX_SIZE;
-
+  writer.is_padded = site->follows_pad && replacement->first_step == 0;
   write_opening (&writer, &site->pool);
   for (guint i = replacement->first_step; i < shaped.n_steps; i++)
     if (!write_step (&writer, problem, &shaped.steps[i], &shaped.values[i]))
