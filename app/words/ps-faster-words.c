@@ -286,22 +286,22 @@ describe_advised_change (const PsAdvice *advice)
 
   switch (advice->kind)
     {
-    case PS_ADVICE_CHANNEL_GROUP:
+    case PS_CHANGE_WIDEST_GROUPS:
       return g_strdup_printf (_ ("Have the layers around it use groups of %s channels"), value.str);
-    case PS_ADVICE_CHANNELS:
+    case PS_CHANGE_ROUND_CHANNELS:
       return g_strdup_printf (
           _ ("Use %s channels, in groups of %s"), value.str,
           ps_word_count (ps_problem_chans_per_group (&advice->problem, PS_PASS_FWD)).str);
-    case PS_ADVICE_HALF:
+    case PS_CHANGE_HALF:
       return g_strdup (_ ("Use half in place of float"));
-    case PS_ADVICE_FEWER_TILES:
+    case PS_CHANGE_TILES:
       return g_strdup_printf (_ ("Give the layer only %s"), ps_word_tiles (advice->value).str);
-    case PS_ADVICE_CONVOLUTION:
+    case PS_CHANGE_CONVOLUTION:
       return g_strdup (
           _ ("Set optimizeForSpeed, though the cycles of its convolution are only an assumption"));
+    default:
+      g_assert_not_reached ();
     }
-
-  g_assert_not_reached ();
 }
 
 char *

@@ -271,8 +271,7 @@ ps_tuning_search (const PsTuning *tuning, PsTuned *best, guint n_best)
         const guint64 channels = (wide ? &space->wide : &space->narrow)->params.input_channels;
         const guint64 group = grains[i] * grain;
 
-        /* A group that is mostly padding can only be wanted for its width. */
-        if (group >= tuning->min_group && (group < channels + grain || group == tuning->min_group))
+        if (group % MAX (tuning->min_group, 1) == 0 && group < channels + grain)
           search_group (&tuner, wide, group);
       }
 

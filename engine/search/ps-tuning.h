@@ -12,7 +12,7 @@ typedef struct
   /* In the order in which they run. A partition cuts the output of the last. */
   const PsSearchSpace *spaces;
   guint n_spaces;
-  guint64 min_group;     /* of channels; 0 for any */
+  guint64 min_group;     /* every group is a multiple of it; 0 for any */
   double subword_cycles; /* for each half that arrives alone */
 } PsTuning;
 

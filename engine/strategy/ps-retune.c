@@ -30,9 +30,9 @@ ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer, con
                      const PsPass *pass, guint stage, guint n_proposals)
 {
   const PsRecipe *recipe = &draft->recipe;
-  const PsStage *last = &pass->stages[stage];
-  const guint step = last->recipe_step;
-  const gboolean is_alone = last->role == PS_ROLE_MAX_SCALE;
+  const PsRole role = pass->stages[stage].role;
+  const guint step = pass->stages[stage].recipe_step;
+  const gboolean is_alone = role == PS_ROLE_MAX_SCALE;
 
   if (!is_alone && ps_recipe_count_fused (recipe->steps, recipe->n_steps, step, pass->id) > 1)
     return;
@@ -45,7 +45,7 @@ ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer, con
 
   for (guint i = 0; i < n_spaces; i++)
     spaces[n_spaces - 1 - i] =
-        ps_pass_find_stage (pass, pass->id == PS_PASS_FWD ? step - i : step + i, last->role)->space;
+        ps_pass_find_stage (pass, pass->id == PS_PASS_FWD ? step - i : step + i, role)->space;
   tuning.min_group = is_alone ? 0 : ps_retuning_get_min_group (retuning, recipe, step, pass->id);
 
   const guint n_best = ps_tuning_search (&tuning, best, n_proposals);
@@ -55,7 +55,7 @@ ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer, con
       PsDraft pinned = *draft;
 
       pinned.strategies |= 1U << PS_STRATEGY_RETUNE;
-      ps_retuning_pin (&pinned.recipe, step, last->role, &best[i].partition);
+      ps_retuning_pin (&pinned.recipe, step, role, &best[i].partition);
       proposer->func (&pinned, proposer->user_data);
     }
 }

@@ -20,6 +20,6 @@ guint64 ps_retuning_get_min_group (const PsRetuning *retuning, const PsRecipe *r
 void ps_retuning_pin (PsRecipe *recipe, guint step, PsRole role, const PsPartition *partition);
 
 /* Proposes the draft with other pins for one stage of its plan, and those fused before it. Does
- * nothing for a stage that does not end such a chain. */
+ * nothing for a stage that does not end such a chain. The pass is not read once proposals begin. */
 void ps_retuning_propose (const PsRetuning *retuning, const PsProposer *proposer,
                           const PsDraft *draft, const PsPass *pass, guint stage, guint n_proposals);

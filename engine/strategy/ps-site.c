@@ -131,7 +131,7 @@ choose_from (Splitter *self, guint d, gboolean has_split)
 {
   const PsRecipeStep *step = self->site->step;
 
-  if (d == step->n_dims)
+  if (d >= MIN (step->n_dims, PS_MAX_DIMS))
     {
       if (has_split == self->must_split)
         propose_pair (self);

@@ -7,11 +7,12 @@ static const struct
   const char *name;
   void (*propose) (const PsSite *site);
   gboolean needs_patch;
+  gboolean splits;
 } strategies[PS_N_STRATEGIES] = {
-  [PS_STRATEGY_SEPARATE] = { "separate", ps_propose_separate },
-  [PS_STRATEGY_BLOCKS] = { "blocks", ps_propose_blocks },
-  [PS_STRATEGY_STRIDED_TAPS] = { "strided-taps", ps_propose_strided_taps },
-  [PS_STRATEGY_CASCADE] = { "cascade", ps_propose_cascade },
+  [PS_STRATEGY_SEPARATE] = { "separate", ps_propose_separate, .splits = TRUE },
+  [PS_STRATEGY_BLOCKS] = { "blocks", ps_propose_blocks, .splits = TRUE },
+  [PS_STRATEGY_STRIDED_TAPS] = { "strided-taps", ps_propose_strided_taps, .splits = TRUE },
+  [PS_STRATEGY_CASCADE] = { "cascade", ps_propose_cascade, .splits = TRUE },
   [PS_STRATEGY_ORIENT] = { "orient", ps_propose_orient },
   [PS_STRATEGY_OPTIONS] = { "options", ps_propose_options },
   [PS_STRATEGY_RETUNE] = { "retune", NULL, TRUE },
@@ -131,6 +132,12 @@ gboolean
 ps_strategy_needs_patch (PsStrategy strategy)
 {
   return strategies[strategy].needs_patch;
+}
+
+gboolean
+ps_strategy_splits (PsStrategy strategy)
+{
+  return strategies[strategy].splits;
 }
 
 const char *

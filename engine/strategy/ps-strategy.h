@@ -8,12 +8,10 @@
 
 typedef enum
 {
-  /* These split a pool in two. */
   PS_STRATEGY_SEPARATE,
   PS_STRATEGY_BLOCKS,
   PS_STRATEGY_STRIDED_TAPS,
   PS_STRATEGY_CASCADE,
-  /* These keep the pools that there are. */
   PS_STRATEGY_ORIENT,
   PS_STRATEGY_OPTIONS,
   PS_STRATEGY_RETUNE,
@@ -50,6 +48,7 @@ void ps_strategy_propose (PsStrategy strategy, const PsProposer *proposer, const
 gboolean ps_draft_pad_apart (const PsProblem *layer, const PsDraft *draft, PsDraft *apart);
 
 gboolean ps_strategy_needs_patch (PsStrategy strategy);
+gboolean ps_strategy_splits (PsStrategy strategy); /* a pool in two */
 const char *ps_strategy_to_string (PsStrategy strategy);
 
 static inline gboolean

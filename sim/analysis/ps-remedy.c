@@ -13,8 +13,8 @@ remove_pins (PsProblem *problem)
       memset (problem->recipe.steps[i].pool.pins, 0, sizeof problem->recipe.steps[i].pool.pins);
 }
 
-static void
-apply (PsProblem *problem, PsChange change, guint64 value)
+void
+ps_change_apply (PsChange change, guint64 value, PsProblem *problem)
 {
   switch (change)
     {
@@ -43,6 +43,19 @@ apply (PsProblem *problem, PsChange change, guint64 value)
     case PS_CHANGE_SCALED_GRADIENT:
       problem->options.scaled_gradient = TRUE;
       break;
+    case PS_CHANGE_ROUND_CHANNELS:
+      problem->channels = value;
+      ps_change_apply (PS_CHANGE_WIDEST_GROUPS, 0, problem);
+      break;
+    case PS_CHANGE_HALF:
+      problem->dtype = PS_DTYPE_HALF;
+      break;
+    case PS_CHANGE_TILES:
+      problem->target.tiles_per_ipu = (guint) value;
+      break;
+    case PS_CHANGE_CONVOLUTION:
+      problem->options.optimize_for_speed = TRUE;
+      break;
     case PS_CHANGE_NONE:
       break;
     }
@@ -59,7 +72,7 @@ ps_adviser_try (PsAdviser *adviser, PsChange change, guint64 value)
 
   PsProblem problem = before->plan->problem;
 
-  apply (&problem, change, value);
+  ps_change_apply (change, value, &problem);
 
   g_autoptr (PsTiming) after =
       ps_timing_new_for_problem (&problem, before->plan->phase, adviser->cancellable, NULL);
@@ -147,6 +160,10 @@ ps_change_to_string (PsChange change)
     [PS_CHANGE_FLOAT] = "float",
     [PS_CHANGE_FLOAT_PARTIALS] = "useFloatPartialsWhereBeneficial",
     [PS_CHANGE_SCALED_GRADIENT] = "useScaledGradient",
+    [PS_CHANGE_ROUND_CHANNELS] = "roundChannels",
+    [PS_CHANGE_HALF] = "half",
+    [PS_CHANGE_TILES] = "tilesPerIPU",
+    [PS_CHANGE_CONVOLUTION] = "optimizeForSpeed",
   };
 
   return names[change];

@@ -1,4 +1,4 @@
-/* A change to a problem that a diagnostic suggests, with what planning it gave. */
+/* A change to a problem that a diagnostic or the optimiser suggests, with what planning it gave. */
 
 #pragma once
 
@@ -16,8 +16,12 @@ typedef enum
   PS_CHANGE_FLOAT,
   PS_CHANGE_FLOAT_PARTIALS,
   PS_CHANGE_SCALED_GRADIENT,
+  PS_CHANGE_ROUND_CHANNELS, /* their number, in the widest groups */
+  PS_CHANGE_HALF,
+  PS_CHANGE_TILES,       /* of an IPU */
+  PS_CHANGE_CONVOLUTION, /* optimizeForSpeed */
 } PsChange;
-#define PS_N_CHANGES (PS_CHANGE_SCALED_GRADIENT + 1)
+#define PS_N_CHANGES (PS_CHANGE_CONVOLUTION + 1)
 
 /* A smaller saving is within the cycle model's mean error, and is no reason for advice. */
 #define PS_LEAST_SAVING 0.02
@@ -50,4 +54,5 @@ PsRemedy ps_adviser_try_saving (PsAdviser *adviser, PsChange change, guint64 val
 /* For a plan that does not fit: the largest batch that does, or failing that more IPUs. */
 PsRemedy ps_adviser_make_room (PsAdviser *adviser);
 
+void ps_change_apply (PsChange change, guint64 value, PsProblem *problem);
 const char *ps_change_to_string (PsChange change);

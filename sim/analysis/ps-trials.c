@@ -49,8 +49,8 @@ run_trial (guint index, GCancellable *cancellable, gpointer data)
   const Run *run = data;
   const PsPassId pass = ps_role_get_pass (run->stage->role);
   PsTrial *trial = &run->trials->items[index];
-  const PsProblem problem =
-      ps_problem_with_pin (run->plan, run->stage, &trial->candidate.partition);
+  const PsPartition partition = trial->candidate.partition;
+  const PsProblem problem = ps_problem_with_pin (run->plan, run->stage, &partition);
   g_autoptr (GError) error = NULL;
   g_autoptr (PsTiming) timing = ps_timing_new_for_problem (
       &problem, pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD, cancellable, &error);

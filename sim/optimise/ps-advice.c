@@ -2,75 +2,60 @@
 
 #include "sim/optimise/ps-contest.h"
 
-#define MIN_SAVING 0.02
-#define MAX_VALUES 4
+#define WIDEST_GROUP 16
+#define MAX_HALVINGS 4
 
-/* Makes the nth change of one kind. Returns its value, or 0 if there is no such change. */
-typedef guint64 (*ChangeFunc) (PsProblem *problem, guint n);
-
-static guint64
-change_group (PsProblem *problem, guint n)
+static void
+keep_better (PsRemedy *best, PsRemedy remedy)
 {
-  const guint64 group = 16 >> n;
+  if (remedy.change != PS_CHANGE_NONE && remedy.fits
+      && (best->change == PS_CHANGE_NONE || remedy.cycles < best->cycles))
+    *best = remedy;
+}
 
-  if (problem->channels % group != 0
-      || (group == ps_problem_chans_per_group (problem, PS_PASS_FWD)
-          && group == ps_problem_chans_per_group (problem, PS_PASS_BWD)))
-    return 0;
+static void
+add_advice (GArray *advice, const PsProblem *layer, PsRemedy remedy)
+{
+  if (remedy.change == PS_CHANGE_NONE)
+    return;
 
-  return problem->chans_per_group[PS_PASS_FWD] = problem->chans_per_group[PS_PASS_BWD] = group;
+  PsAdvice item = { remedy.change, remedy.value, *layer, remedy.cycles, remedy.uncalibrated };
+
+  ps_change_apply (remedy.change, remedy.value, &item.problem);
+  g_array_append_val (advice, item);
 }
 
 /* Only upwards, so that the layer keeps all that it has. */
-static guint64
-change_channels (PsProblem *problem, guint n)
+static PsRemedy
+round_channels (PsAdviser *adviser, const PsProblem *layer)
 {
-  const guint64 group = 16 >> n;
+  PsRemedy best = { PS_CHANGE_NONE };
 
-  if (group < ps_dtype_grain (problem->dtype) || problem->channels % group == 0
-      || 2 * problem->channels <= group)
-    return 0;
+  for (guint64 group = WIDEST_GROUP; group >= ps_dtype_grain (layer->dtype); group /= 2)
+    if (layer->channels % group != 0 && 2 * layer->channels > group)
+      keep_better (&best, ps_adviser_try_saving (adviser, PS_CHANGE_ROUND_CHANNELS,
+                                                 ps_ceil_div (layer->channels, group) * group));
 
-  problem->chans_per_group[PS_PASS_FWD] = problem->chans_per_group[PS_PASS_BWD] = group;
-  return problem->channels = ps_ceil_div (problem->channels, group) * group;
+  return best;
 }
 
-static guint64
-change_type (PsProblem *problem, guint n)
+static PsRemedy
+halve_tiles (PsAdviser *adviser, const PsProblem *layer)
 {
-  const gboolean applies = n == 0 && problem->dtype == PS_DTYPE_FLOAT;
+  PsRemedy best = { PS_CHANGE_NONE };
 
-  problem->dtype = PS_DTYPE_HALF;
-  return applies;
+  for (guint n = 1; n <= MAX_HALVINGS && layer->target.tiles_per_ipu >> n > 0; n++)
+    {
+      const PsRemedy remedy =
+          ps_adviser_try_saving (adviser, PS_CHANGE_TILES, layer->target.tiles_per_ipu >> n);
+
+      if (remedy.change == PS_CHANGE_NONE)
+        break;
+      keep_better (&best, remedy);
+    }
+
+  return best;
 }
-
-static guint64
-change_tiles (PsProblem *problem, guint n)
-{
-  return problem->target.tiles_per_ipu >>= n + 1;
-}
-
-static guint64
-change_option (PsProblem *problem, guint n)
-{
-  const gboolean applies =
-      n == 0 && problem->type != PS_POOL_MAX && !problem->options.optimize_for_speed;
-
-  problem->options.optimize_for_speed = TRUE;
-  return applies;
-}
-
-static const struct
-{
-  const char *name;
-  ChangeFunc change;
-} kinds[PS_N_ADVICE_KINDS] = {
-  [PS_ADVICE_CHANNEL_GROUP] = { "channel-group", change_group },
-  [PS_ADVICE_CHANNELS] = { "channels", change_channels },
-  [PS_ADVICE_HALF] = { "half", change_type },
-  [PS_ADVICE_FEWER_TILES] = { "fewer-tiles", change_tiles },
-  [PS_ADVICE_CONVOLUTION] = { "convolution", change_option },
-};
 
 static int
 compare_advice (gconstpointer first, gconstpointer second)
@@ -84,43 +69,25 @@ compare_advice (gconstpointer first, gconstpointer second)
 GArray *
 ps_advice_new (const PsTiming *baseline, GCancellable *cancellable)
 {
+  const PsProblem *layer = &baseline->plan->problem;
   GArray *advice = g_array_new (FALSE, FALSE, sizeof (PsAdvice));
-  const guint64 limit = (guint64) ((double) baseline->cycles * (1 - MIN_SAVING));
-  guint64 regrouped = limit;
+  PsAdviser adviser = { baseline, cancellable };
+  const PsRemedy regrouped = ps_adviser_try_saving (&adviser, PS_CHANGE_WIDEST_GROUPS,
+                                                    ps_gcd (layer->channels, WIDEST_GROUP));
+  const PsRemedy rounded = round_channels (&adviser, layer);
 
-  for (PsAdviceKind kind = 0; kind < PS_N_ADVICE_KINDS; kind++)
-    {
-      /* Other channels must do better than wider groups of the same ones. */
-      PsAdvice best = { kind, .cycles = kind == PS_ADVICE_CHANNELS ? regrouped : limit };
+  /* Other channels must do better than wider groups of the same ones. */
+  add_advice (advice, layer, regrouped);
+  if (rounded.saving >= regrouped.saving + PS_LEAST_SAVING)
+    add_advice (advice, layer, rounded);
 
-      for (guint n = 0; n < MAX_VALUES; n++)
-        {
-          PsProblem problem = baseline->plan->problem;
-          const guint64 value = kinds[kind].change (&problem, n);
-          g_autoptr (PsTiming) timing =
-              value > 0
-                  ? ps_timing_new_for_problem (&problem, baseline->plan->phase, cancellable, NULL)
-                  : NULL;
-
-          if (timing != NULL && timing->cycles < best.cycles && ps_timing_fits (timing))
-            best = (PsAdvice){ kind, value, problem, timing->cycles, timing->uncalibrated };
-          else if (timing != NULL)
-            break;
-        }
-
-      if (best.value > 0)
-        g_array_append_val (advice, best);
-      if (kind == PS_ADVICE_CHANNEL_GROUP)
-        regrouped = best.value > 0 ? (guint64) ((double) best.cycles * (1 - MIN_SAVING)) : limit;
-    }
+  add_advice (advice, layer, halve_tiles (&adviser, layer));
+  if (layer->dtype == PS_DTYPE_FLOAT)
+    add_advice (advice, layer, ps_adviser_try_saving (&adviser, PS_CHANGE_HALF, 0));
+  if (layer->type != PS_POOL_MAX && !layer->options.optimize_for_speed)
+    add_advice (advice, layer, ps_adviser_try_saving (&adviser, PS_CHANGE_CONVOLUTION, 0));
 
   g_array_sort (advice, compare_advice);
 
   return advice;
-}
-
-const char *
-ps_advice_kind_to_string (PsAdviceKind kind)
-{
-  return kinds[kind].name;
 }

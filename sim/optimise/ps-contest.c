@@ -8,6 +8,7 @@
 
 #define USUAL_WORK 20000 /* of one pass of one pool on a whole IPU */
 #define MAX_PASS_WORK 30000
+#define WIDEST_GROUP 16 /* that a pin is held to */
 
 GHashTable *
 ps_draft_set_new (void)
@@ -28,39 +29,20 @@ count_work (const PsTiming *timing)
          + timing->n_tiles;
 }
 
-static const PsStage *
-get_last_stage (const PsPlan *plan, PsPassId id)
-{
-  const PsPass *pass = &plan->passes[id];
-
-  return pass->n_routes > 0 && pass->routes[pass->n_routes - 1].method == PS_METHOD_POOLING
-             ? &pass->stages[pass->n_stages - 1]
-             : NULL;
-}
-
-/* Of the stage that ends a pass; 0 if something else does. */
-static guint64
-get_last_group (const PsPlan *plan, PsPassId id)
-{
-  const PsStage *stage = get_last_stage (plan, id);
-
-  return stage != NULL ? stage->choice.chosen.partition.chans_per_group : 0;
-}
-
 void
 ps_contest_init (PsContest *contest, PsOptimisation *result, const PsOptimiseOptions *options,
                  GCancellable *cancellable)
 {
   const PsPlan *plan = result->baseline->plan;
 
-  *contest =
-      (PsContest){ result,
-                   options,
-                   &plan->problem,
-                   cancellable,
-                   { { get_last_group (plan, PS_PASS_FWD), get_last_group (plan, PS_PASS_BWD) } },
-                   ps_draft_set_new (),
-                   g_ptr_array_new_with_free_func (g_free) };
+  *contest = (PsContest){ result,
+                          options,
+                          &plan->problem,
+                          cancellable,
+                          { { ps_gcd (result->plain.output_group, WIDEST_GROUP),
+                              ps_gcd (result->plain.gradient_group, WIDEST_GROUP) } },
+                          ps_draft_set_new (),
+                          g_ptr_array_new_with_free_func (g_free) };
 }
 
 void
@@ -173,14 +155,10 @@ static gboolean
 has_narrower_output (const PsContest *contest, const PsTiming *timing, const PsFaster *faster)
 {
   const PsShapedRecipe *recipe = &timing->plan->recipe;
-  const guint64 group = get_last_group (timing->plan, PS_PASS_FWD);
 
-  /* Where PopLibs' groups are wider than the channels, even a narrower one may hold them all. */
   return contest->options->phase != PS_PHASE_BWD
          && recipe->steps[recipe->n_steps - 1].op != PS_OP_REGROUP
-         && (faster->output_group < contest->result->plain.output_group
-             || (faster->needs == PS_NEEDS_PATCH && group > 0
-                 && group < contest->retuning.min_group[PS_PASS_FWD]));
+         && faster->output_group < contest->result->plain.output_group;
 }
 
 /* Poolscope would get such a plan right, but PopLibs would not. */
@@ -267,6 +245,12 @@ ps_contest_enter (PsContest *contest, const PsDraft *draft, guint64 *cycles)
 
   ps_contest_count (contest, draft->strategies, G_STRUCT_OFFSET (PsTried, n_simulated));
   ps_faster_init (&faster, timing, baseline);
+
+  /* No step can regroup the gradient that a pass ends in. */
+  if (faster.needs == PS_NEEDS_PATCH
+      && faster.gradient_group < contest->result->plain.gradient_group)
+    return NULL;
+
   if (timing->cycles < baseline->cycles && has_narrower_output (contest, timing, &faster))
     {
       regrouped = simulate_regrouped (contest, &timing->plan->problem);

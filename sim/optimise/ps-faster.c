@@ -76,6 +76,8 @@ ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseli
     .gradient_rounds_differently =
         timing != baseline && rounds_differently (plan, baseline->plan, PS_PASS_BWD),
     .output_group = ps_program_detect_group (program, PS_TENSOR_OUTPUT),
+    .gradient_group =
+        plan->phase != PS_PHASE_FWD ? ps_program_detect_group (program, PS_TENSOR_GRAD_INPUT) : 1,
   };
   faster->needs = ps_needs_of_problem (&plan->problem, &faster->patches);
 

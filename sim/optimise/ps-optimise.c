@@ -12,15 +12,15 @@
 #define KEPT_OF_A_DEPTH 14
 #define SPLIT_AGAIN 6 /* of those */
 #define PROOFS_OF_A_DEPTH 200
-#define N_ESTIMATED 36
-#define N_REGROUPED 10
-#define N_ORIENTED 6
-#define N_SIMULATED 10
+#define N_ESTIMATED 28
+#define N_REGROUPED 6
+#define N_ORIENTED 4
+#define N_SIMULATED 7
 #define SHORT_STEPS 4
 #define N_INHERITED 3
 #define N_POLISHED 1
-#define N_PINS 6         /* tried for each stage */
-#define PLANS_A_ROUND 20 /* allowed for simulating, and for each polish */
+#define N_PINS 4         /* tried for each stage */
+#define PLANS_A_ROUND 14 /* allowed for simulating, and for each polish */
 
 typedef struct
 {
@@ -106,6 +106,14 @@ accumulates_in_float (const PsPlan *plan)
   return in_float && layer->type != PS_POOL_MAX && layer->dtype == PS_DTYPE_HALF;
 }
 
+static void
+split_draft (const Search *search, const PsDraft *draft)
+{
+  for (PsStrategy strategy = 0; strategy < PS_N_STRATEGIES; strategy++)
+    if (ps_strategy_splits (strategy))
+      ps_strategy_propose (strategy, &search->proposer, draft);
+}
+
 /* The draft, or where the caller cannot use it, the same with its padding apart. */
 static gboolean
 admit (const Search *search, const PsDraft *draft, PsDraft *admitted)
@@ -145,8 +153,7 @@ find_structures (Search *search, guint *n_seeds)
 
           /* A seed that needs a patch may split into stock steps. */
           if (depth < MAX_DEPTH && n_kept < SPLIT_AGAIN && (is_admitted || depth == 0))
-            for (PsStrategy strategy = 0; strategy <= PS_STRATEGY_CASCADE; strategy++)
-              ps_strategy_propose (strategy, &search->proposer, &entry->draft);
+            split_draft (search, &entry->draft);
           if (is_admitted)
             {
               add_entry (structures, depth > 0 ? entry->cycles : 0, &admitted);
@@ -258,7 +265,7 @@ typedef struct
   Search *search;
   guint64 cycles;
   PsDraft draft;
-  PsTiming *timing;
+  PsPlan *plan; /* of a patched draft, for its stages */
 } Polish;
 
 static void
@@ -273,12 +280,19 @@ keep_if_faster (const PsDraft *draft, gpointer user_data)
 
   g_autoptr (PsTiming) timing = ps_contest_enter (contest, draft, &cycles);
 
-  if (timing != NULL)
-    count_proposal (polish->search, draft->strategies);
-  if (timing != NULL && cycles < polish->cycles)
+  if (timing == NULL)
+    return;
+
+  count_proposal (polish->search, draft->strategies);
+  if (cycles >= polish->cycles)
+    return;
+
+  polish->cycles = cycles;
+  polish->draft = *draft;
+  if (polish->plan != NULL)
     {
-      g_clear_pointer (&polish->timing, ps_timing_unref);
-      *polish = (Polish){ polish->search, cycles, *draft, g_steal_pointer (&timing) };
+      ps_plan_unref (polish->plan);
+      polish->plan = ps_plan_ref (timing->plan);
     }
 }
 
@@ -288,32 +302,29 @@ polish_draft (Search *search, const Entry *entry)
   PsContest *contest = search->contest;
   PsProposer proposer = search->proposer;
   Polish polish = { search, entry->cycles, entry->draft };
-  PsDraft before = entry->draft;
-  g_autoptr (PsPlan) plan = NULL;
 
   proposer.func = keep_if_faster;
   proposer.user_data = &polish;
-  search->problem.recipe = entry->draft.recipe;
-  if (proposer.may_patch)
-    plan = ps_plan_new (&search->problem, proposer.phase, contest->cancellable, NULL);
-
   ps_contest_allow (contest, PLANS_A_ROUND);
-  ps_strategy_propose (PS_STRATEGY_OPTIONS, &proposer, &before);
+  ps_strategy_propose (PS_STRATEGY_OPTIONS, &proposer, &entry->draft);
 
-  for (PsPassId id = 0; plan != NULL && id < PS_N_PASSES; id++)
-    for (guint stage = 0; plan->passes[id].requested && stage < plan->passes[id].n_stages; stage++)
+  search->problem.recipe = polish.draft.recipe;
+  if (proposer.may_patch)
+    polish.plan = ps_plan_new (&search->problem, proposer.phase, contest->cancellable, NULL);
+
+  /* In the order in which they run, since a stage's views depend on the pins before it. */
+  for (PsPassId id = 0; polish.plan != NULL && id < PS_N_PASSES; id++)
+    for (guint stage = 0;
+         polish.plan->passes[id].requested && stage < polish.plan->passes[id].n_stages; stage++)
       {
-        /* A stage's views depend on the pins before it. */
-        g_autoptr (PsPlan) current =
-            ps_plan_ref (polish.timing != NULL ? polish.timing->plan : plan);
+        const PsDraft before = polish.draft;
 
-        before = polish.draft;
         ps_contest_allow (contest, N_PINS);
-        ps_retuning_propose (&contest->retuning, &proposer, &before, &current->passes[id], stage,
-                             N_PINS);
+        ps_retuning_propose (&contest->retuning, &proposer, &before, &polish.plan->passes[id],
+                             stage, N_PINS);
       }
 
-  g_clear_pointer (&polish.timing, ps_timing_unref);
+  g_clear_pointer (&polish.plan, ps_plan_unref);
 }
 
 /* The best estimates, and each that is shorter than all before it, by their simulated cycles. */

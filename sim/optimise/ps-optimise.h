@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/strategy/ps-strategy.h"
+#include "sim/analysis/ps-remedy.h"
 #include "sim/timing/ps-breakdown.h"
 
 /* What a user must do to have a candidate. Each allows those before it. */
@@ -54,22 +55,13 @@ typedef struct
    * copy into PopLibs' groups would add; otherwise 0. A patched one has paid for that copy. */
   guint64 output_group;
   guint64 regroup_cycles;
+  guint64 gradient_group; /* of the input's gradient; 1 without a backward pass */
 } PsFaster;
 
 /* What would help but is another layer or target, and so is never counted as a gain. */
-typedef enum
-{
-  PS_ADVICE_CHANNEL_GROUP, /* have the layers around it use groups of `value` */
-  PS_ADVICE_CHANNELS,      /* use `value` channels */
-  PS_ADVICE_HALF,
-  PS_ADVICE_FEWER_TILES, /* `value` tiles an IPU */
-  PS_ADVICE_CONVOLUTION, /* set optimizeForSpeed, whose cycles are only assumed */
-} PsAdviceKind;
-#define PS_N_ADVICE_KINDS (PS_ADVICE_CONVOLUTION + 1)
-
 typedef struct
 {
-  PsAdviceKind kind;
+  PsChange kind;
   guint64 value;
   PsProblem problem; /* with that change, lowered as PopLibs does */
   guint64 cycles;
@@ -111,6 +103,5 @@ double ps_optimisation_get_speedup (const PsOptimisation *optimisation, const Ps
 PsNeeds ps_needs_of_problem (const PsProblem *problem, PsPatches *patches);
 
 const char *ps_needs_to_string (PsNeeds needs);
-const char *ps_advice_kind_to_string (PsAdviceKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsOptimisation, ps_optimisation_unref)

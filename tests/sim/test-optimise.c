@@ -55,6 +55,8 @@ check_candidate (const PsOptimisation *found, const PsFaster *faster)
 
   if (faster->needs == PS_NEEDS_PATCH && plan->phase != PS_PHASE_BWD)
     g_assert_cmpuint (faster->output_group, >=, found->plain.output_group);
+  if (faster->needs == PS_NEEDS_PATCH)
+    g_assert_cmpuint (faster->gradient_group, >=, found->plain.gradient_group);
   g_assert_cmpint (layer.options.scaled_gradient, ==, found->plain.problem.options.scaled_gradient);
 
   layer.recipe.n_steps = 0;
@@ -265,8 +267,8 @@ test_advice_is_planned (void)
         }
     }
 
-  g_assert_true (kinds & 1U << PS_ADVICE_CHANNEL_GROUP);
-  g_assert_true (kinds & 1U << PS_ADVICE_HALF);
+  g_assert_true (kinds & 1U << PS_CHANGE_WIDEST_GROUPS);
+  g_assert_true (kinds & 1U << PS_CHANGE_HALF);
 }
 
 /* Estimates decide what is simulated, so they must be near, and the floor must be below. */

@@ -59,7 +59,7 @@ put_candidate (JsonObject *object, const PsOptimisation *found, const PsFaster *
 static void
 put_advice (JsonObject *object, const PsOptimisation *found, const PsAdvice *advice)
 {
-  json_object_set_string_member (object, "code", ps_advice_kind_to_string (advice->kind));
+  json_object_set_string_member (object, "change", ps_change_to_string (advice->kind));
   ps_json_take_text (object, "message", ps_describe_advice (found, advice));
   ps_json_put_count (object, "simulatedCycles", advice->cycles);
   json_object_set_boolean_member (object, "uncalibrated", advice->uncalibrated != 0);
