@@ -1,4 +1,6 @@
-/* The contents are gathered in memory, and GLib renames a draft over the destination. */
+/* A draft is renamed over the destination. Contents that come as a stream may be larger than memory,
+ * so they go to a file with no name, of which nothing is left if the program ends. Where the system
+ * has no such files, they are gathered in memory. */
 
 #include "config.h"
 
@@ -7,6 +9,8 @@
 #include "engine/ps-error.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
@@ -74,8 +78,48 @@ ps_atomic_file_write_data (const char *path, gconstpointer data, gsize size,
          || fail (path, cause, error);
 }
 
-gboolean
-ps_atomic_file_write (const char *path, PsWriteFunc write_contents, gpointer user_data,
+/* A file with no name in the folder of `target`, or -1. */
+static int
+open_draft (const char *target)
+{
+  g_autofree char *folder = g_path_get_dirname (target);
+  GStatBuf old;
+  const gboolean exists = g_stat (target, &old) == 0;
+
+  if ((exists && !S_ISREG (old.st_mode)) || g_access ("/proc/self/fd", X_OK) != 0)
+    return -1;
+
+  const int fd = open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+
+  /* Some file systems have no permissions, and the contents matter more. */
+  if (fd >= 0 && exists)
+    fchmod (fd, old.st_mode & 0777);
+
+  return fd;
+}
+
+static gboolean
+publish_draft (int fd, const char *target, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (target);
+  g_autofree char *draft = g_strdup_printf ("%s/.poolscope-%08x", folder, g_random_int ());
+  g_autofree char *handle = g_strdup_printf ("/proc/self/fd/%d", fd);
+  const gboolean is_named = fsync (fd) == 0 && linkat (AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
+
+  if (is_named && g_rename (draft, target) == 0)
+    return TRUE;
+
+  const int code = errno;
+
+  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
+  if (is_named)
+    g_unlink (draft);
+
+  return FALSE;
+}
+
+static gboolean
+write_through_memory (const char *path, PsWriteFunc write_contents, gpointer user_data,
                       GCancellable *cancellable, GError **error)
 {
   /* With g_try_realloc(), too little memory is an error. */
@@ -89,6 +133,27 @@ ps_atomic_file_write (const char *path, PsWriteFunc write_contents, gpointer use
   return ps_atomic_file_write_data (path, g_memory_output_stream_get_data (memory),
                                     g_memory_output_stream_get_data_size (memory), cancellable,
                                     error);
+}
+
+gboolean
+ps_atomic_file_write (const char *path, PsWriteFunc write_contents, gpointer user_data,
+                      GCancellable *cancellable, GError **error)
+{
+  g_autofree char *resolved = realpath (path, NULL);
+  const char *target = resolved != NULL ? resolved : path;
+  const int fd = open_draft (target);
+  GError *cause = NULL;
+
+  if (fd < 0)
+    return write_through_memory (path, write_contents, user_data, cancellable, error);
+
+  g_autoptr (GOutputStream) file = g_unix_output_stream_new (fd, TRUE);
+  g_autoptr (GOutputStream) stream = g_buffered_output_stream_new_sized (file, 1 << 16);
+
+  return (check_access (path, &cause) && write_contents (stream, user_data, cancellable, &cause)
+          && g_output_stream_flush (stream, cancellable, &cause)
+          && !g_cancellable_set_error_if_cancelled (cancellable, &cause) && publish_draft (fd, target, &cause))
+         || fail (path, cause, error);
 }
 
 gboolean

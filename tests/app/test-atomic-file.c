@@ -50,6 +50,26 @@ test_replaces_through_a_link (Fixture *fixture, gconstpointer unused)
   g_assert_no_errno (g_unlink (link));
 }
 
+static gboolean
+write_new (GOutputStream *stream, gpointer unused, GCancellable *cancellable, GError **error)
+{
+  return g_output_stream_write_all (stream, "new", 3, NULL, cancellable, error);
+}
+
+static void
+test_streams_through_a_link (Fixture *fixture, gconstpointer unused)
+{
+  g_autofree char *link = g_build_filename (fixture->dir, "link", NULL);
+  GStatBuf status;
+
+  g_assert_no_errno (g_chmod (fixture->path, 0640));
+  g_assert_no_errno (symlink ("report", link));
+  g_assert_true (ps_atomic_file_write (link, write_new, NULL, NULL, NULL));
+  g_assert_no_errno (g_stat (fixture->path, &status));
+  g_assert_cmpuint (status.st_mode & 0777, ==, 0640);
+  g_assert_no_errno (g_unlink (link));
+}
+
 /* Writes a part, then raises the signal or, given none, cancels. */
 static gboolean
 write_then_stop (GOutputStream *stream, gpointer signal_number, GCancellable *cancellable,
@@ -165,6 +185,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add ("/atomic-file/replaces-through-a-link", Fixture, "new", set_up,
               test_replaces_through_a_link, tear_down);
+  g_test_add ("/atomic-file/streams-through-a-link", Fixture, "new", set_up, test_streams_through_a_link, tear_down);
   g_test_add ("/atomic-file/cancelled", Fixture, "old", set_up, test_cancelled, tear_down);
   g_test_add ("/atomic-file/interrupted", Fixture, "old", set_up, test_interrupted, tear_down);
   g_test_add ("/atomic-file/out-of-space", Fixture, "old", set_up, test_out_of_space, tear_down);
