@@ -1,6 +1,6 @@
-/* A draft is renamed over the destination. Contents that come as a stream may be larger than memory,
- * so they go to a file with no name, of which nothing is left if the program ends. Where the system
- * has no such files, they are gathered in memory. */
+/* A draft is renamed over the destination. Contents that come as a stream may be larger than
+ * memory, so they go to a file with no name, of which nothing is left if the program ends. Where
+ * the system has no such files, they are gathered in memory. */
 
 #include "config.h"
 
@@ -104,7 +104,8 @@ publish_draft (int fd, const char *target, GError **error)
   g_autofree char *folder = g_path_get_dirname (target);
   g_autofree char *draft = g_strdup_printf ("%s/.poolscope-%08x", folder, g_random_int ());
   g_autofree char *handle = g_strdup_printf ("/proc/self/fd/%d", fd);
-  const gboolean is_named = fsync (fd) == 0 && linkat (AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
+  const gboolean is_named =
+      fsync (fd) == 0 && linkat (AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0;
 
   if (is_named && g_rename (draft, target) == 0)
     return TRUE;
@@ -152,7 +153,8 @@ ps_atomic_file_write (const char *path, PsWriteFunc write_contents, gpointer use
 
   return (check_access (path, &cause) && write_contents (stream, user_data, cancellable, &cause)
           && g_output_stream_flush (stream, cancellable, &cause)
-          && !g_cancellable_set_error_if_cancelled (cancellable, &cause) && publish_draft (fd, target, &cause))
+          && !g_cancellable_set_error_if_cancelled (cancellable, &cause)
+          && publish_draft (fd, target, &cause))
          || fail (path, cause, error);
 }
 

@@ -28,6 +28,7 @@ typedef struct
   PsProblem plain;
   PsRecipe shared; /* what every candidate starts with, from `source` */
   guint source;
+  gboolean wants_only_pools;
 } Search;
 
 static const PsProblem *
@@ -70,7 +71,7 @@ count_own_cycles (const PsTiming *timing, guint n_shared_steps)
 }
 
 static void
-adopt (const Search *search, const PsTiming *timing)
+adopt (const Search *search, const PsTiming *timing, guint64 cycles)
 {
   PsLayerRewrite *item = &search->rewrite->items[search->index];
 
@@ -78,19 +79,23 @@ adopt (const Search *search, const PsTiming *timing)
   item->recipe = g_memdup2 (&timing->plan->problem.recipe, sizeof (PsRecipe));
   item->n_shared_steps = search->shared.n_steps;
   item->source = search->source;
-  item->cycles_after = count_own_cycles (timing, item->n_shared_steps);
+  item->cycles_after = cycles;
   item->uncalibrated |= timing->uncalibrated;
 }
 
-/* A gain counts only if the user will find it again in the new model. */
-static gboolean
-is_borne_out (const Search *search, const PsTiming *timing, guint64 cycles)
+/* A gain counts only as far as the user will find it again in the new model. Returns the cycles to
+ * claim, or G_MAXUINT64 for none. */
+static guint64
+bear_out (const Search *search, const PsTiming *timing, guint64 cycles)
 {
   const guint64 listed =
       ps_count_listed_cycles (timing->plan, search->shared.n_steps, search->cancellable);
 
-  return listed < search->rewrite->items[search->index].cycles_before
-         && (double) MAX (listed, cycles) <= (1 + MAX_DISAGREEMENT) * (double) MIN (listed, cycles);
+  if (listed >= search->rewrite->items[search->index].cycles_before
+      || (double) cycles > (1 + MAX_DISAGREEMENT) * (double) listed)
+    return G_MAXUINT64;
+
+  return (double) listed > (1 + MAX_DISAGREEMENT) * (double) cycles ? listed : cycles;
 }
 
 /* Adopts the steps if they are the best so far. Returns their cycles, or G_MAXUINT64 if they will
@@ -112,8 +117,11 @@ try_steps (const Search *search, const PsRecipe *own)
 
   const guint64 cycles = count_own_cycles (timing, search->shared.n_steps);
 
-  if (cycles < rewrite->items[search->index].cycles_after && is_borne_out (search, timing, cycles))
-    adopt (search, timing);
+  const guint64 to_beat = rewrite->items[search->index].cycles_after;
+  const guint64 claimed = cycles < to_beat ? bear_out (search, timing, cycles) : G_MAXUINT64;
+
+  if (claimed < to_beat)
+    adopt (search, timing, claimed);
 
   return cycles;
 }
@@ -125,14 +133,18 @@ accepts_candidate (const PsProblem *candidate, gpointer data)
   const Search *search = data;
   PsProblem problem;
 
+  for (guint i = 0; i < candidate->recipe.n_steps && search->wants_only_pools; i++)
+    if (candidate->recipe.steps[i].op != PS_OP_POOL)
+      return FALSE;
+
   return candidate->recipe.n_steps > 0
          && memcmp (&candidate->options, &search->plain.options, sizeof (PsOptions)) == 0
          && compose (search, &candidate->recipe, &problem);
 }
 
-/* `rest` is what is left of the layer after the shared steps. */
-static void
-optimise_rest (Search *search, const PsProblem *rest)
+/* Returns the cycles of the optimiser's best, or G_MAXUINT64. */
+static guint64
+try_candidates (Search *search, const PsProblem *rest)
 {
   const PsOptimiseOptions options = {
     .phase = search->rewrite->phase,
@@ -152,6 +164,25 @@ optimise_rest (Search *search, const PsProblem *rest)
           || faster->cycles < search->rewrite->items[search->index].cycles_after)
         try_steps (search, &faster->problem.recipe);
     }
+
+  return found != NULL && found->candidates->len > 0
+             ? g_array_index (found->candidates, PsFaster, 0).cycles
+             : G_MAXUINT64;
+}
+
+/* `rest` is what is left of the layer after the shared steps. A model records no layout across a
+ * view, so where the best recipes are not borne out, those of pools alone may be. */
+static void
+optimise_rest (Search *search, const PsProblem *rest)
+{
+  const PsLayerRewrite *item = &search->rewrite->items[search->index];
+
+  search->wants_only_pools = FALSE;
+  if (try_candidates (search, rest) >= item->cycles_after)
+    return;
+
+  search->wants_only_pools = TRUE;
+  try_candidates (search, rest);
 }
 
 /* Makes `source` the start of every candidate, and finds the pool that is then left. */
@@ -229,7 +260,7 @@ take_given_recipe (const Search *search, const PsProblem *given)
     return ps_message_new (
         N_ ("Its recipe cannot be written in ONNX, or depends on a symbolic size."));
 
-  adopt (search, timing);
+  adopt (search, timing, timing->cycles);
 
   return NULL;
 }

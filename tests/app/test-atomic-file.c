@@ -185,7 +185,8 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add ("/atomic-file/replaces-through-a-link", Fixture, "new", set_up,
               test_replaces_through_a_link, tear_down);
-  g_test_add ("/atomic-file/streams-through-a-link", Fixture, "new", set_up, test_streams_through_a_link, tear_down);
+  g_test_add ("/atomic-file/streams-through-a-link", Fixture, "new", set_up,
+              test_streams_through_a_link, tear_down);
   g_test_add ("/atomic-file/cancelled", Fixture, "old", set_up, test_cancelled, tear_down);
   g_test_add ("/atomic-file/interrupted", Fixture, "old", set_up, test_interrupted, tear_down);
   g_test_add ("/atomic-file/out-of-space", Fixture, "old", set_up, test_out_of_space, tear_down);

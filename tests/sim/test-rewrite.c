@@ -118,6 +118,17 @@ test_training_shares_nothing (void)
   assert_new_model_agrees (rewrite);
 }
 
+/* Read again, its second pool is assumed to get a worse layout than the first really leaves. */
+static void
+test_one_channel_still_gains (void)
+{
+  g_autoptr (PsRewrite) rewrite = rewrite_model (
+      "input x 1 1,1,64,64 ; y = MaxPool x kernel_shape=[15,15] pads=[7,7,7,7] ;", PS_PHASE_FWD);
+
+  g_assert_cmpuint (rewrite->cycles_before, >, 2 * rewrite->cycles_after);
+  assert_new_model_agrees (rewrite);
+}
+
 static void
 test_only_sound_shares_are_made (void)
 {
@@ -187,6 +198,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/rewrite/inference-shares-work", test_inference_shares_work);
   g_test_add_func ("/rewrite/training-shares-nothing", test_training_shares_nothing);
+  g_test_add_func ("/rewrite/one-channel-still-gains", test_one_channel_still_gains);
   g_test_add_func ("/rewrite/only-sound-shares-are-made", test_only_sound_shares_are_made);
   g_test_add_func ("/rewrite/kept-layers-say-why", test_kept_layers_say_why);
   g_test_add_func ("/rewrite/a-given-recipe-is-proved", test_a_given_recipe_is_proved);
