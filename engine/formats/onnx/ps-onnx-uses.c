@@ -30,7 +30,7 @@ struct _PsOnnxUses
 static guint
 get_origin (const PsOnnxUses *uses, const PsOnnxCall *call)
 {
-  guint id = ps_onnx_call_has_input (call, 0) ? call->inputs[0]->id : 0;
+  guint id = call->node->n_inputs > 0 && call->inputs[0] != NULL ? call->inputs[0]->id : 0;
   gpointer origin = g_hash_table_lookup (uses->origins, GUINT_TO_POINTER (id));
 
   return origin != NULL ? GPOINTER_TO_UINT (origin) : id;
