@@ -1,5 +1,6 @@
 charts_sources = files(
   'ps-cycle-charts.c',
+  'ps-faster-chart.c',
   'ps-heatmap.c',
   'ps-lowering-chart.c',
   'ps-memory-charts.c',

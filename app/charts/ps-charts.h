@@ -8,6 +8,7 @@
 #include "engine/search/ps-ranking.h"
 #include "sim/analysis/ps-sweep.h"
 #include "sim/execute/ps-stepper.h"
+#include "sim/optimise/ps-optimise.h"
 #include "sim/timing/ps-metrics.h"
 #include "sim/verify/ps-run.h"
 
@@ -61,6 +62,9 @@ PsChart *ps_gap_chart_new (const PsPlan *plan, const PsStage *stage);
 /* `ranking` is from ps_ranking_new(). */
 PsChart *ps_candidates_chart_new (const GArray *ranking, guint n_dims);
 PsChart *ps_landscape_chart_new (const PsLandscape *landscape);
+
+/* PopLibs' plan, the plan that is `shown` and the candidates, whose items are their indices. */
+PsChart *ps_faster_chart_new (const PsOptimisation *found, const PsTiming *shown);
 
 /* Lines, one for each requested pass, over one axis; a map of `pass` over two. Plan changes are
  * marked. Items are indices of points. */

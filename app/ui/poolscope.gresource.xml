@@ -12,6 +12,7 @@
     <file>lessons/ps-lesson-page.ui</file>
     <file>lessons/ps-lesson-panel.ui</file>
     <file>summary/ps-diagnostics-bar.ui</file>
+    <file>summary/ps-offer.ui</file>
     <file>summary/ps-status-bar.ui</file>
     <file>summary/ps-summary.ui</file>
     <file>widgets/ps-chart-menu.ui</file>

@@ -6,6 +6,7 @@ app_sources += files(
   'ps-glossary.c',
   'ps-key-words.c',
   'ps-layer-words.c',
+  'ps-offer-words.c',
   'ps-plan-words.c',
   'ps-step-words.c',
   'ps-tile-words.c',

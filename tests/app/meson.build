@@ -70,6 +70,7 @@ test(
 window_tests = [
   'accessibility',
   'editor',
+  'faster-view',
   'files',
   'flow-view',
   'frame',

@@ -109,6 +109,18 @@ ps_test_window_settle (PsWindow *window)
   while (ps_jobs_are_running ());
 }
 
+const PsOptimisation *
+ps_test_window_wait_for_search (PsWindow *window)
+{
+  PsSession *session = ps_window_get_session (window);
+
+  finish_jobs ();
+  if (ps_session_get_optimisation (session) == NULL)
+    ps_session_start_search (session);
+  ps_test_window_settle (window);
+  return ps_session_get_optimisation (session);
+}
+
 const PsRun *
 ps_test_window_wait_for_run (PsWindow *window)
 {
@@ -127,6 +139,7 @@ ps_test_window_new (void)
   PsProblem problem = ps_preset_get_problem (ps_presets_find (PS_DEFAULT_PRESET, NULL));
   PsWindow *window = ps_window_new (application, &problem);
 
+  ps_session_set_searches_unasked (ps_window_get_session (window), FALSE);
   gtk_window_present (GTK_WINDOW (window));
   ps_test_window_settle (window);
   return window;

@@ -20,6 +20,8 @@ void ps_test_window_settle (PsWindow *window);
 void ps_test_window_wait_for_frame (PsWindow *window);
 /* Settles, starts the run if it is only waiting for a pause, and returns it; NULL if it failed. */
 const PsRun *ps_test_window_wait_for_run (PsWindow *window);
+/* Likewise for the search for faster lowerings, which a test's window does not start unasked. */
+const PsOptimisation *ps_test_window_wait_for_search (PsWindow *window);
 
 /* "win.undo", or with a target: "win.view::tiles", "win.layer(uint32 1)". It must be enabled. */
 void ps_test_window_activate (PsWindow *window, const char *detailed_action);

@@ -74,6 +74,7 @@ open_full_window (void)
 
   ps_test_window_open (window, path);
   ps_test_window_wait_for_run (window);
+  ps_test_window_wait_for_search (window);
   ps_session_set_baseline (session, ps_session_get_timing (session));
   ps_selection_select_tile (&selection, 0);
   ps_session_set_selection (session, &selection);

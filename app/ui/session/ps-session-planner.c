@@ -38,6 +38,7 @@ on_planned (gpointer owner, gpointer timing, const GError *error)
       self->planner.error = g_error_copy (error);
       self->planner.culprit = self->planner.request->culprit;
       ps_session_schedule_run (self);
+      ps_session_schedule_search (self);
     }
   else
     {
@@ -49,6 +50,7 @@ on_planned (gpointer owner, gpointer timing, const GError *error)
       self->planner.is_foreign = FALSE;
       ps_session_clear_run (self);
       ps_session_schedule_run (self);
+      ps_session_schedule_search (self);
       g_signal_emit_by_name (self, "plan-changed");
       g_signal_emit_by_name (self, "selection-changed");
     }
@@ -70,10 +72,12 @@ ps_session_replan (PsSession *self)
   if (problem == NULL)
     {
       ps_session_schedule_run (self);
+      ps_session_schedule_search (self);
       return;
     }
 
   ps_session_hold_run (self);
+  ps_session_hold_search (self, problem);
   self->planner.request = g_memdup2 (&(PsPlanRequest){ *problem, self->planner.phase, PS_NONE },
                                      sizeof (PsPlanRequest));
   ps_job_start (&self->planner.job, &job, self->planner.request, self);

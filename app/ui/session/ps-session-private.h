@@ -1,6 +1,6 @@
-/* The five parts of a session. Each has a file, which alone reads and sets its member. A change
- * runs one way: the source sets the draft, the draft is planned, and a plan resets the selection
- * and the run. */
+/* The six parts of a session. Each has a file, which alone reads and sets its member. A change
+ * runs one way: the source sets the draft, the draft is planned, and a plan resets the selection,
+ * the run and the search. */
 
 #pragma once
 
@@ -62,6 +62,19 @@ struct _PsSession
     PsRun *run;
     GError *error;
   } runner;
+
+  struct
+  {
+    gboolean allows_patches;
+    gboolean waits_to_be_asked;
+    PsProblem layer; /* these two say what the rest is about */
+    PsPhase phase;
+    PsRunState state;
+    guint pause_source;
+    PsJob *job;
+    PsOptimisation *found;
+    GError *error;
+  } search;
 };
 
 /* Starts a new history. */
@@ -85,3 +98,8 @@ void ps_session_clear_run (PsSession *self);
 void ps_session_hold_run (PsSession *self); /* values that are under way wait for the next plan */
 void ps_session_schedule_run (PsSession *self);
 void ps_session_drop_tensors (PsSession *self);
+
+void ps_session_clear_search (PsSession *self);
+/* While `draft` is planned: a search that is under way goes on only if it is of that layer too. */
+void ps_session_hold_search (PsSession *self, const PsProblem *draft);
+void ps_session_schedule_search (PsSession *self);

@@ -23,6 +23,7 @@ ps_session_dispose (GObject *object)
 
   ps_job_clear (&self->planner.job);
   ps_session_hold_run (self);
+  ps_session_clear_search (self);
 
   G_OBJECT_CLASS (ps_session_parent_class)->dispose (object);
 }
@@ -50,7 +51,8 @@ ps_session_class_init (PsSessionClass *klass)
 {
   static const char *const changes[] = { "problem-changed",   "plan-changed",   "scope-changed",
                                          "selection-changed", "run-changed",    "run-progress",
-                                         "baseline-changed",  "layers-changed", "state-changed" };
+                                         "baseline-changed",  "layers-changed", "state-changed",
+                                         "search-changed" };
   static const char *const requests[] = { "view-requested", "toast-requested" };
 
   G_OBJECT_CLASS (klass)->dispose = ps_session_dispose;

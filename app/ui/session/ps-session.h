@@ -10,6 +10,7 @@
  *   selection-changed  anything in the selection; also follows each of the last two
  *   run-changed        the run, its state or the data choice
  *   run-progress       only its progress
+ *   search-changed     the search for faster lowerings: its state, result or settings
  *   baseline-changed
  *   layers-changed     the opened source, or which of its layers is edited
  *   state-changed      the error, the file, the phase, or being busy, dirty or able to undo
@@ -19,6 +20,7 @@
 
 #include "engine/formats/layers/ps-layers.h"
 #include "engine/problem/ps-problem-keys.h"
+#include "sim/optimise/ps-standing.h"
 #include "sim/timing/ps-metrics.h"
 #include "sim/trace/ps-selection.h"
 #include "sim/verify/ps-run.h"
@@ -102,6 +104,26 @@ void ps_session_stop_run (PsSession *self);
 /* The session keeps the tensors alive. Opening another problem drops them. */
 const PsData *ps_session_get_data (PsSession *self);
 void ps_session_set_data (PsSession *self, const PsData *data);
+
+/* The search for faster lowerings. It has the states of a run, and also waits for a pause. */
+
+PsRunState ps_session_get_search_state (PsSession *self);
+/* Always for the layer and phase of the session's plan, or NULL. A new plan may have dropped it. */
+const PsOptimisation *ps_session_get_optimisation (PsSession *self);
+const GError *ps_session_get_search_error (PsSession *self);
+void ps_session_start_search (PsSession *self);
+void ps_session_stop_search (PsSession *self);
+
+/* Off at first. A change searches again at once. */
+gboolean ps_session_get_allows_patches (PsSession *self);
+void ps_session_set_allows_patches (PsSession *self, gboolean allows_patches);
+/* On at first. Otherwise a search waits for ps_session_start_search(). */
+gboolean ps_session_get_searches_unasked (PsSession *self);
+void ps_session_set_searches_unasked (PsSession *self, gboolean searches_unasked);
+
+/* Edits the problem into that of a candidate or of a piece of advice, under its present name, and
+ * makes PopLibs' plan the baseline. */
+void ps_session_apply_found (PsSession *self, const PsProblem *found_problem);
 
 /* The plan that edits are compared with; NULL for none. It outlasts opening another problem. */
 const PsTiming *ps_session_get_baseline (PsSession *self);

@@ -2,6 +2,7 @@
 
 #include "app/ui/summary/ps-summary.h"
 
+#include "app/ui/summary/ps-offer.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/words/ps-compare-words.h"
@@ -177,6 +178,7 @@ ps_summary_class_init (PsSummaryClass *klass)
 
   PS_VIEW_CLASS (klass)->refresh = ps_summary_refresh;
 
+  g_type_ensure (PS_TYPE_OFFER);
   ps_view_class_set_template (klass, "/summary/ps-summary");
   gtk_widget_class_bind_template_child (widget_class, PsSummary, lead);
   gtk_widget_class_bind_template_child (widget_class, PsSummary, cycles);

@@ -1,4 +1,6 @@
 ui_sources += files(
+  'faster/ps-faster-row.c',
+  'faster/ps-faster-view.c',
   'flow/ps-flow-view.c',
   'inspector/ps-inspector.c',
   'inspector/ps-stepper-panel.c',

@@ -12,5 +12,6 @@ GtkWidget *ps_tiles_view_new (PsSession *session);
 GtkWidget *ps_cycles_view_new (PsSession *session);
 GtkWidget *ps_search_page_new (PsSession *session);
 GtkWidget *ps_verify_view_new (PsSession *session);
+GtkWidget *ps_faster_view_new (PsSession *session);
 GtkWidget *ps_compare_view_new (PsSession *session);
 GtkWidget *ps_sweep_view_new (PsSession *session);

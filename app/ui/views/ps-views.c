@@ -17,6 +17,7 @@ ps_views_list (guint *n_views)
     { "cycles", PS_VIEW_GROUP_COSTS, N_ ("Cycles"), ps_cycles_view_new },
     { "search", PS_VIEW_GROUP_COSTS, N_ ("Search"), ps_search_page_new },
     { "verify", PS_VIEW_GROUP_RIGHT, N_ ("Verify"), ps_verify_view_new },
+    { "faster", PS_VIEW_GROUP_WHAT_IF, N_ ("Faster"), ps_faster_view_new },
     { "compare", PS_VIEW_GROUP_WHAT_IF, N_ ("Compare"), ps_compare_view_new },
     { "sweep", PS_VIEW_GROUP_WHAT_IF, N_ ("Sweep"), ps_sweep_view_new },
     { "layers", PS_VIEW_GROUP_MODEL, N_ ("Layers"), ps_layers_view_new },

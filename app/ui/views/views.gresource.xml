@@ -1,6 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/poolscope/Poolscope/views">
+    <file>faster/ps-faster-row.ui</file>
+    <file>faster/ps-faster-view.ui</file>
     <file>flow/ps-flow-view.ui</file>
     <file>inspector/ps-inspector.ui</file>
     <file>inspector/ps-stepper-panel.ui</file>

@@ -29,12 +29,14 @@ static const struct
   const char *signal;
   PsViewChanges changes;
 } session_signals[] = {
-  { "plan-changed", PS_VIEW_PLAN | PS_VIEW_SCOPE | PS_VIEW_SELECTION | PS_VIEW_RUN },
+  { "plan-changed",
+    PS_VIEW_PLAN | PS_VIEW_SCOPE | PS_VIEW_SELECTION | PS_VIEW_RUN | PS_VIEW_SEARCH },
   { "scope-changed", PS_VIEW_SCOPE | PS_VIEW_SELECTION },
   { "selection-changed", PS_VIEW_SELECTION },
   { "run-changed", PS_VIEW_RUN },
   { "run-progress", PS_VIEW_PROGRESS },
   { "baseline-changed", PS_VIEW_BASELINE },
+  { "search-changed", PS_VIEW_SEARCH },
 };
 
 static void

@@ -7,8 +7,8 @@
 
 #include <adwaita.h>
 
-/* A change comes with those that follow from it: a plan with a scope and a run, and a scope with a
- * selection. The first refresh has them all. */
+/* A change comes with those that follow from it: a plan with a scope, a run and a search, and a
+ * scope with a selection. The first refresh has them all. */
 typedef enum
 {
   PS_VIEW_PLAN = 1 << 0,
@@ -17,7 +17,8 @@ typedef enum
   PS_VIEW_RUN = 1 << 3,
   PS_VIEW_PROGRESS = 1 << 4, /* of the run */
   PS_VIEW_BASELINE = 1 << 5,
-  PS_VIEW_CONTROLS = 1 << 6, /* the view's own */
+  PS_VIEW_SEARCH = 1 << 6,   /* for faster lowerings */
+  PS_VIEW_CONTROLS = 1 << 7, /* the view's own */
 } PsViewChanges;
 
 #define PS_TYPE_VIEW (ps_view_get_type ())

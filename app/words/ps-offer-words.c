@@ -1,0 +1,49 @@
+#include "config.h"
+
+#include "app/words/ps-offer-words.h"
+
+#include <glib/gi18n-lib.h>
+
+const char *
+ps_name_phase (PsPhase phase)
+{
+  return phase == PS_PHASE_ALL ? _ ("Both passes")
+                               : ps_name_pass (phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD);
+}
+
+static char *
+describe_standing (const PsOptimisation *found, const PsTiming *timing)
+{
+  const PsFaster *better = ps_optimisation_beat (found, timing);
+
+  if (ps_optimisation_find (found, &timing->plan->problem) == &found->plain)
+    return ps_describe_optimisation (found);
+  if (better == NULL)
+    return g_strdup_printf (
+        _ ("Nothing that was found saves 1%% of this plan’s %s. It is %s as fast as PopLibs’ "
+           "plan (modelled)."),
+        ps_word_cycles (timing->cycles).str,
+        ps_word_speedup ((double) found->plain.cycles / (double) MAX (timing->cycles, 1)).str);
+
+  const PsWord speedup = ps_word_speedup ((double) timing->cycles / (double) better->cycles);
+
+  if (better == &found->plain)
+    return g_strdup_printf (
+        _ ("PopLibs’ plan is %s as fast as this one: %s in place of %s (modelled)."), speedup.str,
+        ps_word_cycles (better->cycles).str, ps_word_count (timing->cycles).str);
+
+  g_autofree char *title = ps_describe_faster_title (better);
+
+  /* Translators: "Separate" is 5.1× as fast…; the last %s is a sentence on what that needs. */
+  return g_strdup_printf (_ ("“%s” is %s as fast as this plan: %s in place of %s (modelled). %s"),
+                          title, speedup.str, ps_word_cycles (better->cycles).str,
+                          ps_word_count (timing->cycles).str, ps_purpose_needs (better->needs));
+}
+
+char *
+ps_describe_offer (const PsOptimisation *found, const PsTiming *timing)
+{
+  g_autofree char *standing = describe_standing (found, timing);
+
+  return g_strdup_printf ("%s: %s", ps_name_phase (timing->plan->phase), standing);
+}
