@@ -2,280 +2,203 @@
 
 #include "app/lessons/ps-lesson-attempt.h"
 
-#include "engine/formats/json/ps-problem-json.h"
-#include "engine/problem/ps-problem-keys.h"
-#include "sim/trace/ps-inspect.h"
+#include "app/lessons/ps-lesson-condition.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* Enough for a value that is read off the screen, and too little for a count that is off by one. */
-#define TOLERANCE 0.051
-
 typedef struct
 {
-  PsProblem problem;
-  PsPassId pass;
-  gboolean has_data;
-  PsDataKind data_kind;
-  gboolean has_element;
-  PsElement element;
-} Settings;
-
-static void
-read_position (Settings *settings, const char *value)
-{
-  g_auto (GStrv) indices = g_strsplit (value, ",", PS_MAX_DIMS);
-
-  settings->has_element = TRUE;
-  for (guint d = 0; indices[d] != NULL; d++)
-    settings->element.field[d] = g_ascii_strtoull (indices[d], NULL, 10);
-}
-
-static gboolean
-apply_setting (Settings *settings, const char *key, const char *value, GError **error)
-{
-  PsProblem *problem = &settings->problem;
-  PsField field;
-
-  if (g_str_equal (key, "pass"))
-    settings->pass = g_str_equal (value, "bwd") ? PS_PASS_BWD : PS_PASS_FWD;
-  else if (g_str_equal (key, "select"))
-    read_position (settings, value);
-  else if (g_str_equal (key, "data"))
-    {
-      settings->has_data = TRUE;
-      for (PsDataKind kind = 0; kind < PS_N_DATA_KINDS; kind++)
-        if (g_str_equal (value, ps_data_kind_to_string (kind)))
-          settings->data_kind = kind;
-    }
-  else if (g_str_equal (key, "pin"))
-    {
-      problem->pins[PS_ROLE_FWD].is_set = TRUE;
-      return ps_partition_from_json (value, problem->n_dims, &problem->pins[PS_ROLE_FWD].partition,
-                                     error);
-    }
-  else
-    return ps_field_parse (key, &field, error)
-           && ps_problem_set_text (problem, field, value, error);
-
-  return TRUE;
-}
-
-static void
-apply_settings (Settings *settings, const char *text)
-{
-  g_auto (GStrv) words = g_strsplit_set (text, " \n", -1);
-
-  for (guint i = 0; words[i] != NULL; i++)
-    {
-      g_auto (GStrv) pair = g_strsplit (words[i], "=", 2);
-      g_autoptr (GError) error = NULL;
-
-      if (pair[0] != NULL && !apply_setting (settings, pair[0], pair[1], &error))
-        g_error ("Lesson setting %s: %s", words[i], error->message);
-    }
-}
-
-/* Lessons keep to problems that plan at once, and choose data only for those that run at once. */
-static void
-prepare (PsLessonSetup *setup, const Settings *settings)
-{
-  const PsData data = { settings->data_kind };
-  g_autoptr (GError) error = NULL;
-  PsScene *scene = &setup->scene;
-
-  setup->problem = settings->problem;
-  setup->data_kind = settings->data_kind;
-  scene->timing = ps_timing_new_for_problem (&setup->problem, PS_PHASE_ALL, NULL, &error);
-  if (scene->timing != NULL && settings->has_data)
-    scene->run = ps_run_new (scene->timing->plan, &data, NULL, NULL, &error);
-  if (scene->timing == NULL || error != NULL)
-    g_error ("Lesson problem: %s", error->message);
-
-  const PsPlan *plan = scene->timing->plan;
-
-  scene->selection = ps_selection_none (settings->pass);
-  if (settings->has_element)
-    ps_selection_select_element (
-        &scene->selection, plan,
-        ps_inspect_result_tensor (plan, ps_selection_get_step (&scene->selection, plan)),
-        &settings->element);
-}
-
-PsLessonAttempt *
-ps_lesson_attempt_new (const PsLesson *lesson, guint step)
-{
-  PsLessonAttempt *attempt = g_new0 (PsLessonAttempt, 1);
-  Settings settings = { ps_problem_default () };
-
-  attempt->step = &lesson->steps[step];
-  ps_problem_set_name (&settings.problem, _ (lesson->title));
-  apply_settings (&settings, lesson->set);
-  apply_settings (&settings, attempt->step->set);
-  prepare (&attempt->start, &settings);
-  apply_settings (&settings, attempt->step->then);
-  prepare (&attempt->next, &settings);
-
-  return attempt;
-}
-
-static void
-release (PsScene *scene)
-{
-  ps_timing_unref ((PsTiming *) scene->timing);
-  if (scene->run != NULL)
-    ps_run_unref ((PsRun *) scene->run);
-}
-
-void
-ps_lesson_attempt_free (PsLessonAttempt *attempt)
-{
-  release (&attempt->start.scene);
-  release (&attempt->next.scene);
-  g_free (attempt);
-}
+  const PsLessonAttempt *attempt;
+  const PsScene *now;
+} Context;
 
 /* Takes any prefix off `name`, and returns the scene that it stands for. */
 static const PsScene *
-resolve (const PsLessonAttempt *attempt, const char **name, const PsScene *now)
+resolve (const Context *context, const char **name)
 {
   const gboolean is_start = g_str_has_prefix (*name, "start.");
 
   if (!is_start && !g_str_has_prefix (*name, "next."))
-    return now;
+    return context->now;
 
   *name = strchr (*name, '.') + 1;
 
-  return is_start ? &attempt->start.scene : &attempt->next.scene;
+  return is_start ? &context->attempt->start.scene : &context->attempt->next.scene;
+}
+
+static double
+get_operand (const char *name, gpointer context)
+{
+  const PsScene *scene = resolve (context, &name);
+
+  return ps_scene_get_figure (scene, name);
+}
+
+gboolean
+ps_lesson_attempt_test (const PsLessonAttempt *attempt, const char *condition, const PsScene *now,
+                        gboolean *holds, GError **error)
+{
+  return ps_condition_evaluate (condition, get_operand, &(Context){ attempt, now }, holds, error);
+}
+
+/* The error, if any, is about the first figure that is missing. A doubled brace stands for one. */
+static char *
+fill_in (const Context *context, const char *text, GError **error)
+{
+  GString *worded = g_string_new (NULL);
+
+  for (const char *c = ps_lesson_translate (context->attempt->lesson, text); *c != '\0'; c++)
+    if ((*c == '{' || *c == '}') && c[1] == *c)
+      g_string_append_c (worded, *c++);
+    else if (*c != '{')
+      g_string_append_c (worded, *c);
+    else
+      {
+        g_autofree char *placeholder = g_strndup (c + 1, strcspn (c + 1, "}"));
+        const char *name = placeholder;
+        const PsScene *scene = resolve (context, &name);
+        g_autofree char *figure = ps_scene_word_figure (scene, name);
+
+        if (figure == NULL && error != NULL && *error == NULL)
+          ps_refuse_figure (placeholder, error);
+        g_string_append (worded, figure != NULL ? figure : "?");
+        c += strlen (placeholder);
+        c += c[1] != '\0';
+      }
+
+  return g_string_free (worded, FALSE);
 }
 
 char *
 ps_lesson_attempt_word (const PsLessonAttempt *attempt, const char *text, const PsScene *now)
 {
-  /* Placeholders are the odd pieces. */
-  g_auto (GStrv) pieces = g_strsplit_set (_ (text), "{}", -1);
-  GString *worded = g_string_new (NULL);
-
-  for (guint i = 0; pieces[i] != NULL; i++)
-    {
-      const char *name = pieces[i];
-      const PsScene *scene = resolve (attempt, &name, now);
-      g_autofree char *piece =
-          i % 2 == 1 ? ps_scene_word_figure (scene, name) : g_strdup (pieces[i]);
-
-      g_string_append (worded, piece != NULL ? piece : "?");
-    }
-
-  return g_string_free (worded, FALSE);
+  return fill_in (&(Context){ attempt, now }, text, NULL);
 }
 
-static double
-evaluate (const PsLessonAttempt *attempt, const char *operand, const PsScene *now)
-{
-  if (g_ascii_isdigit (operand[0]))
-    return g_ascii_strtod (operand, NULL);
-
-  const PsScene *scene = resolve (attempt, &operand, now);
-
-  return ps_scene_get_figure (scene, operand);
-}
-
-/* "A is B", "A below B" or "A above B", joined by "and". No comparison holds of a missing figure.
- */
 static gboolean
-holds (const PsLessonAttempt *attempt, const char *condition, const PsScene *now)
+word (const PsLessonAttempt *attempt, const char *text, const PsLessonSetup *setup, char **words,
+      GError **error)
 {
-  g_auto (GStrv) comparisons = g_strsplit (condition, " and ", -1);
+  GError *fault = NULL;
 
-  for (guint i = 0; comparisons[i] != NULL; i++)
+  if (text != NULL)
+    *words = fill_in (&(Context){ attempt, &setup->scene }, text, &fault);
+  if (fault == NULL)
+    return TRUE;
+
+  g_propagate_error (error, fault);
+
+  return ps_lesson_blame (attempt->lesson, text, error);
+}
+
+static gboolean
+word_step (PsLessonAttempt *attempt, GError **error)
+{
+  const PsLessonStep *step = attempt->step;
+  const PsLessonSetup *start = &attempt->start;
+  PsLessonWords *words = &attempt->words;
+
+  return word (attempt, step->title, start, &words->title, error)
+         && word (attempt, step->text, start, &words->text, error)
+         && word (attempt, step->question, start, &words->question, error)
+         && word (attempt, step->hint, start, &words->hint, error)
+         && word (attempt, step->moral, &attempt->next, &words->moral, error);
+}
+
+static gboolean
+solve_prediction (PsLessonAttempt *attempt, GError **error)
+{
+  const char *figure = attempt->step->check;
+
+  attempt->truth = ps_scene_get_figure (&attempt->next.scene, figure);
+  if (!isfinite (attempt->truth))
     {
-      g_auto (GStrv) words = g_strsplit (comparisons[i], " ", -1);
-
-      g_assert (g_strv_length (words) == 3);
-
-      const double a = evaluate (attempt, words[0], now);
-      const double b = evaluate (attempt, words[2], now);
-      const char *relation = a < b ? "below" : a > b ? "above" : "is";
-
-      if (isunordered (a, b) || !g_str_equal (words[1], relation))
-        return FALSE;
+      ps_refuse_figure (figure, error);
+      return ps_lesson_blame (attempt->lesson, figure, error);
     }
+
+  /* Bytes are asked for exactly, so they are not rounded to a unit. */
+  attempt->words.answer = g_str_has_suffix (figure, "-bytes")
+                              ? g_strdup (ps_word_decimal (attempt->truth, 0).str)
+                              : ps_scene_word_figure (&attempt->next.scene, figure);
 
   return TRUE;
 }
 
-PsAnswer
-ps_lesson_attempt_judge_number (const PsLessonAttempt *attempt, const char *typed)
-{
-  const double truth = ps_scene_get_figure (&attempt->next.scene, attempt->step->check);
-  g_autoptr (GString) number = g_string_new (typed);
-  char *end;
-
-  /* A mark in a large answer groups thousands, and in a small one starts the fraction. */
-  g_string_replace (number, " ", "", 0);
-  g_string_replace (number, ",", ".", 0);
-  if (fabs (truth) >= 1000)
-    g_string_replace (number, ".", "", 0);
-
-  const double guess = g_ascii_strtod (number->str, &end);
-
-  if (number->len == 0 || *end != '\0' || !isfinite (guess))
-    return PS_ANSWER_NO_NUMBER;
-  if (fabs (guess - truth) <= TOLERANCE)
-    return PS_ANSWER_RIGHT;
-
-  return guess < truth ? PS_ANSWER_TOO_LOW : PS_ANSWER_TOO_HIGH;
-}
-
-PsAnswer
-ps_lesson_attempt_judge_option (const PsLessonAttempt *attempt, guint option)
-{
-  return holds (attempt, attempt->step->options[option].when, &attempt->next.scene)
-             ? PS_ANSWER_RIGHT
-             : PS_ANSWER_WRONG;
-}
-
-/* Whether putting back what the task leaves free gives the starting problem. */
 static gboolean
-keeps_to_free_keys (const PsLessonAttempt *attempt, const PsProblem *live)
+solve (PsLessonAttempt *attempt, GError **error)
 {
-  const PsProblem *start = &attempt->start.problem;
-  PsProblem restored = *live;
+  const PsLessonStep *step = attempt->step;
+  PsLessonWords *words = &attempt->words;
 
-  for (char **key = attempt->step->free; *key != NULL; key++)
+  for (guint i = 0; i < step->n_options; i++)
     {
-      PsField field;
+      const PsLessonOption *option = &step->options[i];
 
-      if (g_str_equal (*key, "pin"))
-        memcpy (restored.pins, start->pins, sizeof restored.pins);
-      else if (live->n_dims == start->n_dims && ps_field_parse (*key, &field, NULL))
-        {
-          g_autofree char *text = ps_problem_get_text (start, field);
-
-          ps_problem_set_text (&restored, field, text, NULL);
-        }
+      if (!word (attempt, option->text, &attempt->start, &words->options[i], error))
+        return FALSE;
+      if (!ps_lesson_attempt_test (attempt, option->when, &attempt->next.scene,
+                                   &attempt->is_right[i], error))
+        return ps_lesson_blame (attempt->lesson, option->when, error);
+      if (attempt->is_right[i] && words->answer == NULL)
+        words->answer = g_strdup (words->options[i]);
     }
-  ps_problem_set_name (&restored, start->name);
 
-  return ps_problem_equal (&restored, start);
+  if (ps_task_is_live (step->kind))
+    words->answer = ps_lesson_attempt_describe_change (attempt, &attempt->next.scene);
+
+  return step->kind != PS_TASK_PREDICT || solve_prediction (attempt, error);
 }
 
-PsAnswer
-ps_lesson_attempt_judge_scene (const PsLessonAttempt *attempt, const PsScene *live)
+PsLessonAttempt *
+ps_lesson_attempt_new (const PsLesson *lesson, guint step, GCancellable *cancellable,
+                       GError **error)
 {
-  const PsLessonSetup *start = &attempt->start;
-  const PsProblem *problem = &live->timing->plan->problem;
-  /* A task that frees no key is about the selection. */
-  const gboolean selects = attempt->step->free[0] == NULL;
+  g_autoptr (PsLessonAttempt) attempt = g_atomic_rc_box_new0 (PsLessonAttempt);
 
-  if (!keeps_to_free_keys (attempt, problem) || live->selection.pass != start->scene.selection.pass)
-    return PS_ANSWER_STRAYED;
-  if (holds (attempt, attempt->step->check, live))
-    return PS_ANSWER_RIGHT;
-  if (selects ? ps_selection_equal (&live->selection, &start->scene.selection)
-              : ps_problem_equal (problem, &start->problem))
-    return PS_ANSWER_UNTRIED;
+  attempt->lesson = ps_lesson_ref (lesson);
+  attempt->index = step;
+  attempt->step = &lesson->steps[step];
+  if (!ps_lesson_setup_init (&attempt->start, lesson, attempt->step, FALSE, cancellable, error))
+    return NULL;
 
-  return PS_ANSWER_WRONG;
+  if (*attempt->step->then.settings == '\0' && attempt->step->then.recipe == NULL)
+    ps_lesson_setup_copy (&attempt->start, &attempt->next);
+  else if (!ps_lesson_setup_init (&attempt->next, lesson, attempt->step, TRUE, cancellable, error))
+    return NULL;
+
+  return word_step (attempt, error) && solve (attempt, error) ? g_steal_pointer (&attempt) : NULL;
+}
+
+PsLessonAttempt *
+ps_lesson_attempt_ref (const PsLessonAttempt *attempt)
+{
+  return g_atomic_rc_box_acquire ((PsLessonAttempt *) attempt);
+}
+
+static void
+attempt_clear (gpointer data)
+{
+  PsLessonAttempt *attempt = data;
+  PsLessonWords *words = &attempt->words;
+
+  g_free (words->title);
+  g_free (words->text);
+  g_free (words->question);
+  for (guint i = 0; i < PS_MAX_LESSON_OPTIONS; i++)
+    g_free (words->options[i]);
+  g_free (words->hint);
+  g_free (words->answer);
+  g_free (words->moral);
+  ps_lesson_setup_clear (&attempt->start);
+  ps_lesson_setup_clear (&attempt->next);
+  ps_lesson_unref (attempt->lesson);
+}
+
+void
+ps_lesson_attempt_unref (PsLessonAttempt *attempt)
+{
+  g_atomic_rc_box_release_full (attempt, attempt_clear);
 }

@@ -3,6 +3,7 @@
 
 #include "app/lessons/ps-lesson-figures.h"
 
+#include "app/lessons/ps-lesson-totals.h"
 #include "app/words/ps-wording.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "sim/analysis/ps-estimate-gap.h"
@@ -46,12 +47,14 @@ get_stage (const PsScene *scene)
 static const PsDecision *
 find_decision (const PsScene *scene, const char *rule_name)
 {
+  const PsPass *pass = get_pass (scene);
   const PsStage *stage = get_stage (scene);
 
   for (PsRule rule = 0; rule < PS_N_RULES; rule++)
     if (g_str_equal (ps_rule_to_string (rule), rule_name))
       {
-        const PsDecision *decision = ps_decisions_find (&get_pass (scene)->routes->decisions, rule);
+        const PsDecision *decision =
+            pass->n_routes > 0 ? ps_decisions_find (&pass->routes->decisions, rule) : NULL;
 
         return decision != NULL || stage == NULL ? decision
                                                  : ps_decisions_find (&stage->decisions, rule);
@@ -258,9 +261,9 @@ run_figure (const PsScene *scene, const char *name)
 double
 ps_scene_get_figure (const PsScene *scene, const char *name)
 {
-  static double (*const families[]) (const PsScene *, const char *) = { pass_figure, stage_figure,
-                                                                        tile_figure, element_figure,
-                                                                        run_figure };
+  static double (*const families[]) (const PsScene *, const char *) = {
+    pass_figure, stage_figure, tile_figure, element_figure, run_figure, ps_scene_get_total
+  };
   const PsProblem *problem = &scene->timing->plan->problem;
   PsField field;
 
@@ -329,6 +332,8 @@ ps_scene_word_figure (const PsScene *scene, const char *name)
 {
   char *record = word_record (scene, name);
 
+  if (record == NULL)
+    record = ps_scene_word_total (scene, name);
   if (record != NULL)
     return record;
 

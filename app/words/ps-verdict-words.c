@@ -151,3 +151,16 @@ ps_verdict_describe (const PsRun *run, PsPassId pass)
 
   return (GStrv) g_ptr_array_free (lines, FALSE);
 }
+
+GStrv
+ps_flaw_describe (const PsPlan *plan, const PsFlaw *flaw)
+{
+  GPtrArray *lines = g_ptr_array_new ();
+  PsVerdict verdict = { 0 };
+
+  ps_verdict_set_flaw (&verdict, plan, flaw);
+  add_flaw (lines, plan, &verdict);
+  g_ptr_array_add (lines, NULL);
+
+  return (GStrv) g_ptr_array_free (lines, FALSE);
+}

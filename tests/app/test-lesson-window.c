@@ -179,7 +179,7 @@ play_lesson (PsWindow *window, const PsLesson *lesson)
 
   for (guint i = 0; i < lesson->n_steps; i++)
     {
-      g_autoptr (PsLessonAttempt) attempt = ps_lesson_attempt_new (lesson, i);
+      g_autoptr (PsLessonAttempt) attempt = ps_lesson_attempt_new (lesson, i, NULL, NULL);
 
       g_test_message ("%s: %s", lesson->title, attempt->step->title);
       settle (window, attempt);

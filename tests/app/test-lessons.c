@@ -104,7 +104,7 @@ test_lesson (gconstpointer data)
   g_assert_cmpuint (lesson->n_steps, >, 0);
   for (guint i = 0; i < lesson->n_steps; i++)
     {
-      g_autoptr (PsLessonAttempt) attempt = ps_lesson_attempt_new (lesson, i);
+      g_autoptr (PsLessonAttempt) attempt = ps_lesson_attempt_new (lesson, i, NULL, NULL);
       const PsLessonStep *step = attempt->step;
 
       check_text (attempt, step->title, &attempt->start.scene);

@@ -371,7 +371,7 @@ let_go (PsLessonPage *self)
     g_signal_handlers_disconnect_by_data (self->session, self);
   g_clear_object (&self->session);
   g_signal_group_set_target (self->window_signals, NULL);
-  g_clear_pointer (&self->attempt, ps_lesson_attempt_free);
+  g_clear_pointer (&self->attempt, ps_lesson_attempt_unref);
   self->loading = NULL;
   self->is_done = FALSE;
 }
@@ -383,7 +383,7 @@ ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *le
 
   let_go (self);
   self->session = g_object_ref (session);
-  self->attempt = ps_lesson_attempt_new (lesson, step);
+  self->attempt = ps_lesson_attempt_new (lesson, step, NULL, NULL);
   self->loading = &self->attempt->start;
   g_signal_group_set_target (self->window_signals, get_window (self));
   show_step (self);
