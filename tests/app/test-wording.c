@@ -1,6 +1,8 @@
 /* The words for numbers and records, and the questions that those records exist to answer. */
 
 #include "app/words/ps-glossary.h"
+#include "app/words/ps-timing-words.h"
+#include "app/words/ps-verdict-words.h"
 #include "app/words/ps-wording.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-problems.h"
@@ -53,6 +55,34 @@ test_every_condition_and_term_has_words (void)
     g_assert_true (g_str_has_suffix (ps_purpose_rule (rule), "."));
   for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
     g_assert_true (g_str_has_suffix (ps_glossary_get_definition (id), "."));
+}
+
+static guint
+count_meanings (const char *term)
+{
+  guint n = 0;
+
+  for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
+    n += g_str_equal (ps_glossary_get_term (id), term);
+
+  return n;
+}
+
+static void
+test_glossary_has_the_windows_terms_once (void)
+{
+  static const char *const terms[] = { "Lowering",  "IPU",   "Recipe",  "Step",  "Proof",
+                                       "Multicast", "Fused", "Program", "Layer", "Baseline" };
+
+  for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
+    g_assert_cmpuint (count_meanings (ps_glossary_get_term (id)), ==, 1);
+  for (guint i = 0; i < G_N_ELEMENTS (terms); i++)
+    g_assert_cmpuint (count_meanings (terms[i]), ==, 1);
+  for (PsGrade grade = PS_GRADE_VERIFIED; grade <= PS_GRADE_FAILED; grade++)
+    g_assert_cmpuint (count_meanings (ps_name_grade (grade)), ==, 1);
+  for (PsCause cause = 0; cause <= PS_CAUSE_SYNC; cause++)
+    if (cause != PS_CAUSE_EXCHANGE)
+      g_assert_cmpuint (count_meanings (ps_cause_get_label (cause)), ==, 1);
 }
 
 /* Inception's first pool: a cheaper partition existed, and the 4/3 rule passed it over. */
@@ -117,6 +147,8 @@ main (int argc, char **argv)
                    test_four_thirds_rule_gives_both_numbers);
   g_test_add_func ("/wording/odd-height-names-the-failed-condition",
                    test_odd_height_names_the_failed_condition);
+  g_test_add_func ("/wording/glossary-has-the-windows-terms-once",
+                   test_glossary_has_the_windows_terms_once);
 
   return g_test_run ();
 }

@@ -23,11 +23,18 @@ matches_search (GtkListBoxRow *row, gpointer user_data)
   return g_str_match_string (gtk_editable_get_text (GTK_EDITABLE (self->search)), text, TRUE);
 }
 
+/* The terms that match come before those whose definitions only mention the search. */
 static int
 compare_terms (GtkListBoxRow *a, GtkListBoxRow *b, gpointer user_data)
 {
-  return g_utf8_collate (adw_preferences_row_get_title (ADW_PREFERENCES_ROW (a)),
-                         adw_preferences_row_get_title (ADW_PREFERENCES_ROW (b)));
+  const char *search =
+      gtk_editable_get_text (GTK_EDITABLE (PS_GLOSSARY_DIALOG (user_data)->search));
+  const char *first = adw_preferences_row_get_title (ADW_PREFERENCES_ROW (a));
+  const char *second = adw_preferences_row_get_title (ADW_PREFERENCES_ROW (b));
+  const int order =
+      g_str_match_string (search, second, TRUE) - g_str_match_string (search, first, TRUE);
+
+  return order != 0 ? order : g_utf8_collate (first, second);
 }
 
 static void
@@ -49,7 +56,9 @@ ps_glossary_dialog_init (PsGlossaryDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_list_box_set_filter_func (self->terms, matches_search, self, NULL);
-  gtk_list_box_set_sort_func (self->terms, compare_terms, NULL, NULL);
+  gtk_list_box_set_sort_func (self->terms, compare_terms, self, NULL);
+  g_signal_connect_object (self->search, "changed", G_CALLBACK (gtk_list_box_invalidate_sort),
+                           self->terms, G_CONNECT_SWAPPED);
 
   for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
     {
