@@ -34,5 +34,9 @@
       <default>[]</default>
       <summary>Addresses of the files last opened or saved, newest first</summary>
     </key>
+    <key name="lesson-progress" type="a{s(uus)}">
+      <default>{}</default>
+      <summary>Which tasks of the lessons were solved, and which were shown</summary>
+    </key>
   </schema>
 </schemalist>

@@ -5,6 +5,7 @@ app_sources += files(
   'ps-lesson-figures.c',
   'ps-lesson-marking.c',
   'ps-lesson-places.c',
+  'ps-lesson-progress.c',
   'ps-lesson-reader.c',
   'ps-lesson-settings.c',
   'ps-lesson-shelf.c',

@@ -81,6 +81,9 @@ typedef struct
 PsLessonMark *ps_lesson_mark_new (const PsLessonAttempt *attempt, const PsScene *live);
 void ps_lesson_mark_free (PsLessonMark *mark);
 
+/* Whether a problem is the step's own: as it starts or ends, or changed as the task allows. */
+gboolean ps_lesson_attempt_owns (const PsLessonAttempt *attempt, const PsProblem *problem);
+
 /* What a scene has changed of the things that the task leaves free. */
 char *ps_lesson_attempt_describe_change (const PsLessonAttempt *attempt, const PsScene *now);
 

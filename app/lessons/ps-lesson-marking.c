@@ -87,6 +87,13 @@ keeps_to_free_keys (const PsLessonAttempt *attempt, const PsProblem *live)
   return ps_problem_equal (&restored, start);
 }
 
+gboolean
+ps_lesson_attempt_owns (const PsLessonAttempt *attempt, const PsProblem *problem)
+{
+  return ps_problem_equal (problem, &attempt->next.problem)
+         || keeps_to_free_keys (attempt, problem);
+}
+
 static gboolean
 has_strayed (const PsLessonAttempt *attempt, const PsScene *live)
 {

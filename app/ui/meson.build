@@ -4,6 +4,7 @@ ui_sources = files(
   'editor/ps-field-row.c',
   'editor/ps-pin-row.c',
   'lessons/ps-glossary-dialog.c',
+  'lessons/ps-lesson-list.c',
   'lessons/ps-lesson-page.c',
   'lessons/ps-lesson-panel.c',
   'session/ps-job.c',

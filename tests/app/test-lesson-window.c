@@ -26,7 +26,7 @@ press (PsWindow *window, const char *name)
 static gboolean
 is_solved (PsWindow *window)
 {
-  return gtk_widget_is_sensitive (ps_test_window_find (window, "lesson-next"));
+  return !gtk_widget_is_sensitive (ps_test_window_find (window, "lesson-show"));
 }
 
 static gboolean

@@ -2,9 +2,11 @@
 
 #include "app/ui/lessons/ps-lesson-page.h"
 
-#include "app/lessons/ps-lesson-attempt.h"
+#include "app/lessons/ps-lesson-progress.h"
+#include "app/ui/session/ps-job.h"
+#include "app/ui/views/flow/ps-flow-view.h"
+#include "app/ui/widgets/ps-recipe-editor.h"
 #include "app/ui/widgets/ps-ui.h"
-#include "app/words/ps-glossary.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -18,25 +20,30 @@ struct _PsLessonPage
   const PsLessonSetup *loading; /* in the session, but not yet planned */
   gboolean awaits_values;
   gboolean is_done;
+  PsJob *marking;
+  PsScene marked; /* the last live scene that was sent to be marked */
+  PsFlaw flaw;    /* that was found in it */
 
   GtkScrolledWindow *scroller;
   GtkLabel *title;
   GtkLabel *text;
   GtkLabel *terms;
+  GtkWidget *task;
   GtkLabel *task_kind;
   GtkLabel *question;
   GtkWidget *guess_box;
   GtkEditable *guess;
   GtkBox *options;
+  AdwBin *recipe_bin;
   GtkWidget *response;
   GtkLabel *verdict;
+  GtkLabel *finding;
+  GtkWidget *where_button;
   GtkLabel *explanation;
   GtkLabel *definition;
 };
 
 G_DEFINE_FINAL_TYPE (PsLessonPage, ps_lesson_page, ADW_TYPE_BIN)
-
-static guint done_signal;
 
 static GtkWidget *
 get_window (PsLessonPage *self)
@@ -45,11 +52,10 @@ get_window (PsLessonPage *self)
 }
 
 static void
-set_words (PsLessonPage *self, GtkLabel *label, const char *text, const PsScene *scene)
+show_text (GtkLabel *label, const char *text)
 {
-  g_autofree char *words = ps_lesson_attempt_word (self->attempt, text, scene);
-
-  gtk_label_set_text (label, words);
+  gtk_label_set_text (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
 }
 
 /* Loading a setup */
@@ -89,7 +95,10 @@ point (PsLessonPage *self)
   /* Beside this panel the views need the room. Pointing opens whichever side the step is about. */
   set_shown (window, "editor", FALSE);
   set_shown (window, "inspector", FALSE);
-  ps_session_request_view (self->session, step->view);
+  if (step->view[0] != '\0')
+    ps_session_request_view (self->session, step->view);
+  if (step->scene[0] != '\0')
+    ps_flow_view_open_at (self->session, step->scene);
 
   GtkWidget *row = step->row[0] != '\0' ? ps_ui_find (window, step->row) : NULL;
 
@@ -111,19 +120,22 @@ stop_pointing (PsLessonPage *self)
 static void
 on_panel_toggled (PsLessonPage *self)
 {
-  if (is_on (get_window (self), "lessons"))
+  if (!is_on (get_window (self), "lessons"))
+    stop_pointing (self);
+  else if (ps_lesson_attempt_owns (self->attempt, ps_session_get_problem (self->session)))
     point (self);
   else
-    stop_pointing (self);
+    g_signal_emit_by_name (self, "displaced", TRUE);
 }
 
 static void
 finish_loading (PsLessonPage *self)
 {
   const PsLessonSetup *setup = g_steal_pointer (&self->loading);
+  const PsPlan *plan = ps_session_get_plan (self->session);
 
   /* The reader may have been quicker than the planner. */
-  if (ps_problem_equal (&ps_session_get_plan (self->session)->problem, &setup->problem))
+  if (ps_problem_equal (&plan->problem, &setup->problem) && plan->phase == setup->phase)
     ps_session_set_selection (self->session, &setup->scene.selection);
   point (self);
   self->awaits_values = setup->scene.run != NULL;
@@ -138,111 +150,212 @@ is_planned (PsSession *session)
 
 /* Responding */
 
+/* `finding` and `text` may be NULL. */
 static void
-respond (PsLessonPage *self, const char *verdict, const char *style, const char *text,
-         const PsScene *scene)
+respond (PsLessonPage *self, const char *verdict, const char *style, const char *finding,
+         const char *text)
 {
   gtk_label_set_text (self->verdict, verdict);
   gtk_widget_set_css_classes (GTK_WIDGET (self->verdict),
                               (const char *[]){ "heading", style, NULL });
-  gtk_widget_set_visible (GTK_WIDGET (self->explanation), text != NULL);
-  if (text != NULL)
-    set_words (self, self->explanation, text, scene);
-
+  show_text (self->finding, finding);
+  show_text (self->explanation, text);
+  gtk_widget_set_visible (self->where_button, self->flaw.kind != PS_FLAW_NONE);
   gtk_widget_show (self->response);
-  ps_ui_reveal (self->response);
+
+  /* Scrolling would take a recipe away from under the cursor. */
+  if (self->is_done || self->attempt->step->kind != PS_TASK_WRITE)
+    ps_ui_reveal (self->response);
 }
 
 static void
-conclude (PsLessonPage *self, const char *verdict, const char *style, const PsScene *scene)
+conclude (PsLessonPage *self)
 {
   guint index = 0;
 
   self->is_done = TRUE;
+  self->flaw.kind = PS_FLAW_NONE;
+  ps_job_clear (&self->marking);
   gtk_widget_hide (self->guess_box);
   for (GtkWidget *option = gtk_widget_get_first_child (GTK_WIDGET (self->options)); option != NULL;
        option = gtk_widget_get_next_sibling (option))
-    gtk_widget_set_visible (option, ps_lesson_attempt_judge_option (self->attempt, index++)
-                                        == PS_ANSWER_RIGHT);
-
-  respond (self, verdict, style, self->attempt->step->moral, scene);
-  g_signal_emit (self, done_signal, 0);
+    gtk_widget_set_visible (option, self->attempt->is_right[index++]);
 }
 
 static const char *
 word_miss (const PsLessonStep *step, PsAnswer answer)
 {
-  if (step->kind == PS_TASK_TRY)
+  if (answer == PS_ANSWER_FLAWED)
+    return _ ("This recipe is wrong");
+  if (answer == PS_ANSWER_INELIGIBLE)
+    return _ ("This recipe does not count");
+  if (ps_task_is_live (step->kind))
     return _ ("Not yet");
   if (answer == PS_ANSWER_TOO_LOW)
     return _ ("It is more than that");
   if (answer == PS_ANSWER_TOO_HIGH)
     return _ ("It is less than that");
-  if (answer == PS_ANSWER_NO_NUMBER)
-    return _ ("Answer with a number");
 
   return _ ("Not quite");
 }
 
-static void
-respond_to_miss (PsLessonPage *self, PsAnswer answer, const PsScene *scene)
+/* Tasks that are done in the live window */
+
+typedef struct
 {
+  PsLessonAttempt *attempt;
+  PsScene scene;
+} Marking;
+
+static gpointer
+mark_scene (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Marking *marking = input;
+
+  return ps_lesson_mark_new (marking->attempt, &marking->scene);
+}
+
+static void
+marking_free (gpointer data)
+{
+  Marking *marking = data;
+
+  ps_lesson_attempt_unref (marking->attempt);
+  ps_scene_release (&marking->scene);
+  g_free (marking);
+}
+
+static void
+on_marked (gpointer owner, gpointer result, const GError *error)
+{
+  PsLessonPage *self = owner;
   const PsLessonStep *step = self->attempt->step;
+  const PsLessonMark *mark = result;
 
-  if (answer == PS_ANSWER_UNTRIED)
+  self->flaw = mark->flaw;
+  if (mark->answer == PS_ANSWER_STRAYED)
+    respond (self, _ ("That is a different layer"), "warning", NULL,
+             _ ("Something changed that this task keeps fixed. Undo it, or restart the step."));
+  else if (mark->answer == PS_ANSWER_UNTRIED && mark->flaw.kind != PS_FLAW_NONE)
+    respond (self, word_miss (step, PS_ANSWER_FLAWED), "warning", mark->finding, NULL);
+  else if (mark->answer == PS_ANSWER_UNTRIED)
     gtk_widget_hide (self->response);
-  else if (answer == PS_ANSWER_STRAYED)
-    {
-      const char *advice =
-          N_ ("Something changed that this task keeps fixed. Undo it, or restart the step.");
-
-      respond (self, _ ("That is a different layer"), "warning", advice, scene);
-    }
+  else if (self->attempt->start.scene.run != NULL && self->marked.run == NULL)
+    return; /* a step that chooses its data speaks of values, so it waits for them */
+  else if (mark->answer != PS_ANSWER_RIGHT)
+    respond (self, word_miss (step, mark->answer), "warning", mark->finding, mark->advice);
   else
-    respond (self, word_miss (step, answer), "warning",
-             answer == PS_ANSWER_NO_NUMBER ? NULL : step->hint, scene);
+    {
+      conclude (self);
+      respond (self, _ ("That does it"), "success", mark->finding, mark->advice);
+      g_signal_emit_by_name (self, "answered", PS_OUTCOME_SOLVED, mark->solution);
+    }
+}
+
+static void
+mark_live_scene (PsLessonPage *self)
+{
+  static const PsJobClass mark_job = { mark_scene, on_marked, NULL, marking_free,
+                                       (GDestroyNotify) ps_lesson_mark_free };
+  const PsScene live = { ps_session_get_timing (self->session), ps_session_get_run (self->session),
+                         *ps_session_get_selection (self->session) };
+
+  if (live.timing == self->marked.timing && live.run == self->marked.run
+      && ps_selection_equal (&live.selection, &self->marked.selection))
+    return;
+
+  Marking *marking = g_new (Marking, 1);
+
+  ps_scene_release (&self->marked);
+  self->marked = ps_scene_acquire (&live);
+  *marking = (Marking){ ps_lesson_attempt_ref (self->attempt), ps_scene_acquire (&live) };
+  ps_job_start (&self->marking, &mark_job, marking, self);
+}
+
+static void
+on_where (PsLessonPage *self)
+{
+  const PsPlan *plan = ps_session_get_plan (self->session);
+  PsSelection selection = ps_selection_none (self->flaw.pass);
+
+  if (self->marking != NULL || ps_session_get_timing (self->session) != self->marked.timing)
+    return;
+
+  ps_selection_select_element (&selection, plan, ps_pass_result_tensor (self->flaw.pass),
+                               &self->flaw.element);
+  ps_session_set_selection (self->session, &selection);
+  ps_session_request_view (self->session, "verify");
+}
+
+/* Opening forgets the history, which tells it from an edit. */
+static gboolean
+has_opened_another (PsLessonPage *self)
+{
+  const PsProblem *problem = ps_session_get_problem (self->session);
+
+  return !ps_session_can_undo (self->session) && !ps_lesson_attempt_owns (self->attempt, problem);
 }
 
 static void
 follow_session (PsLessonPage *self)
 {
+  const gboolean is_marked = !self->is_done && ps_task_is_live (self->attempt->step->kind);
+
   if (!is_planned (self->session))
-    return;
+    {
+      /* What was said of the last plan does not hold for this text. */
+      ps_job_clear (&self->marking);
+      ps_scene_release (&self->marked);
+      if (is_marked && ps_session_get_error (self->session) != NULL)
+        gtk_widget_hide (self->response);
+      return;
+    }
 
   if (self->loading != NULL)
     finish_loading (self);
   if (self->awaits_values && ps_session_get_run (self->session) != NULL)
     choose_values (self);
-  if (self->is_done || self->attempt->step->kind != PS_TASK_TRY)
-    return;
+  if (is_marked)
+    mark_live_scene (self);
+}
 
-  const PsScene live = { ps_session_get_timing (self->session), ps_session_get_run (self->session),
-                         *ps_session_get_selection (self->session) };
-  const PsAnswer answer = ps_lesson_attempt_judge_scene (self->attempt, &live);
+static void
+on_session_changed (PsLessonPage *self)
+{
+  if (!has_opened_another (self))
+    follow_session (self);
+  else if (is_on (get_window (self), "lessons"))
+    g_signal_emit_by_name (self, "displaced", FALSE);
+}
 
-  /* A step that chooses its data speaks of values, so it waits for them. */
-  if (answer != PS_ANSWER_STRAYED && self->attempt->start.scene.run != NULL && live.run == NULL)
-    return;
+/* Tasks that are answered */
 
-  if (answer == PS_ANSWER_RIGHT)
-    conclude (self, _ ("That does it"), "success", &live);
-  else
-    respond_to_miss (self, answer, &live);
+static void
+choose_conditions (PsLessonPage *self, const PsLessonSetup *setup)
+{
+  ps_session_set_phase (self->session, setup->phase);
+  ps_session_set_data (self->session, &(PsData){ setup->data_kind });
 }
 
 /* Makes the change that the task was about, so that the window bears the moral out. */
 static void
-show_outcome (PsLessonPage *self, const char *verdict, const char *style)
+show_outcome (PsLessonPage *self, PsOutcome outcome)
 {
   const PsLessonSetup *next = &self->attempt->next;
+  const PsLessonWords *words = &self->attempt->words;
+  /* The right option stays on screen, and a recipe is in its editor. */
+  const PsTaskKind kind = self->attempt->step->kind;
+  const char *answer = kind == PS_TASK_PREDICT || kind == PS_TASK_TRY ? words->answer : NULL;
 
-  conclude (self, verdict, style, &next->scene);
-
-  /* The reader may have opened something else meanwhile, and that is not ours to replace. */
-  if (!g_str_equal (ps_session_get_problem (self->session)->name, next->problem.name))
-    return;
+  conclude (self);
+  if (outcome == PS_OUTCOME_SOLVED)
+    respond (self, _ ("Right"), "success", NULL, words->moral);
+  else
+    respond (self, _ ("The answer"), "accent", answer, words->moral);
+  g_signal_emit_by_name (self, "answered", outcome, words->answer);
 
   ps_session_set_problem (self->session, &next->problem);
+  choose_conditions (self, next);
 
   /* The lesson's own change is nothing for the reader to save. */
   if (ps_session_get_path (self->session) == NULL)
@@ -256,9 +369,15 @@ static void
 take_answer (PsLessonPage *self, PsAnswer answer)
 {
   if (answer == PS_ANSWER_RIGHT)
-    show_outcome (self, _ ("Right"), "success");
+    show_outcome (self, PS_OUTCOME_SOLVED);
+  else if (answer == PS_ANSWER_NO_NUMBER)
+    respond (self, _ ("Answer with a number"), "warning", NULL, NULL);
   else
-    respond_to_miss (self, answer, &self->attempt->start.scene);
+    {
+      respond (self, word_miss (self->attempt->step, answer), "warning", NULL,
+               self->attempt->words.hint);
+      g_signal_emit_by_name (self, "answered", PS_OUTCOME_OPEN, "");
+    }
 }
 
 static void
@@ -283,17 +402,12 @@ on_choose (GtkWidget *widget, const char *name, GVariant *option)
 static gboolean
 on_term_activated (PsLessonPage *self, const char *name)
 {
-  PsGlossaryId id;
+  const char *title;
+  const char *definition;
 
-  if (ps_glossary_find (name, &id))
-    {
-      const char *definition = ps_glossary_get_definition (id);
-      const gboolean is_open = gtk_widget_get_visible (GTK_WIDGET (self->definition))
-                               && g_str_equal (gtk_label_get_text (self->definition), definition);
-
-      gtk_label_set_text (self->definition, definition);
-      gtk_widget_set_visible (GTK_WIDGET (self->definition), !is_open);
-    }
+  if (ps_lesson_find_term (self->attempt->lesson, name, &title, &definition))
+    show_text (self->definition,
+               g_str_equal (gtk_label_get_text (self->definition), definition) ? NULL : definition);
 
   return GDK_EVENT_STOP;
 }
@@ -302,20 +416,21 @@ static void
 show_terms (PsLessonPage *self)
 {
   g_autoptr (GString) markup = g_string_new (NULL);
-  PsGlossaryId id;
+  const char *title;
+  const char *definition;
 
   for (char **name = self->attempt->step->terms; *name != NULL; name++)
-    if (ps_glossary_find (*name, &id))
+    if (ps_lesson_find_term (self->attempt->lesson, *name, &title, &definition))
       {
-        g_autofree char *link =
-            g_markup_printf_escaped ("%s<a href=\"%s\">%s</a>", markup->len > 0 ? " · " : "", *name,
-                                     ps_glossary_get_term (id));
+        g_autofree char *link = g_markup_printf_escaped (
+            "%s<a href=\"%s\">%s</a>", markup->len > 0 ? " · " : "", *name, title);
 
         g_string_append (markup, link);
       }
 
   gtk_label_set_markup (self->terms, markup->str);
-  gtk_widget_hide (GTK_WIDGET (self->definition));
+  gtk_widget_set_visible (GTK_WIDGET (self->terms), markup->len > 0);
+  show_text (self->definition, NULL);
 }
 
 static void
@@ -329,8 +444,7 @@ show_options (PsLessonPage *self)
   for (guint i = 0; i < step->n_options; i++)
     {
       g_autofree char *name = g_strdup_printf ("lesson-option-%u", i + 1);
-      g_autofree char *words = ps_lesson_attempt_word (self->attempt, step->options[i].text,
-                                                       &self->attempt->start.scene);
+      const char *words = self->attempt->words.options[i];
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "name", name, "child",
                                         ps_ui_paragraph_new (words, NULL), NULL);
 
@@ -345,12 +459,16 @@ static void
 show_step (PsLessonPage *self)
 {
   const PsLessonStep *step = self->attempt->step;
-  const PsScene *scene = &self->attempt->start.scene;
+  const PsLessonWords *words = &self->attempt->words;
 
-  set_words (self, self->title, step->title, scene);
-  set_words (self, self->text, step->text, scene);
-  set_words (self, self->question, step->question, scene);
-  gtk_label_set_text (self->task_kind, step->kind == PS_TASK_TRY ? _ ("Try it") : _ ("Predict"));
+  show_text (self->title, words->title);
+  show_text (self->text, words->text);
+  show_text (self->question, words->question);
+  show_text (self->task_kind, ps_name_task (step->kind));
+  gtk_widget_set_visible (self->task, step->kind != PS_TASK_NONE);
+  gtk_widget_set_visible (GTK_WIDGET (self->recipe_bin), step->kind == PS_TASK_WRITE);
+  if (step->kind == PS_TASK_WRITE)
+    adw_bin_set_child (self->recipe_bin, ps_recipe_editor_new (self->session));
   show_terms (self);
   show_options (self);
   gtk_editable_set_text (self->guess, "");
@@ -371,42 +489,57 @@ let_go (PsLessonPage *self)
     g_signal_handlers_disconnect_by_data (self->session, self);
   g_clear_object (&self->session);
   g_signal_group_set_target (self->window_signals, NULL);
+  ps_job_clear (&self->marking);
+  ps_scene_release (&self->marked);
   g_clear_pointer (&self->attempt, ps_lesson_attempt_unref);
+  self->flaw.kind = PS_FLAW_NONE;
+  self->awaits_values = FALSE;
   self->loading = NULL;
   self->is_done = FALSE;
 }
 
 void
-ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *lesson, guint step)
+ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLessonAttempt *attempt)
 {
   static const char *const signals[] = { "state-changed", "selection-changed", "run-changed" };
 
   let_go (self);
+  adw_bin_set_child (self->recipe_bin, NULL);
   self->session = g_object_ref (session);
-  self->attempt = ps_lesson_attempt_new (lesson, step, NULL, NULL);
-  self->loading = &self->attempt->start;
+  self->attempt = ps_lesson_attempt_ref (attempt);
+  self->loading = &attempt->start;
+  self->is_done = attempt->step->kind == PS_TASK_NONE;
   g_signal_group_set_target (self->window_signals, get_window (self));
-  show_step (self);
 
-  ps_session_set_phase (session, PS_PHASE_ALL);
-  ps_session_open (session, &self->loading->problem, NULL, 0);
-  ps_session_set_data (session, &(PsData){ self->loading->data_kind });
+  ps_session_open (session, &attempt->start.problem, NULL, 0);
+  choose_conditions (self, &attempt->start);
+  show_step (self);
   for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_connect_swapped (session, signals[i], G_CALLBACK (follow_session), self);
+    g_signal_connect_swapped (session, signals[i], G_CALLBACK (on_session_changed), self);
   follow_session (self);
 }
 
 void
 ps_lesson_page_stop (PsLessonPage *self)
 {
+  if (self->attempt == NULL)
+    return;
+
   let_go (self);
+  adw_bin_set_child (self->recipe_bin, NULL);
   stop_pointing (self);
+}
+
+const PsLessonAttempt *
+ps_lesson_page_get_attempt (PsLessonPage *self)
+{
+  return self->attempt;
 }
 
 void
 ps_lesson_page_give_away (PsLessonPage *self)
 {
-  show_outcome (self, _ ("The answer"), "accent");
+  show_outcome (self, PS_OUTCOME_SHOWN);
 }
 
 gboolean
@@ -438,8 +571,10 @@ ps_lesson_page_class_init (PsLessonPageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ps_lesson_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = ps_lesson_page_finalize;
-  done_signal = g_signal_new ("done", PS_TYPE_LESSON_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                              G_TYPE_NONE, 0);
+  g_signal_new ("answered", PS_TYPE_LESSON_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_STRING);
+  g_signal_new ("displaced", PS_TYPE_LESSON_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_BOOLEAN);
 
   gtk_widget_class_install_action (widget_class, "task.choose", "u", on_choose);
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -457,6 +592,11 @@ ps_lesson_page_class_init (PsLessonPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, verdict);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, explanation);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, definition);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, task);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, recipe_bin);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, finding);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, where_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_where);
   gtk_widget_class_bind_template_callback (widget_class, on_guess);
   gtk_widget_class_bind_template_callback (widget_class, on_term_activated);
 }

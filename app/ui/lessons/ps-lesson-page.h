@@ -1,9 +1,14 @@
 /* One step of a lesson: its text, its task and the response. It loads the step's problem into the
- * session, points at part of the window, and emits `done` when the task is solved or given away. */
+ * session and points at part of the window.
+ *
+ * Signals:
+ *   answered (PsOutcome, answer)   the task is solved or given away, or an answer was wrong
+ *   displaced (resumes)            the session holds another layer: it has just been opened, or
+ *                                  else the panel has, and the step should resume with its own */
 
 #pragma once
 
-#include "app/lessons/ps-lesson.h"
+#include "app/lessons/ps-lesson-attempt.h"
 #include "app/ui/session/ps-session.h"
 
 #include <adwaita.h>
@@ -12,9 +17,12 @@
 G_DECLARE_FINAL_TYPE (PsLessonPage, ps_lesson_page, PS, LESSON_PAGE, AdwBin)
 
 /* Replaces the session's problem without asking. */
-void ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLesson *lesson,
-                           guint step);
+void ps_lesson_page_start (PsLessonPage *self, PsSession *session, const PsLessonAttempt *attempt);
 void ps_lesson_page_stop (PsLessonPage *self);
 
+/* NULL between steps. */
+const PsLessonAttempt *ps_lesson_page_get_attempt (PsLessonPage *self);
+
 void ps_lesson_page_give_away (PsLessonPage *self);
+/* Also if the step has no task. */
 gboolean ps_lesson_page_is_done (PsLessonPage *self);

@@ -4,14 +4,21 @@
 
 #include "app/ui/lessons/ps-lesson-panel.h"
 
+#include "app/lessons/ps-lesson-progress.h"
+#include "app/system/ps-atomic-file.h"
+#include "app/ui/lessons/ps-lesson-list.h"
 #include "app/ui/lessons/ps-lesson-page.h"
+#include "app/ui/session/ps-job.h"
+#include "app/ui/widgets/ps-dialogs.h"
 #include "app/ui/widgets/ps-ui.h"
 
 #include <glib/gi18n-lib.h>
 
+#define PROGRESS_KEY "lesson-progress"
+
 typedef struct
 {
-  guint lesson;
+  PsLesson *lesson;
   guint step;
 } Place;
 
@@ -20,10 +27,15 @@ struct _PsLessonPanel
   AdwBin parent_instance;
 
   PsSession *session;
-  const PsLesson *lessons;
-  guint n_lessons;
-  Place place;
-  Place wanted; /* while the window asks about an unsaved edit */
+  GSettings *settings;
+  GPtrArray *opened_paths;
+  GPtrArray *lessons; /* that the list shows */
+
+  PsJob *job;               /* prepares a step */
+  guint coming_step;        /* that one */
+  PsLessonAttempt *wanted;  /* while the window asks about an unsaved edit */
+  PsLessonAttempt *current; /* the last to start, if the session may still hold its layer */
+  Place paused;             /* by another layer */
 
   GtkStack *stack;
   GtkListBox *list;
@@ -34,59 +46,146 @@ struct _PsLessonPanel
 
 G_DEFINE_FINAL_TYPE (PsLessonPanel, ps_lesson_panel, ADW_TYPE_BIN)
 
-static gboolean
-is_on_last_step (PsLessonPanel *self)
+const PsLessonAttempt *
+ps_lesson_panel_get_attempt (PsLessonPanel *self)
 {
-  return self->place.step + 1 == self->lessons[self->place.lesson].n_steps;
+  return ps_lesson_page_get_attempt (self->page);
+}
+
+gboolean
+ps_lesson_panel_is_done (PsLessonPanel *self)
+{
+  return ps_lesson_page_is_done (self->page);
 }
 
 static void
-update_actions (PsLessonPanel *self)
+announce_step (PsLessonPanel *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  const gboolean is_done = ps_lesson_page_is_done (self->page);
+  const PsLessonAttempt *attempt = ps_lesson_panel_get_attempt (self);
+  const gboolean is_done = ps_lesson_panel_is_done (self);
 
-  gtk_widget_action_set_enabled (widget, "lesson.previous", self->place.step > 0);
-  gtk_widget_action_set_enabled (widget, "lesson.show", !is_done);
-  gtk_widget_action_set_enabled (widget, "lesson.next", is_done);
-  gtk_button_set_label (self->next_button, is_on_last_step (self) ? _ ("Finish") : _ ("Next"));
+  gtk_widget_action_set_enabled (widget, "lesson.previous", attempt != NULL && attempt->index > 0);
+  gtk_widget_action_set_enabled (widget, "lesson.show", attempt != NULL && !is_done);
+  gtk_widget_action_set_enabled (widget, "lesson.next", attempt != NULL);
+  gtk_widget_action_set_enabled (widget, "lesson.restart", attempt != NULL);
 
-  /* Whoever is typing in the editor keeps the focus. */
-  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+  if (attempt != NULL)
+    {
+      const gboolean is_last = attempt->index + 1 == attempt->lesson->n_steps;
+      GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
 
-  if (is_done && (focus == NULL || gtk_widget_is_ancestor (focus, widget)))
-    gtk_widget_grab_focus (GTK_WIDGET (self->next_button));
+      gtk_button_set_label (self->next_button, is_last   ? _ ("Finish")
+                                               : is_done ? _ ("Next")
+                                                         : _ ("Skip"));
+      ps_ui_set_class (self->next_button, "suggested-action", is_done);
+
+      /* Whoever is typing in an editor keeps the focus. */
+      if (is_done
+          && (focus == NULL
+              || (gtk_widget_is_ancestor (focus, widget) && !GTK_IS_TEXT_VIEW (focus))))
+        gtk_widget_grab_focus (GTK_WIDGET (self->next_button));
+    }
+
+  g_signal_emit_by_name (self, "step-changed");
 }
+
+/* The list */
+
+static void
+fill_list (PsLessonPanel *self)
+{
+  g_autoptr (GVariant) progress = g_settings_get_value (self->settings, PROGRESS_KEY);
+
+  g_clear_pointer (&self->lessons, g_ptr_array_unref);
+  self->lessons = ps_lesson_list_fill (self->list, self->opened_paths, progress);
+}
+
+static void
+show_list (PsLessonPanel *self)
+{
+  ps_job_clear (&self->job);
+  ps_lesson_page_stop (self->page);
+  fill_list (self);
+  gtk_stack_set_visible_child_name (self->stack, "list");
+  announce_step (self);
+}
+
+static gboolean
+is_same_lesson (const PsLesson *a, const PsLesson *b)
+{
+  return a != NULL && b != NULL && g_str_equal (a->name, b->name)
+         && g_strcmp0 (a->path, b->path) == 0;
+}
+
+static void
+finish_lesson (PsLessonPanel *self)
+{
+  GtkListBoxRow *row;
+
+  show_list (self);
+  for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
+    if (is_same_lesson (ps_lesson_row_get_lesson (row), self->current->lesson))
+      {
+        GtkListBoxRow *following = gtk_list_box_get_row_at_index (self->list, i + 1);
+
+        gtk_widget_grab_focus (GTK_WIDGET (following != NULL ? following : row));
+      }
+}
+
+/* Going to a step */
 
 void
 ps_lesson_panel_proceed (PsLessonPanel *self)
 {
-  const PsLesson *lesson = &self->lessons[self->wanted.lesson];
-  g_autofree char *progress =
-      g_strdup_printf (_ ("Step %u of %u"), self->wanted.step + 1, lesson->n_steps);
+  if (self->wanted == NULL)
+    return;
 
-  self->place = self->wanted;
-  adw_window_title_set_title (self->heading, _ (lesson->title));
+  g_clear_pointer (&self->paused.lesson, ps_lesson_unref);
+  g_clear_pointer (&self->current, ps_lesson_attempt_unref);
+  self->current = g_steal_pointer (&self->wanted);
+
+  const PsLesson *lesson = self->current->lesson;
+  g_autofree char *progress =
+      g_strdup_printf (_ ("Step %u of %u"), self->current->index + 1, lesson->n_steps);
+
+  adw_window_title_set_title (self->heading, ps_lesson_translate (lesson, lesson->title));
   adw_window_title_set_subtitle (self->heading, progress);
   gtk_stack_set_visible_child_name (self->stack, "step");
-  ps_lesson_page_start (self->page, self->session, lesson, self->place.step);
-  update_actions (self);
+  ps_lesson_page_start (self->page, self->session, self->current);
+  announce_step (self);
 }
 
 /* Changes to a lesson's own problem are part of the lesson, and go without a question. */
 static gboolean
 holds_lesson_problem (PsLessonPanel *self)
 {
-  return ps_session_get_path (self->session) == NULL
+  return self->current != NULL && ps_session_get_path (self->session) == NULL
          && g_str_equal (ps_session_get_problem (self->session)->name,
-                         _ (self->lessons[self->place.lesson].title));
+                         self->current->start.problem.name);
+}
+
+static gpointer
+prepare_step (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Place *place = input;
+
+  return ps_lesson_attempt_new (place->lesson, place->step, cancellable, error);
 }
 
 static void
-go_to (PsLessonPanel *self, guint lesson, guint step)
+on_prepared (gpointer owner, gpointer attempt, const GError *error)
 {
-  self->wanted = (Place){ lesson, step };
+  PsLessonPanel *self = owner;
 
+  if (attempt == NULL)
+    {
+      ps_show_error (self, _ ("The Lesson Has a Mistake"), error->message);
+      return;
+    }
+
+  g_clear_pointer (&self->wanted, ps_lesson_attempt_unref);
+  self->wanted = ps_lesson_attempt_ref (attempt);
   if (holds_lesson_problem (self))
     ps_lesson_panel_proceed (self);
   else
@@ -94,71 +193,172 @@ go_to (PsLessonPanel *self, guint lesson, guint step)
 }
 
 static void
-show_list (PsLessonPanel *self)
+place_free (gpointer place)
 {
-  ps_lesson_page_stop (self->page);
-  gtk_stack_set_visible_child_name (self->stack, "list");
+  ps_lesson_unref (((Place *) place)->lesson);
+  g_free (place);
 }
 
 static void
-finish_lesson (PsLessonPanel *self)
+go_to (PsLessonPanel *self, const PsLesson *lesson, guint step)
 {
-  const guint following = MIN (self->place.lesson + 1, self->n_lessons - 1);
-  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, (int) self->place.lesson);
+  static const PsJobClass step_job = { prepare_step, on_prepared, NULL, place_free,
+                                       (GDestroyNotify) ps_lesson_attempt_unref };
+  Place *place = g_new (Place, 1);
 
-  gtk_widget_show (ps_ui_find (GTK_WIDGET (row), "lesson-finished"));
+  *place = (Place){ ps_lesson_ref (lesson), step };
+  self->coming_step = step;
+  ps_job_start (&self->job, &step_job, place, self);
+}
+
+void
+ps_lesson_panel_open (PsLessonPanel *self, const PsLesson *lesson)
+{
+  if (!g_ptr_array_find_with_equal_func (self->opened_paths, lesson->path, g_str_equal, NULL))
+    g_ptr_array_add (self->opened_paths, g_strdup (lesson->path));
+
   show_list (self);
-  gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (self->list, (int) following)));
+  go_to (self, lesson, 0);
+}
+
+static void
+on_row_activated (PsLessonPanel *self, GtkListBoxRow *row)
+{
+  const PsLesson *lesson = ps_lesson_row_get_lesson (row);
+  const gboolean resumes =
+      is_same_lesson (lesson, self->paused.lesson) && self->paused.step < lesson->n_steps;
+
+  go_to (self, lesson, resumes ? self->paused.step : 0);
+}
+
+/* The step's text is never left standing beside a layer that is not its own. */
+static void
+on_displaced (PsLessonPanel *self, gboolean resumes)
+{
+  g_autoptr (PsLessonAttempt) attempt = g_steal_pointer (&self->current);
+
+  g_clear_pointer (&self->paused.lesson, ps_lesson_unref);
+  self->paused = (Place){ ps_lesson_ref (attempt->lesson), attempt->index };
+  show_list (self);
+  if (resumes)
+    go_to (self, attempt->lesson, attempt->index);
+}
+
+static void
+on_step_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  PsLessonPanel *self = PS_LESSON_PANEL (widget);
+  const PsLesson *lesson = self->current->lesson;
+  /* Keys may come faster than steps are planned. */
+  const guint step = self->job != NULL ? self->coming_step : self->current->index;
+
+  if (g_str_equal (name, "lesson.restart"))
+    go_to (self, lesson, step);
+  else if (g_str_equal (name, "lesson.previous"))
+    go_to (self, lesson, MAX (step, 1) - 1);
+  else if (g_str_equal (name, "lesson.show"))
+    ps_lesson_page_give_away (self->page);
+  else if (step + 1 < lesson->n_steps)
+    go_to (self, lesson, step + 1);
+  else
+    finish_lesson (self);
+}
+
+/* Progress */
+
+static void
+on_answered (PsLessonPanel *self, guint outcome, const char *answer)
+{
+  g_autoptr (GVariant) progress = g_settings_get_value (self->settings, PROGRESS_KEY);
+
+  g_settings_set_value (
+      self->settings, PROGRESS_KEY,
+      ps_progress_record (progress, self->current->lesson, self->current->index, outcome, answer));
+  if (outcome != PS_OUTCOME_OPEN)
+    announce_step (self);
+}
+
+void
+ps_lesson_panel_save_progress_to (PsLessonPanel *self, const char *path)
+{
+  if (path == NULL)
+    return;
+
+  fill_list (self);
+
+  g_autoptr (GVariant) progress = g_settings_get_value (self->settings, PROGRESS_KEY);
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *reader = g_filename_display_name (g_get_user_name ());
+  g_autofree char *text = ps_progress_to_text (progress, self->lessons, reader, now);
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; error == NULL && i < self->lessons->len; i++)
+    ps_check_keeps_input (path, ((PsLesson *) self->lessons->pdata[i])->path, &error);
+
+  if (error == NULL && ps_atomic_file_write_data (path, text, strlen (text), NULL, &error))
+    ps_session_request_toast (self->session, _ ("Progress saved"));
+  else
+    ps_show_error (self, _ ("Could Not Save"), error->message);
+}
+
+static void
+forget_progress (PsLessonPanel *self)
+{
+  g_settings_reset (self->settings, PROGRESS_KEY);
+  fill_list (self);
+}
+
+static void
+ask_to_forget (PsLessonPanel *self)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), _ ("Forget All Progress?"),
+      _ ("Every task will count as not yet tried.")));
+
+  adw_message_dialog_add_responses (dialog, "cancel", _ ("_Cancel"), "forget", _ ("_Forget"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "forget", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_object (dialog, "response::forget", G_CALLBACK (forget_progress), self,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
 on_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   PsLessonPanel *self = PS_LESSON_PANEL (widget);
-  const Place place = self->place;
 
   if (g_str_equal (name, "lesson.list"))
     show_list (self);
-  else if (g_str_equal (name, "lesson.restart"))
-    go_to (self, place.lesson, place.step);
-  else if (g_str_equal (name, "lesson.previous"))
-    go_to (self, place.lesson, place.step - 1);
-  else if (g_str_equal (name, "lesson.show"))
-    ps_lesson_page_give_away (self->page);
-  else if (is_on_last_step (self))
-    finish_lesson (self);
+  else if (g_str_equal (name, "lesson.forget"))
+    ask_to_forget (self);
   else
-    go_to (self, place.lesson, place.step + 1);
+    /* Translators: the name of a file. */
+    ps_choose_file (self, _ ("Save Progress"), _ ("progress.txt"),
+                    (PsPathFunc) ps_lesson_panel_save_progress_to);
 }
 
+/* The user's folder may have changed since the panel was last open. */
 static void
-on_row_activated (PsLessonPanel *self, GtkListBoxRow *row)
+ps_lesson_panel_map (GtkWidget *widget)
 {
-  go_to (self, (guint) gtk_list_box_row_get_index (row), 0);
-}
+  fill_list (PS_LESSON_PANEL (widget));
 
-static GtkWidget *
-lesson_row_new (const PsLesson *lesson, guint index)
-{
-  g_autofree char *name = g_strdup_printf ("lesson-%u", index + 1);
-  g_autofree char *title = g_markup_printf_escaped ("%u. %s", index + 1, _ (lesson->title));
-  g_autofree char *summary = g_markup_escape_text (_ (lesson->summary), -1);
-  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "name", name, "title", title, "subtitle",
-                                 summary, "activatable", TRUE, NULL);
-  GtkWidget *tick = g_object_new (GTK_TYPE_IMAGE, "name", "lesson-finished", "icon-name",
-                                  "object-select-symbolic", "visible", FALSE, NULL);
-
-  gtk_widget_add_css_class (tick, "success");
-  ps_ui_set_accessible_name (tick, _ ("Finished"));
-  adw_action_row_add_suffix (ADW_ACTION_ROW (row), tick);
-
-  return row;
+  GTK_WIDGET_CLASS (ps_lesson_panel_parent_class)->map (widget);
 }
 
 static void
 ps_lesson_panel_dispose (GObject *object)
 {
-  g_clear_object (&PS_LESSON_PANEL (object)->session);
+  PsLessonPanel *self = PS_LESSON_PANEL (object);
+
+  ps_job_clear (&self->job);
+  g_clear_object (&self->session);
+  g_clear_object (&self->settings);
+  g_clear_pointer (&self->opened_paths, g_ptr_array_unref);
+  g_clear_pointer (&self->lessons, g_ptr_array_unref);
+  g_clear_pointer (&self->wanted, ps_lesson_attempt_unref);
+  g_clear_pointer (&self->current, ps_lesson_attempt_unref);
+  g_clear_pointer (&self->paused.lesson, ps_lesson_unref);
 
   G_OBJECT_CLASS (ps_lesson_panel_parent_class)->dispose (object);
 }
@@ -166,18 +366,24 @@ ps_lesson_panel_dispose (GObject *object)
 static void
 ps_lesson_panel_class_init (PsLessonPanelClass *klass)
 {
-  static const char *const actions[] = { "lesson.list", "lesson.restart", "lesson.previous",
-                                         "lesson.show", "lesson.next" };
+  static const char *const actions[] = { "lesson.list", "lesson.forget", "lesson.save-progress" };
+  static const char *const step_actions[] = { "lesson.restart", "lesson.previous", "lesson.show",
+                                              "lesson.next" };
+  static const char *const signals[] = { "discard-requested", "step-changed" };
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ps_lesson_panel_dispose;
+  widget_class->map = ps_lesson_panel_map;
 
   for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i], NULL, on_action);
+  for (guint i = 0; i < G_N_ELEMENTS (step_actions); i++)
+    gtk_widget_class_install_action (widget_class, step_actions[i], NULL, on_step_action);
+  for (guint i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_new (signals[i], PS_TYPE_LESSON_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                  G_TYPE_NONE, 0);
 
   g_type_ensure (PS_TYPE_LESSON_PAGE);
-  g_signal_new ("discard-requested", PS_TYPE_LESSON_PANEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                PS_RESOURCE_PATH "/lessons/ps-lesson-panel.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, stack);
@@ -186,25 +392,25 @@ ps_lesson_panel_class_init (PsLessonPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, page);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, next_button);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
-  gtk_widget_class_bind_template_callback (widget_class, update_actions);
+  gtk_widget_class_bind_template_callback (widget_class, on_answered);
+  gtk_widget_class_bind_template_callback (widget_class, on_displaced);
 }
 
 static void
 ps_lesson_panel_init (PsLessonPanel *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-
-  self->lessons = ps_lessons_list (&self->n_lessons);
-  for (guint i = 0; i < self->n_lessons; i++)
-    gtk_list_box_append (self->list, lesson_row_new (&self->lessons[i], i));
+  self->opened_paths = g_ptr_array_new_with_free_func (g_free);
+  announce_step (self);
 }
 
 GtkWidget *
-ps_lesson_panel_new (PsSession *session)
+ps_lesson_panel_new (PsSession *session, GSettings *settings)
 {
   PsLessonPanel *self = g_object_new (PS_TYPE_LESSON_PANEL, NULL);
 
   self->session = g_object_ref (session);
+  self->settings = g_object_ref (settings);
 
   return GTK_WIDGET (self);
 }

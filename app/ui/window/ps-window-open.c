@@ -1,10 +1,13 @@
-/* Opening files, presets and what is pasted or dropped. A source is loaded first, and the user is
- * asked about an unsaved edit only once there is something to replace it with. */
+/* Opening files, lessons, presets and what is pasted or dropped. A source is loaded first, and the
+ * user is asked about an unsaved edit only once there is something to replace it with. */
 
 #include "config.h"
 
 #include "app/ui/window/ps-window-private.h"
 
+#include "app/charts/ps-lesson-picture.h"
+#include "app/ui/lessons/ps-lesson-panel.h"
+#include "app/ui/widgets/ps-ui.h"
 #include "app/ui/window/ps-recent.h"
 
 #include <glib/gi18n-lib.h>
@@ -121,6 +124,47 @@ on_loaded (gpointer task, gpointer result, const GError *error)
 
 static const PsJobClass open_job = { load, on_loaded, ps_window_task_show_progress, opening_unref };
 
+/* Every step is played first, so that its author hears of a mistake before a class does. */
+static gpointer
+load_lesson (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (PsLesson) lesson =
+      ps_lesson_load (((Opening *) input)->args->path, cancellable, error);
+
+  for (guint i = 0; lesson != NULL && i < lesson->n_steps; i++)
+    {
+      g_autoptr (PsPlayedStep) played = ps_lesson_play_step (lesson, i, cancellable, error);
+
+      if (played == NULL)
+        return NULL;
+      ps_job_report ((i + 1.0) / lesson->n_steps, job);
+    }
+
+  return g_steal_pointer (&lesson);
+}
+
+static void
+on_lesson_loaded (gpointer task, gpointer result, const GError *error)
+{
+  PsWindow *window = ((PsWindowTask *) task)->window;
+  const PsLesson *lesson = result;
+
+  ps_window_task_end (task);
+  if (lesson == NULL)
+    {
+      ps_show_error (window, _ ("Could Not Open"), error->message);
+      return;
+    }
+
+  ps_recent_add (window->settings, lesson->path);
+  ps_lesson_panel_open (PS_LESSON_PANEL (ps_ui_find (GTK_WIDGET (window), "lessons")), lesson);
+  g_action_group_change_action_state (G_ACTION_GROUP (window), "lessons",
+                                      g_variant_new_boolean (TRUE));
+}
+
+static const PsJobClass lesson_job = { load_lesson, on_lesson_loaded, ps_window_task_show_progress,
+                                       opening_unref, (GDestroyNotify) ps_lesson_unref };
+
 static void
 start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
 {
@@ -129,10 +173,10 @@ start_opening (PsWindow *self, PsSourceArgs *args, GBytes *text)
 
   opening->args = args;
   opening->text = text;
-  ps_window_task_start (&self->opening,
-                        name != NULL ? g_strdup_printf (_ ("Opening %s"), name)
-                                     : g_strdup (_ ("Opening")),
-                        &open_job, opening);
+  ps_window_task_start (
+      &self->opening,
+      name != NULL ? g_strdup_printf (_ ("Opening %s"), name) : g_strdup (_ ("Opening")),
+      name != NULL && ps_path_is_lesson (name) ? &lesson_job : &open_job, opening);
 }
 
 void
@@ -198,7 +242,7 @@ on_clipboard_read (GObject *clipboard, GAsyncResult *result, gpointer user_data)
 static void
 choose_and_open (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  ps_choose_file (window, _ ("Open a Problem, Model or Log"), NULL, (PsPathFunc) open_path);
+  ps_choose_file (window, _ ("Open a Problem, Model, Log or Lesson"), NULL, (PsPathFunc) open_path);
 }
 
 static void

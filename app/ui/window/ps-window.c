@@ -214,7 +214,7 @@ add_parts (PsWindow *self)
 
   self->status_bar = PS_STATUS_BAR (ps_status_bar_new (session));
   adw_bin_set_child (self->status_bin, GTK_WIDGET (self->status_bar));
-  adw_bin_set_child (self->lessons_bin, ps_lesson_panel_new (session));
+  adw_bin_set_child (self->lessons_bin, ps_lesson_panel_new (session, self->settings));
   ps_ui_follow (self, adw_bin_get_child (self->lessons_bin), "discard-requested",
                 G_CALLBACK (on_lesson_wanted));
   adw_bin_set_child (self->editor_bin, ps_editor_new (session));
