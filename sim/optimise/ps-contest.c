@@ -3,6 +3,7 @@
 #include "engine/recipe/ps-proof.h"
 #include "engine/recipe/ps-recipe-text.h"
 #include "sim/analysis/ps-diagnostics.h"
+#include "sim/timing/ps-vertex-groups.h"
 
 #include <string.h>
 
@@ -22,11 +23,24 @@ ps_draft_set_add (GHashTable *set, const PsDraft *draft)
   return g_hash_table_add (set, ps_recipe_to_text (&draft->recipe, "\n"));
 }
 
+/* Transfers and vertices, and the kernel positions that each shape of slice walks. */
 static gint64
 count_work (const PsTiming *timing)
 {
-  return (gint64) timing->plan->program.n_transfers + timing->plan->program.n_vertices
-         + timing->n_tiles;
+  const PsPlan *plan = timing->plan;
+  guint64 work = (guint64) plan->program.n_transfers + plan->program.n_vertices + timing->n_tiles;
+
+  for (const PsPass *pass = plan->passes; pass < plan->passes + PS_N_PASSES; pass++)
+    for (guint i = 0; i < pass->n_stages; i++)
+      {
+        const PsConvParams *params = &pass->stages[i].view.params;
+        g_autoptr (GArray) shapes = ps_vertex_groups_new (&plan->program, pass->stages[i].compute_step);
+
+        for (guint d = 0; d < params->n_dims; d++)
+          work += shapes->len * params->dims[d].kernel.size;
+      }
+
+  return (gint64) work;
 }
 
 void
@@ -266,7 +280,7 @@ ps_contest_enter (PsContest *contest, const PsDraft *draft, guint64 *cycles)
       || meets_a_defect (timing) || !is_wanted (contest, &faster.problem))
     return NULL;
 
-  faster.strategies = draft->strategies;
+  faster.strategies = draft->strategies & ~((faster.patches & PS_PATCH_PIN) != 0 ? 0 : 1U << PS_STRATEGY_RETUNE);
   record (contest, &faster);
   *cycles = faster.cycles;
 

@@ -56,6 +56,27 @@ rounds_differently (const PsPlan *plan, const PsPlan *plain, PsPassId id)
              && (scaling->applied || plain_scaling->applied));
 }
 
+/* Takes away each pin that only says what the planner picks anyway. */
+static void
+drop_idle_pins (PsProblem *problem, const PsPass *pass)
+{
+  for (guint i = 0; i < pass->n_stages; i++)
+    {
+      const PsStage *stage = &pass->stages[i];
+      PsPartition pinned = stage->choice.chosen.partition;
+
+      if (stage->space.wide.params.input_channels == stage->space.narrow.params.input_channels)
+        pinned.use_grouped_width = stage->choice.planner.partition.use_grouped_width;
+      if (stage->is_fused || !ps_partition_equal (&pinned, &stage->choice.planner.partition, stage->view.params.n_dims))
+        continue;
+
+      if (problem->recipe.n_steps > 0)
+        problem->recipe.steps[stage->recipe_step].pool.pins[stage->role] = (PsStepPin){ 0 };
+      else
+        problem->pins[stage->role] = (PsPin){ FALSE };
+    }
+}
+
 void
 ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseline)
 {
@@ -79,7 +100,10 @@ ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseli
     .gradient_group =
         plan->phase != PS_PHASE_FWD ? ps_program_detect_group (program, PS_TENSOR_GRAD_INPUT) : 1,
   };
-  faster->needs = ps_needs_of_problem (&plan->problem, &faster->patches);
+  
+  for (PsPassId id = 0; id < PS_N_PASSES; id++)
+    drop_idle_pins (&faster->problem, &plan->passes[id]);
+  faster->needs = ps_needs_of_problem (&faster->problem, &faster->patches);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     faster->n_taps += plan->passes[id].requested ? program->passes[id].n_taps : 0;

@@ -25,7 +25,7 @@ typedef enum
   MERIT_SHORTEST, /* of those that are not beaten */
   MERIT_UNBEATEN,
   MERIT_FAST,
-  MERIT_NONE, /* a faster one needs less */
+  MERIT_NONE, /* a faster one needs less, or is the same idea with no more steps */
 } Merit;
 
 static Merit
@@ -37,12 +37,11 @@ judge (const GPtrArray *finishers, guint index)
   for (guint i = 0; i < index; i++)
     {
       const PsFaster *rival = finishers->pdata[i];
+      const gboolean is_as_short = rival->problem.recipe.n_steps <= faster->problem.recipe.n_steps;
 
-      if (rival->needs < faster->needs)
-        return MERIT_NONE;
+ if (rival->needs < faster->needs || (rival->needs == faster->needs && is_as_short && (rival->strategies & ~faster->strategies) == 0)) return MERIT_NONE;
       if (rival->needs == faster->needs)
-        merit = MAX (merit, rival->problem.recipe.n_steps <= faster->problem.recipe.n_steps
-                                ? MERIT_FAST
+        merit = MAX (merit, is_as_short ? MERIT_FAST
                                 : MERIT_UNBEATEN);
     }
 

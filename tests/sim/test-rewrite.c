@@ -6,7 +6,8 @@
 #include "sim/rewrite/ps-rewrite.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"
-#include "tests/support/ps-test-scratch.h"
+
+#include <glib/gstdio.h>
 
 /* YOLO's block, with its largest pool first. */
 #define PYRAMID                                                                                    \
@@ -14,11 +15,7 @@
   " b = MaxPool x kernel_shape=[9,9] pads=[4,4,4,4] ;"                                             \
   " c = MaxPool x kernel_shape=[5,5] pads=[2,2,2,2] ;"
 
-static char *
-get_input_path (void)
-{
-  return g_build_filename (ps_test_scratch_dir (), "model.onnx", NULL);
-}
+static char *input_path;
 
 /* On a small target, which keeps the search short. */
 static PsLayers *
@@ -38,7 +35,7 @@ static PsLayers *
 save_and_load (const char *statements)
 {
   g_autoptr (GBytes) model = ps_test_onnx_model (statements);
-  g_autofree char *path = get_input_path ();
+  const char *path = input_path;
 
   g_file_set_contents (path, g_bytes_get_data (model, NULL), (gssize) g_bytes_get_size (model),
                        NULL);
@@ -49,7 +46,7 @@ save_and_load (const char *statements)
 static PsRewrite *
 try_to_rewrite (const PsLayers *layers, PsPhase phase, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *path = get_input_path ();
+  const char *path = input_path;
   const PsRewriteRequest request = {
     path, "faster.onnx", layers, { 0, layers->layers->len }, phase
   };
@@ -195,7 +192,9 @@ test_cancellation (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
+  g_assert_true (g_close (g_file_open_tmp ("model-XXXXXX.onnx", &input_path, NULL), NULL));
+
   g_test_add_func ("/rewrite/inference-shares-work", test_inference_shares_work);
   g_test_add_func ("/rewrite/training-shares-nothing", test_training_shares_nothing);
   g_test_add_func ("/rewrite/one-channel-still-gains", test_one_channel_still_gains);
@@ -204,5 +203,10 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrite/a-given-recipe-is-proved", test_a_given_recipe_is_proved);
   g_test_add_func ("/rewrite/cancellation", test_cancellation);
 
-  return g_test_run ();
+  const int status = g_test_run ();
+
+  g_unlink (input_path);
+  g_free (input_path);
+
+  return status;
 }
