@@ -34,7 +34,8 @@ count_work (const PsTiming *timing)
     for (guint i = 0; i < pass->n_stages; i++)
       {
         const PsConvParams *params = &pass->stages[i].view.params;
-        g_autoptr (GArray) shapes = ps_vertex_groups_new (&plan->program, pass->stages[i].compute_step);
+        g_autoptr (GArray) shapes =
+            ps_vertex_groups_new (&plan->program, pass->stages[i].compute_step);
 
         for (guint d = 0; d < params->n_dims; d++)
           work += shapes->len * params->dims[d].kernel.size;
@@ -280,7 +281,8 @@ ps_contest_enter (PsContest *contest, const PsDraft *draft, guint64 *cycles)
       || meets_a_defect (timing) || !is_wanted (contest, &faster.problem))
     return NULL;
 
-  faster.strategies = draft->strategies & ~((faster.patches & PS_PATCH_PIN) != 0 ? 0 : 1U << PS_STRATEGY_RETUNE);
+  faster.strategies =
+      draft->strategies & ~((faster.patches & PS_PATCH_PIN) != 0 ? 0 : 1U << PS_STRATEGY_RETUNE);
   record (contest, &faster);
   *cycles = faster.cycles;
 

@@ -67,7 +67,9 @@ drop_idle_pins (PsProblem *problem, const PsPass *pass)
 
       if (stage->space.wide.params.input_channels == stage->space.narrow.params.input_channels)
         pinned.use_grouped_width = stage->choice.planner.partition.use_grouped_width;
-      if (stage->is_fused || !ps_partition_equal (&pinned, &stage->choice.planner.partition, stage->view.params.n_dims))
+      if (stage->is_fused
+          || !ps_partition_equal (&pinned, &stage->choice.planner.partition,
+                                  stage->view.params.n_dims))
         continue;
 
       if (problem->recipe.n_steps > 0)
@@ -100,7 +102,7 @@ ps_faster_init (PsFaster *faster, const PsTiming *timing, const PsTiming *baseli
     .gradient_group =
         plan->phase != PS_PHASE_FWD ? ps_program_detect_group (program, PS_TENSOR_GRAD_INPUT) : 1,
   };
-  
+
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     drop_idle_pins (&faster->problem, &plan->passes[id]);
   faster->needs = ps_needs_of_problem (&faster->problem, &faster->patches);

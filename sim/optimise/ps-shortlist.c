@@ -39,10 +39,12 @@ judge (const GPtrArray *finishers, guint index)
       const PsFaster *rival = finishers->pdata[i];
       const gboolean is_as_short = rival->problem.recipe.n_steps <= faster->problem.recipe.n_steps;
 
- if (rival->needs < faster->needs || (rival->needs == faster->needs && is_as_short && (rival->strategies & ~faster->strategies) == 0)) return MERIT_NONE;
+      if (rival->needs < faster->needs
+          || (rival->needs == faster->needs && is_as_short
+              && (rival->strategies & ~faster->strategies) == 0))
+        return MERIT_NONE;
       if (rival->needs == faster->needs)
-        merit = MAX (merit, is_as_short ? MERIT_FAST
-                                : MERIT_UNBEATEN);
+        merit = MAX (merit, is_as_short ? MERIT_FAST : MERIT_UNBEATEN);
     }
 
   return merit;

@@ -56,7 +56,9 @@ check_candidate (const PsOptimisation *found, const PsFaster *faster)
   for (const PsPass *pass = plan->passes; pass < plan->passes + PS_N_PASSES; pass++)
     for (guint i = 0; i < pass->n_stages; i++)
       g_assert_false (pass->stages[i].choice.pinned && !pass->stages[i].is_fused
-                      && ps_partition_equal (&pass->stages[i].choice.chosen.partition, &pass->stages[i].choice.planner.partition, pass->stages[i].view.params.n_dims));
+                      && ps_partition_equal (&pass->stages[i].choice.chosen.partition,
+                                             &pass->stages[i].choice.planner.partition,
+                                             pass->stages[i].view.params.n_dims));
 
   if (faster->needs == PS_NEEDS_PATCH && plan->phase != PS_PHASE_BWD)
     g_assert_cmpuint (faster->output_group, >=, found->plain.output_group);
