@@ -3,7 +3,9 @@ project(
   version: '1.0.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['c_std=c17', 'buildtype=debugoptimized', 'warning_level=2'],
+  default_options: [
+    'c_std=c17', 'buildtype=debugoptimized', 'warning_level=2', 'pkgconfig.relocatable=true',
+  ],
 )
 
 app_id = 'io.github.poolscope.Poolscope'
@@ -36,12 +38,14 @@ add_project_arguments(
   language: 'c',
 )
 
-m_dep = cc.find_library('m')
+m_dep = cc.find_library('m', required: false)
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74', include_type: 'system')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6', include_type: 'system')
 protobuf_dep = dependency('libprotobuf-c', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
-adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+if get_option('gui')
+  adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+endif
 
 config = configuration_data()
 config.set_quoted('PS_APP_ID', app_id)
@@ -63,9 +67,11 @@ subdir('app')
 subdir('po')
 
 # What it takes to run from the build tree.
-alias_target(
-  'programs', poolscope, poolscope_cli, poolscope_report, compiled_schemas, translations[0],
-)
+programs = [poolscope_cli, poolscope_report, translations[0]]
+if get_option('gui')
+  programs += [poolscope, compiled_schemas]
+endif
+alias_target('programs', programs)
 
 if get_option('tests')
   subdir('tests')

@@ -18,4 +18,7 @@ app_dep = declare_dependency(
 subdir('charts')
 subdir('report')
 subdir('cli')
-subdir('ui')
+subdir('lib')
+if get_option('gui')
+  subdir('ui')
+endif

@@ -7,15 +7,44 @@ source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$source_dir/build
 
 build_packages=(gcc libc6-dev meson ninja-build pkgconf gettext libgtk-4-dev libadwaita-1-dev
-  libjson-glib-dev libprotobuf-c-dev protobuf-c-compiler libxml2-utils librsvg2-common)
-test_packages=(xvfb xauth locales fonts-noto-cjk poppler-utils python3-jsonschema)
+  libjson-glib-dev libprotobuf-c-dev protobuf-c-compiler libxml2-utils librsvg2-common
+  gobject-introspection libgirepository1.0-dev)
+test_packages=(xvfb xauth locales fonts-noto-cjk poppler-utils python3-jsonschema python3-gi
+  python3-numpy)
 lint_packages=(git clang-format clang-tidy shellcheck desktop-file-utils appstream)
 
-# install_packages PACKAGE...: installs the Debian packages that are missing.
+point_to_conda() {
+  cat >&2 <<EOF
+conda-forge has all that is needed, for any Linux and without root (see docs/building.md):
+  micromamba create --file ${source_dir@Q}/environment.yml
+  micromamba activate poolscope
+EOF
+}
+
+# check_needs: fails, naming them, if programs or libraries of the build are missing or too old.
+check_needs() {
+  local need missing=()
+
+  for need in "${CC:-cc}" meson ninja pkg-config msgfmt protoc-gen-c; do
+    command -v "${need%% *}" >/dev/null || missing+=("$need")
+  done
+  for need in 'gio-unix-2.0 >= 2.74' 'json-glib-1.0 >= 1.6' libprotobuf-c pangocairo \
+    'gtk4 >= 4.8' 'libadwaita-1 >= 1.2'; do
+    pkg-config --exists "$need" 2>/dev/null || missing+=("$need")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Poolscope cannot be built without these (for libraries, their development files):" >&2
+  printf '  %s\n' "${missing[@]}" >&2
+  point_to_conda
+  return 1
+}
+
+# install_packages PACKAGE...: installs the Debian packages that are missing. It leaves other
+# systems alone, and any system whose libraries come from a conda environment.
 install_packages() {
-  if ! command -v apt-get >/dev/null; then
-    echo "This system has no apt-get; it needs the equivalents of Debian's $*" >&2
-    return
+  if ! command -v apt-get >/dev/null || [[ -e ${CONDA_PREFIX:-/none}/lib/pkgconfig/libprotobuf-c.pc ]]; then
+    return 0
   fi
 
   local package missing=() as_root=()
@@ -28,6 +57,7 @@ install_packages() {
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
       echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+      point_to_conda
       return 1
     fi
     as_root=(sudo)
@@ -75,7 +105,12 @@ find_program() {
 # headless COMMAND...: runs it on a display of its own, with no desktop services. The pointer rests
 # in the middle, beside the window: GTK 4.8 can fail when a window closes under a tooltip.
 headless() {
-  GTK_A11Y=none GSK_RENDERER=cairo GDK_DEBUG=gl-disable GDK_BACKEND=x11 GSETTINGS_BACKEND=memory \
+  local no_gl=GDK_DEBUG=gl-disable
+
+  if pkg-config --atleast-version=4.16 gtk4; then
+    no_gl=GDK_DISABLE=gl,vulkan
+  fi
+  env "$no_gl" GTK_A11Y=none GSK_RENDERER=cairo GDK_BACKEND=x11 GSETTINGS_BACKEND=memory \
     GIO_USE_VFS=local DBUS_SESSION_BUS_ADDRESS=disabled: \
     xvfb-run -a -s '-screen 0 2720x900x24 -noreset' "$@"
 }

@@ -11,9 +11,13 @@ test_env = environment({
 # Random cases are the same in every run. Start a test program without this to try others.
 test_args = ['--seed=R02S706f6f6c73636f706520746573747321']
 
+# The Python that was installed with the libraries has their modules; the first on PATH may not.
+system_python = find_program(gio_dep.get_variable('prefix') / 'bin/python3', 'python3')
+
 subdir('support')
 subdir('engine')
 subdir('sim')
 subdir('app')
+subdir('lib')
 subdir('bench')
 subdir('fuzz')

@@ -68,10 +68,8 @@ ps_cli_print_json (PsCli *cli, JsonNode *node)
 {
   const PsCliLayer *layer = cli->current;
 
-  if (layer != NULL
-      && (layer->source->kind == PS_SOURCE_ONNX || layer->source->kind == PS_SOURCE_LOG))
-    json_object_set_member (json_node_get_object (node), "origin",
-                            ps_layer_origin_to_json (layer->source, layer->index));
+  if (layer != NULL)
+    ps_json_put_origin (json_node_get_object (node), layer->source, layer->index);
 
   g_autofree char *text = json_to_string (node, FALSE);
 

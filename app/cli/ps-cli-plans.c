@@ -3,6 +3,7 @@
 #include "app/cli/ps-cli-plans.h"
 
 #include "app/document/ps-layer-sections.h"
+#include "app/sources/ps-source-args.h"
 #include "app/words/ps-diagnostic-words.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
@@ -10,28 +11,7 @@
 gboolean
 ps_cli_get_step (PsCli *cli, const PsProblem *problem, guint32 *step, GError **error)
 {
-  const guint n_steps = MAX (problem->recipe.n_steps, 1);
-  const char *text = ps_cli_get (cli, "step");
-  guint64 number = 0;
-
-  *step = PS_NONE;
-  if (text == NULL)
-    return TRUE;
-
-  if (g_ascii_string_to_unsigned (text, 10, 1, n_steps, &number, NULL))
-    {
-      *step = (guint32) number - 1;
-      return TRUE;
-    }
-
-  g_autofree char *shown = ps_text_excerpt (text);
-
-  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-               g_dngettext (GETTEXT_PACKAGE,
-                            "--step is “%s”, and the recipe has %u step. Count from 1.",
-                            "--step is “%s”, and the recipe has %u steps. Count from 1.", n_steps),
-               shown, n_steps);
-  return FALSE;
+  return ps_source_args_parse_step (ps_cli_get (cli, "step"), problem, step, error);
 }
 
 static gboolean

@@ -8,7 +8,6 @@
 #include "app/report/ps-picture.h"
 #include "app/report/ps-report.h"
 #include "engine/ps-error.h"
-#include "engine/ps-text.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,30 +16,7 @@ read_size (PsCli *cli, PsReportRequest *request, GError **error)
 {
   const char *text = ps_cli_get (cli, "size");
 
-  if (text == NULL)
-    return TRUE;
-
-  g_auto (GStrv) parts = g_regex_split_simple ("\\s*[xX×,]\\s*", text, 0, 0);
-  guint64 sizes[2] = { 0, 0 };
-  gboolean is_valid = g_strv_length (parts) == 2;
-
-  for (guint i = 0; is_valid && i < 2; i++)
-    is_valid = g_ascii_string_to_unsigned (parts[i], 10, PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE,
-                                           &sizes[i], NULL);
-  if (!is_valid)
-    {
-      g_autofree char *shown = ps_text_excerpt (text);
-
-      g_set_error (
-          error, PS_ERROR, PS_ERROR_VALUE,
-          _ ("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."), shown,
-          PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
-      return FALSE;
-    }
-
-  request->width = (guint) sizes[0];
-  request->height = (guint) sizes[1];
-  return TRUE;
+  return text == NULL || ps_picture_parse_size (text, &request->width, &request->height, error);
 }
 
 static gboolean

@@ -88,7 +88,9 @@ ps_export_layer_new (PsExport *export, guint index, GError **error)
       return g_steal_pointer (&layer);
     }
 
-  layer->timing = ps_timing_new_for_problem (problem, request->phase, export->cancellable, error);
+  layer->timing = request->timing != NULL ? ps_timing_ref (request->timing)
+                                          : ps_timing_new_for_problem (problem, request->phase,
+                                                                       export->cancellable, error);
   if (layer->timing == NULL || !compare_with_baseline (layer, error))
     return NULL;
 
@@ -107,9 +109,12 @@ gboolean
 ps_export_layer_simulate (PsExportLayer *layer, GError **error)
 {
   const PsRunOptions options = { .progress = on_simulation_progress, .progress_data = layer };
+  const PsRun *given = layer->export->request->run;
   g_autoptr (GError) fault = NULL;
 
-  layer->run = ps_run_new (layer->timing->plan, NULL, &options, layer->export->cancellable, &fault);
+  layer->run = given != NULL ? ps_run_ref (given)
+                             : ps_run_new (layer->timing->plan, NULL, &options,
+                                           layer->export->cancellable, &fault);
   if (layer->run != NULL)
     layer->export->n_graded[layer->run->grade]++;
   else if (g_error_matches (fault, PS_ERROR, PS_ERROR_LIMIT))

@@ -130,3 +130,29 @@ ps_picture_set_caption (PsChart *chart, const PsProblem *problem)
 
   ps_chart_set_caption (chart, caption);
 }
+
+gboolean
+ps_picture_parse_size (const char *text, guint *width, guint *height, GError **error)
+{
+  g_auto (GStrv) parts = g_regex_split_simple ("\\s*[xX×,]\\s*", text, 0, 0);
+  guint64 sizes[2] = { 0, 0 };
+  gboolean is_valid = g_strv_length (parts) == 2;
+
+  for (guint i = 0; is_valid && i < 2; i++)
+    is_valid = g_ascii_string_to_unsigned (parts[i], 10, PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE,
+                                           &sizes[i], NULL);
+  if (!is_valid)
+    {
+      g_autofree char *shown = ps_text_excerpt (text);
+
+      g_set_error (
+          error, PS_ERROR, PS_ERROR_VALUE,
+          _ ("--size is “%s”. Give a width and a height from %d to %d, such as 1920x1080."), shown,
+          PS_MIN_PICTURE_SIZE, PS_MAX_PICTURE_SIZE);
+      return FALSE;
+    }
+
+  *width = (guint) sizes[0];
+  *height = (guint) sizes[1];
+  return TRUE;
+}

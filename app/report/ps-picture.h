@@ -28,3 +28,6 @@ gboolean ps_picture_write (PsChart *chart, PsPictureStyle style, const char *pat
 
 /* Says under the title which layer the chart is of. */
 void ps_picture_set_caption (PsChart *chart, const PsProblem *problem);
+
+/* Reads the value of --size. */
+gboolean ps_picture_parse_size (const char *text, guint *width, guint *height, GError **error);

@@ -119,26 +119,56 @@ write_contents (GOutputStream *stream, gpointer user_data, GCancellable *cancell
   return formats[export->format].write (export, error);
 }
 
-gboolean
-ps_report_write (const PsReportRequest *request, const char *path, gboolean *verified,
-                 GCancellable *cancellable, GError **error)
+static PsExport
+begin_export (const PsReportRequest *request, GCancellable *cancellable)
 {
-  PsExport export = {
+  return (PsExport){
     .request = request,
     .cancellable = cancellable,
     .n_layers = request->problem != NULL ? 1 : request->layers->layers->len,
     .step = request->step_number > 0 ? request->step_number - 1 : PS_NONE,
   };
+}
 
+static void
+end_export (PsExport *export)
+{
+  g_clear_pointer (&export->matching, ps_matching_free);
+  g_clear_pointer (&export->survey, ps_survey_unref);
+}
+
+gboolean
+ps_report_write (const PsReportRequest *request, const char *path, gboolean *verified,
+                 GCancellable *cancellable, GError **error)
+{
+  PsExport export = begin_export (request, cancellable);
   const gboolean is_written =
       ps_report_format_for_path (path, &export.format, error) && check_request (&export, error)
       && survey_layers (&export, error)
       && ps_atomic_file_write (path, write_contents, &export, cancellable, error);
 
-  g_clear_pointer (&export.matching, ps_matching_free);
-  g_clear_pointer (&export.survey, ps_survey_unref);
+  end_export (&export);
   if (verified != NULL)
     *verified = export.n_graded[PS_GRADE_FAILED] == 0;
 
   return is_written;
+}
+
+GBytes *
+ps_report_to_bytes (const PsReportRequest *request, PsReportFormat format,
+                    GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  PsExport export = begin_export (request, cancellable);
+
+  export.format = format;
+
+  const gboolean is_written = check_request (&export, error) && survey_layers (&export, error)
+                              && write_contents (stream, &export, cancellable, error)
+                              && g_output_stream_close (stream, cancellable, error);
+
+  end_export (&export);
+
+  return is_written ? g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream))
+                    : NULL;
 }

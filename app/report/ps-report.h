@@ -5,6 +5,8 @@
 #pragma once
 
 #include "engine/formats/layers/ps-layers.h"
+#include "sim/timing/ps-timing.h"
+#include "sim/verify/ps-run.h"
 
 #include <gio/gio.h>
 
@@ -32,6 +34,8 @@ typedef struct
   const PsLayers *baselines; /* and this one of all */
   const PsLayer *origin;     /* of `problem`, if that is one layer of a model */
   guint step_number;         /* of the recipe of `problem`, from 1 */
+  const PsTiming *timing;    /* of `problem`, if it is planned already */
+  const PsRun *run;          /* of that plan, in place of one on random data */
 
   /* For SVG and PNG. */
   const char *chart;
@@ -54,3 +58,7 @@ gboolean ps_report_format_for_path (const char *path, PsReportFormat *format, GE
  * becomes FALSE if the report says that a layer's values are wrong. */
 gboolean ps_report_write (const PsReportRequest *request, const char *path, gboolean *verified,
                           GCancellable *cancellable, GError **error);
+
+/* What that would write. */
+GBytes *ps_report_to_bytes (const PsReportRequest *request, PsReportFormat format,
+                            GCancellable *cancellable, GError **error);

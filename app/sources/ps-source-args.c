@@ -242,3 +242,30 @@ ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress, gpoint
 
   return g_steal_pointer (&layers);
 }
+
+gboolean
+ps_source_args_parse_step (const char *text, const PsProblem *problem, guint32 *step,
+                           GError **error)
+{
+  const guint n_steps = MAX (problem->recipe.n_steps, 1);
+  guint64 number = 0;
+
+  *step = PS_NONE;
+  if (text == NULL)
+    return TRUE;
+
+  if (g_ascii_string_to_unsigned (text, 10, 1, n_steps, &number, NULL))
+    {
+      *step = (guint32) number - 1;
+      return TRUE;
+    }
+
+  g_autofree char *shown = ps_text_excerpt (text);
+
+  g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+               g_dngettext (GETTEXT_PACKAGE,
+                            "--step is “%s”, and the recipe has %u step. Count from 1.",
+                            "--step is “%s”, and the recipe has %u steps. Count from 1.", n_steps),
+               shown, n_steps);
+  return FALSE;
+}

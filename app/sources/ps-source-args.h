@@ -4,6 +4,7 @@
 #pragma once
 
 #include "engine/formats/source/ps-source.h"
+#include "engine/layout/ps-block.h"
 
 typedef struct
 {
@@ -44,5 +45,9 @@ gboolean ps_source_args_is_empty (const PsSourceArgs *args);
  * the defaults, so they must include --field and --channels. */
 PsLayers *ps_source_args_load (const PsSourceArgs *args, PsSourceProgress progress,
                                gpointer progress_data, GCancellable *cancellable, GError **error);
+
+/* Reads the value of --step as an index into the problem's recipe; PS_NONE if `text` is NULL. */
+gboolean ps_source_args_parse_step (const char *text, const PsProblem *problem, guint32 *step,
+                                    GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PsSourceArgs, ps_source_args_free)

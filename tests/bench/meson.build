@@ -49,7 +49,7 @@ foreach name, deps : plain_benchmarks
 endforeach
 
 # These drive the real window. Xvfb is looked for when they run, and they fail without it.
-foreach name : ['edit-latency', 'frames']
+foreach name : get_option('gui') ? ['edit-latency', 'frames'] : []
   benchmark(
     name, find_program(meson.project_source_root() / 'build-aux/headless'),
     args: executable('bench-' + name, 'bench-' + name + '.c', dependencies: window_test_dep),

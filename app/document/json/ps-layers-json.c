@@ -111,12 +111,15 @@ write_dims (JsonObject *root, const PsLayers *layers)
     }
 }
 
-JsonNode *
-ps_layer_origin_to_json (const PsLayers *layers, guint index)
+void
+ps_json_put_origin (JsonObject *result, const PsLayers *layers, guint index)
 {
+  if (layers->kind != PS_SOURCE_ONNX && layers->kind != PS_SOURCE_LOG)
+    return;
+
   g_auto (PsUntranslated) english = ps_untranslated_begin ();
   const PsMessages *notes = &layers->notes;
-  JsonObject *object = json_object_new ();
+  JsonObject *object = ps_json_put_object (result, "origin");
 
   json_object_set_string_member (object, "source", ps_source_kind_to_string (layers->kind));
   write_layer (object, layers, index);
@@ -125,8 +128,6 @@ ps_layer_origin_to_json (const PsLayers *layers, guint index)
   for (guint i = 0; i < notes->len; i++)
     json_array_add_string_element (json_object_get_array_member (object, "notes"),
                                    ps_message_get_text (notes->items[i]));
-
-  return ps_json_node_take (object);
 }
 
 void

@@ -1,10 +1,11 @@
+# protobuf-c 1.5 deprecates its own driver, and Debian 12 has protoc in another package.
+protoc = find_program(protobuf_dep.version().version_compare('>= 1.5.1') ? 'protoc' : 'protoc-c')
+
 engine_sources += custom_target(
   'onnx-schema',
   input: 'onnx.proto',
   output: ['onnx.pb-c.c', 'onnx.pb-c.h'],
-  command: [
-    find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@',
-  ],
+  command: [protoc, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
 )
 
 engine_sources += files(
