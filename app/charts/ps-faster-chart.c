@@ -49,8 +49,9 @@ ps_faster_chart_new (const PsOptimisation *found, const PsTiming *shown)
                 plain->uncalibrated)
       ->bold = same == plain;
   if (same == NULL)
-    add_lowering (bars, found, _ ("This plan"), shown->cycles, shown->vertex_cycles,
-                  shown->uncalibrated)
+    add_lowering (bars, found,
+                  ps_plan_is_refuted (shown->plan) ? _ ("This plan (not proved)") : _ ("This plan"),
+                  shown->cycles, shown->vertex_cycles, shown->uncalibrated)
         ->bold = TRUE;
 
   for (guint i = 0; i < found->candidates->len; i++)

@@ -18,7 +18,7 @@ print_text (PsCli *cli, const PsSurvey *survey)
     }
   else
     {
-      ps_document_take_table (document, ps_table_of_layers (survey, G_MAXUINT));
+      ps_document_take_table (document, ps_table_of_layers (survey, NULL, G_MAXUINT));
       ps_document_take_text (document, PS_TEXT_BODY, ps_describe_layer_figures (survey));
       ps_document_take_text (document, PS_TEXT_BODY, ps_describe_survey (survey));
     }

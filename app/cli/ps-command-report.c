@@ -13,7 +13,8 @@ static const PsCliOption options[] = {
   { "baseline", "SOURCE", N_ ("Compare with a file, a preset, or quoted flags") },
   { "chart", "NAME",
     N_ ("For SVG and PNG: heatmap (the default), compute, received, sent, memory, outputs, "
-        "balance, partition, breakdown, timeline, capacity, gap, candidates, landscape, errors, "
+        "balance, partition, breakdown, timeline, capacity, gap, candidates, landscape, faster, "
+        "errors, "
         "difference or layers. Put bwd- in front for the backward pass") },
   { "size", "WxH", N_ ("The size of a chart, in pixels") },
   { "dark", NULL, N_ ("Draw a chart on a dark ground") },

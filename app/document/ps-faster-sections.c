@@ -111,12 +111,10 @@ ps_document_add_advice (PsDocument *document, const PsOptimisation *found)
 }
 
 void
-ps_document_add_optimisation (PsDocument *document, const PsOptimisation *found)
+ps_document_add_ranking (PsDocument *document, const PsOptimisation *found)
 {
   const gboolean has_any = found->candidates->len > 0;
 
-  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Faster lowerings"));
-  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_optimisation (found));
   ps_document_take_table (document,
                           has_any ? ps_table_of_faster (found) : ps_table_of_tried (found));
   ps_document_add_text (document, PS_TEXT_NOTE,
@@ -124,8 +122,21 @@ ps_document_add_optimisation (PsDocument *document, const PsOptimisation *found)
                                      "memory. No figure is a hardware measurement.")
                                 : _ ("A recipe counts under each strategy that had a hand in it. "
                                      "Estimates ruled out those that were not simulated."));
+}
 
+void
+ps_document_add_each_faster (PsDocument *document, const PsOptimisation *found)
+{
   for (guint i = 0; i < found->candidates->len; i++)
     ps_document_add_faster (document, found, i);
   ps_document_add_advice (document, found);
+}
+
+void
+ps_document_add_optimisation (PsDocument *document, const PsOptimisation *found)
+{
+  ps_document_add_text (document, PS_TEXT_SECTION, _ ("Faster lowerings"));
+  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_optimisation (found));
+  ps_document_add_ranking (document, found);
+  ps_document_add_each_faster (document, found);
 }

@@ -14,5 +14,9 @@ PsTable *ps_table_of_tried (const PsOptimisation *found);
 void ps_document_add_faster (PsDocument *document, const PsOptimisation *found, guint index);
 void ps_document_add_advice (PsDocument *document, const PsOptimisation *found);
 
-/* The table, each candidate, the advice, and where there is no candidate what was tried. */
+/* The table, or where there is no candidate what was tried. */
+void ps_document_add_ranking (PsDocument *document, const PsOptimisation *found);
+/* Each candidate, and the advice. */
+void ps_document_add_each_faster (PsDocument *document, const PsOptimisation *found);
+/* A section with the conclusion and both of those. */
 void ps_document_add_optimisation (PsDocument *document, const PsOptimisation *found);

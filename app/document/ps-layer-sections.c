@@ -7,6 +7,7 @@
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-diagnostic-words.h"
 #include "app/words/ps-layer-words.h"
+#include "app/words/ps-offer-words.h"
 #include "app/words/ps-plan-words.h"
 #include "app/words/ps-timing-words.h"
 #include "engine/ps-text.h"
@@ -74,6 +75,44 @@ ps_describe_survey (const PsSurvey *survey)
             g_dngettext (GETTEXT_PACKAGE, "%u layer could not be planned, and is not counted.",
                          "%u layers could not be planned, and are not counted.", n_unplanned),
             n_unplanned));
+
+  return g_string_free (text, FALSE);
+}
+
+char *
+ps_describe_gains (const PsSurvey *survey, PsGains *gains)
+{
+  PsGain total = { 0 };
+  PsGain best = { 0 };
+  guint best_index = 0;
+
+  for (guint i = (guint) survey->picked.begin; i < survey->picked.end; i++)
+    {
+      const PsGain gain = ps_gains_get (gains, i);
+
+      ps_gain_add (&total, &gain);
+      if (gain.cycles_before - gain.cycles_after > best.cycles_before - best.cycles_after)
+        {
+          best = gain;
+          best_index = i;
+        }
+    }
+
+  if (total.cycles_before == 0)
+    return NULL;
+
+  GString *text = g_string_new (NULL);
+
+  append_sentence (text, ps_describe_gain (&total));
+  if (ps_gain_is_any (&best) && survey->n_planned > 1)
+    {
+      g_autofree char *name =
+          ps_layer_dup_name (ps_layers_get (survey->layers, best_index), best_index);
+
+      append_sentence (
+          text, g_strdup_printf (_ ("The layer with the most to save is “%s”: %s."), name,
+                                 ps_word_cycles (best.cycles_before - best.cycles_after).str));
+    }
 
   return g_string_free (text, FALSE);
 }

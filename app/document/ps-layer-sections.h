@@ -4,6 +4,7 @@
 
 #include "app/document/ps-document.h"
 #include "sim/analysis/ps-matching.h"
+#include "sim/optimise/ps-gains.h"
 
 #define PS_UNCALIBRATED_MARK "~" /* before a total */
 
@@ -21,8 +22,9 @@ typedef enum
   PS_LAYER_COLUMN_PLANNER,
   PS_LAYER_COLUMN_MODELLED,
   PS_LAYER_COLUMN_SHARE,
+  PS_LAYER_COLUMN_GAIN,
 } PsLayerColumn;
-#define PS_N_LAYER_COLUMNS (PS_LAYER_COLUMN_SHARE + 1)
+#define PS_N_LAYER_COLUMNS (PS_LAYER_COLUMN_GAIN + 1)
 
 /* One row of the table of layers. It owns nothing. */
 typedef struct
@@ -33,6 +35,7 @@ typedef struct
   const PsLayerCost *cost;  /* of that problem; NULL until it is known */
   PsPhase phase;            /* the passes whose figures are shown */
   guint64 all_cycles;       /* of all layers, for the share */
+  PsGain gain;              /* over all passes that were planned */
 } PsLayerRow;
 
 /* The row's figures over its phase; all 0 without a plan. */
@@ -50,8 +53,9 @@ double ps_layer_row_get_number (const PsLayerRow *row, PsLayerColumn column);
 char *ps_layer_dup_name (const PsLayer *layer, guint index);
 
 /* A row for each layer and one for the total. With more than `max_rows` layers, it has those that
- * do not fit and the dearest, and one row for the rest. */
-PsTable *ps_table_of_layers (const PsSurvey *survey, guint max_rows);
+ * do not fit and the dearest, and one row for the rest. Without `gains` it has no column for them.
+ */
+PsTable *ps_table_of_layers (const PsSurvey *survey, PsGains *gains, guint max_rows);
 /* What the table's figures are, and what its marks mean. */
 char *ps_describe_layer_figures (const PsSurvey *survey);
 
@@ -60,6 +64,8 @@ PsTable *ps_table_of_logged_plans (const PsLayer *layer, guint index, PsTable *t
 
 /* The cost, the dearest layer, the main cause and the fit, in a few sentences. */
 char *ps_describe_survey (const PsSurvey *survey);
+/* What all layers could gain, and which could save the most. NULL if they cost nothing. */
+char *ps_describe_gains (const PsSurvey *survey, PsGains *gains);
 /* A row for each kind of warning or error, with the layers that have it. */
 PsTable *ps_table_of_findings (const PsSurvey *survey);
 

@@ -5,6 +5,7 @@
 #include "app/document/ps-layer-sections.h"
 #include "app/words/ps-compare-words.h"
 #include "app/words/ps-layer-words.h"
+#include "app/words/ps-offer-words.h"
 #include "app/words/ps-plan-words.h"
 #include "app/words/ps-timing-words.h"
 #include "engine/ps-text.h"
@@ -30,6 +31,7 @@ static const struct
   [PS_LAYER_COLUMN_PLANNER] = { N_ ("Planner"), 'r', TRUE },
   [PS_LAYER_COLUMN_MODELLED] = { N_ ("Modelled"), 'r', TRUE },
   [PS_LAYER_COLUMN_SHARE] = { N_ ("Share"), 'r', TRUE },
+  [PS_LAYER_COLUMN_GAIN] = { N_ ("Gain"), 'r', TRUE },
 };
 
 const char *
@@ -126,6 +128,13 @@ word_total (const PsCost *cost)
                          ps_word_count (cost->cycles).str);
 }
 
+static PsWord
+word_gain (const PsGain *gain)
+{
+  return ps_word_printf ("%s%s", gain->uncalibrated != 0 ? PS_UNCALIBRATED_MARK : "",
+                         ps_word_gain (gain).str);
+}
+
 /* The cells that a sum over layers has too. */
 static PsWord
 word_figure (const PsCost *cost, guint64 all_cycles, PsLayerColumn column)
@@ -180,6 +189,8 @@ ps_layer_row_dup_cell (const PsLayerRow *row, PsLayerColumn column)
       return g_strdup (word_route (row).str);
     case PS_LAYER_COLUMN_LOG:
       return g_strdup (name_agreement (row->layer));
+    case PS_LAYER_COLUMN_GAIN:
+      return g_strdup (row->gain.cycles_before > 0 ? word_gain (&row->gain).str : "");
     default:
       return g_strdup (row->cost != NULL && row->cost->is_planned
                            ? word_figure (&cost, row->all_cycles, column).str
@@ -205,6 +216,8 @@ ps_layer_row_get_number (const PsLayerRow *row, PsLayerColumn column)
       return (double) cost.fullest_bytes;
     case PS_LAYER_COLUMN_PLANNER:
       return (double) cost.planner_cycles;
+    case PS_LAYER_COLUMN_GAIN:
+      return (double) row->gain.cycles_before / (double) MAX (row->gain.cycles_after, 1);
     default:
       return (double) cost.cycles;
     }
@@ -243,54 +256,71 @@ word_others (guint n_layers)
 }
 
 static gboolean
-has_column (const PsSurvey *survey, PsLayerColumn column)
+has_column (const PsSurvey *survey, const PsGains *gains, PsLayerColumn column)
 {
+  if (column == PS_LAYER_COLUMN_GAIN)
+    return gains != NULL;
+
   return column != PS_LAYER_COLUMN_LOG || survey->layers->kind == PS_SOURCE_LOG;
 }
 
 static void
-add_sum (PsTable *table, const PsSurvey *survey, const char *name, const PsCost *sum)
+add_sum (PsTable *table, const PsSurvey *survey, const PsGains *gains, const char *name,
+         const PsCost *sum, const PsGain *gain)
 {
   for (PsLayerColumn column = 0; column < PS_N_LAYER_COLUMNS; column++)
-    if (has_column (survey, column))
-      ps_table_add (table, column == PS_LAYER_COLUMN_NAME
-                               ? name
+    if (has_column (survey, gains, column))
+      ps_table_add (table, column == PS_LAYER_COLUMN_NAME ? name
+                           : column == PS_LAYER_COLUMN_GAIN
+                               ? word_gain (gain).str
                                : word_figure (sum, survey->total.cycles, column).str);
 }
 
+static PsGain
+get_gain (PsGains *gains, guint index)
+{
+  return gains != NULL ? ps_gains_get (gains, index) : (PsGain){ 0 };
+}
+
 static void
-add_layer (PsTable *table, const PsSurvey *survey, guint index)
+add_layer (PsTable *table, const PsSurvey *survey, PsGains *gains, guint index)
 {
   const PsLayer *layer = ps_layers_get (survey->layers, index);
   const PsLayerCost *cost = &survey->costs[index];
-  const PsLayerRow row = {
-    index, layer, &layer->problem, cost, survey->phase, survey->total.cycles
-  };
+  const PsLayerRow row = { index,
+                           layer,
+                           &layer->problem,
+                           cost,
+                           survey->phase,
+                           survey->total.cycles,
+                           get_gain (gains, index) };
 
   for (PsLayerColumn column = 0; column < PS_N_LAYER_COLUMNS; column++)
-    if (has_column (survey, column))
+    if (has_column (survey, gains, column))
       ps_table_take (table, ps_layer_row_dup_cell (&row, column));
   if (cost->total.overflows || !cost->is_planned)
     ps_table_style_row (table, cost->is_planned ? PS_ROW_WARNING : PS_ROW_MUTED, NULL);
 }
 
 PsTable *
-ps_table_of_layers (const PsSurvey *survey, guint max_rows)
+ps_table_of_layers (const PsSurvey *survey, PsGains *gains, guint max_rows)
 {
   const guint n_layers = (guint) ps_span_length (survey->picked);
   const PsLayerCost *costs = survey->costs + survey->picked.begin;
   g_autofree double *weights = g_new (double, n_layers);
   g_autoptr (GString) kinds = g_string_new (NULL);
   PsCost rest = { 0 };
+  PsGain rest_gain = { 0 };
+  PsGain total_gain = { 0 };
 
   for (PsLayerColumn column = 0; column < PS_N_LAYER_COLUMNS; column++)
-    if (has_column (survey, column))
+    if (has_column (survey, gains, column))
       g_string_append_c (kinds, columns[column].kind);
 
   PsTable *table = ps_table_new (kinds->str, columns[PS_LAYER_COLUMN_INDEX].title, NULL);
 
   for (PsLayerColumn column = PS_LAYER_COLUMN_NAME; column < PS_N_LAYER_COLUMNS; column++)
-    if (has_column (survey, column))
+    if (has_column (survey, gains, column))
       ps_table_add (table, ps_layer_column_get_title (column));
 
   for (guint i = 0; i < n_layers; i++)
@@ -299,16 +329,25 @@ ps_table_of_layers (const PsSurvey *survey, guint max_rows)
   g_autofree gboolean *is_shown = choose_rows (weights, n_layers, max_rows);
 
   for (guint i = 0; i < n_layers; i++)
-    if (is_shown[i])
-      add_layer (table, survey, (guint) survey->picked.begin + i);
-    else
-      ps_cost_add (&rest, &costs[i].total);
+    {
+      const guint index = (guint) survey->picked.begin + i;
+      const PsGain gain = get_gain (gains, index);
+
+      ps_gain_add (&total_gain, &gain);
+      if (is_shown[i])
+        add_layer (table, survey, gains, index);
+      else
+        {
+          ps_cost_add (&rest, &costs[i].total);
+          ps_gain_add (&rest_gain, &gain);
+        }
+    }
 
   if (n_layers > max_rows)
-    add_sum (table, survey, word_others (n_layers - max_rows + 1).str, &rest);
+    add_sum (table, survey, gains, word_others (n_layers - max_rows + 1).str, &rest, &rest_gain);
   if (n_layers > 1)
     {
-      add_sum (table, survey, _ ("Total"), &survey->total);
+      add_sum (table, survey, gains, _ ("Total"), &survey->total, &total_gain);
       ps_table_style_row (table, PS_ROW_MARKED, NULL);
     }
 

@@ -10,6 +10,7 @@ report_sources = files(
   'ps-pdf.c',
   'ps-picture.c',
   'ps-report.c',
+  'ps-section-faster.c',
   'ps-section-layer.c',
   'ps-section-model.c',
   'ps-section-pass.c',

@@ -27,6 +27,7 @@ typedef enum
   CHART_GAP,
   CHART_CANDIDATES,
   CHART_LANDSCAPE,
+  CHART_FASTER,
   CHART_ERRORS,
   CHART_DIFFERENCE,
   CHART_LAYERS,
@@ -50,6 +51,7 @@ static const char *const names[N_CHARTS + 1] = {
   [CHART_GAP] = "gap",
   [CHART_CANDIDATES] = "candidates",
   [CHART_LANDSCAPE] = "landscape",
+  [CHART_FASTER] = "faster",
   [CHART_ERRORS] = "errors",
   [CHART_DIFFERENCE] = "difference",
   [CHART_LAYERS] = "layers",
@@ -209,6 +211,14 @@ make_share_chart (const PsExportLayer *layer)
 }
 
 static PsChart *
+make_faster_chart (const PsExportLayer *layer, GError **error)
+{
+  g_autoptr (PsOptimisation) found = ps_export_layer_optimise (layer, error);
+
+  return found != NULL ? ps_faster_chart_new (found, layer->timing) : NULL;
+}
+
+static PsChart *
 make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error)
 {
   const PsTiming *timing = layer->timing;
@@ -232,6 +242,8 @@ make_layer_chart (PsExportLayer *layer, guint chart, PsPassId id, GError **error
       return ps_lowering_chart_new (timing->plan, id);
     case CHART_FLOW:
       return make_flow_chart (layer, id, error);
+    case CHART_FASTER:
+      return make_faster_chart (layer, error);
     case CHART_LAYERS:
       return make_share_chart (layer);
     case CHART_BREAKDOWN:

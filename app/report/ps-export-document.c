@@ -6,6 +6,7 @@
 #include "app/document/ps-tile-sections.h"
 #include "app/report/ps-sections.h"
 #include "app/words/ps-glossary.h"
+#include "app/words/ps-offer-words.h"
 #include "app/words/ps-tile-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/ps-text.h"
@@ -70,8 +71,20 @@ choose_detail (const PsExportLayer *layer)
   return n_dearer < MAX_ILLUSTRATED_LAYERS ? PS_DETAIL_BRIEF : PS_DETAIL_TEXT;
 }
 
+/* From the layer's own search, or else from the model's. Either may be NULL. */
+static char *
+describe_gain (const PsExportLayer *layer, const PsOptimisation *found, PsGains *gains)
+{
+  const PsGain gain = gains != NULL ? ps_gains_get (gains, layer->index) : (PsGain){ 0 };
+
+  if (found != NULL)
+    return ps_describe_standing (found, layer->timing);
+
+  return gain.cycles_before > 0 ? ps_describe_gain (&gain) : NULL;
+}
+
 static gboolean
-add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
+add_layer (PsDocument *document, PsExportLayer *layer, PsGains *gains, GError **error)
 {
   const PsDetail detail = choose_detail (layer);
   const PsMatching *matching = layer->export->matching;
@@ -84,6 +97,10 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   if (!ps_export_layer_simulate (layer, error))
     return FALSE;
 
+  /* If PopLibs has no plan, there is no section; a cancellation fails the next step too. */
+  g_autoptr (PsOptimisation) found =
+      detail == PS_DETAIL_FULL ? ps_export_layer_optimise (layer, NULL) : NULL;
+  g_autofree char *gain = describe_gain (layer, found, gains);
   g_autoptr (PsExplanation) explanation =
       ps_explanation_new (layer->timing->plan, (PsStageFilter){ layer->export->step },
                           PS_REPORT_TOP_CANDIDATES, layer->export->cancellable, error);
@@ -91,12 +108,14 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
   if (explanation == NULL)
     return FALSE;
 
-  ps_section_summary (document, layer);
+  ps_section_summary (document, layer, gain);
   if (layer->source == NULL)
     add_introduction (document);
   if (layer->comparison != NULL
       && (matching == NULL || ps_matching_get (matching, layer->index)->status != PS_MATCH_SAME))
     ps_section_comparison (document, layer->comparison, detail);
+  if (found != NULL)
+    ps_section_faster (document, layer, found);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (layer->timing->plan->passes[id].requested)
       ps_section_pass (document, layer, explanation, id, detail);
@@ -112,7 +131,7 @@ add_layer (PsDocument *document, PsExportLayer *layer, GError **error)
 }
 
 static gboolean
-add_layers (PsDocument *document, PsExport *export, GError **error)
+add_layers (PsDocument *document, PsExport *export, PsGains *gains, GError **error)
 {
   for (guint i = 0; i < export->n_layers; i++)
     {
@@ -122,7 +141,7 @@ add_layers (PsDocument *document, PsExport *export, GError **error)
         return FALSE;
       if (layer->source != NULL)
         ps_document_take_text (document, PS_TEXT_CHAPTER, ps_export_layer_dup_name (layer));
-      if (!add_layer (document, layer, error))
+      if (!add_layer (document, layer, gains, error))
         return FALSE;
       ps_export_progress (export, i, 1);
     }
@@ -135,13 +154,15 @@ static gboolean
 add_model (PsDocument *document, PsExport *export, GError **error)
 {
   g_autoptr (PsDocument) chapters = ps_draft_new ();
+  g_autoptr (PsGains) gains = ps_gains_new (export->survey);
 
-  if (!add_layers (chapters, export, error))
+  if (!ps_gains_search (gains, NULL, NULL, export->cancellable, error)
+      || !add_layers (chapters, export, gains, error))
     return FALSE;
 
-  ps_section_overview (document, export);
+  ps_section_overview (document, export, gains);
   add_introduction (document);
-  ps_section_all_layers (document, export);
+  ps_section_all_layers (document, export, gains);
   if (export->n_layers > MAX_ILLUSTRATED_LAYERS)
     ps_document_print (document, PS_TEXT_NOTE,
                        _ ("A chapter on each layer follows. The %d dearest have pictures; for any "
@@ -219,7 +240,8 @@ ps_export_document (PsExport *export, GError **error)
                                         : ps_html_document_new (export, title);
 
   ps_document_add_text (document, PS_TEXT_TITLE, title);
-  if (!(only != NULL ? add_layers : add_model) (document, export, error))
+  if (!(only != NULL ? add_layers (document, export, NULL, error)
+                     : add_model (document, export, error)))
     return FALSE;
 
   add_assumptions (document, export, &model);

@@ -5,6 +5,7 @@
 #include "app/charts/toolkit/ps-chart.h"
 #include "app/report/ps-report.h"
 #include "sim/analysis/ps-matching.h"
+#include "sim/optimise/ps-gains.h"
 #include "sim/verify/ps-run.h"
 
 #define PS_REPORT_TOP_CANDIDATES 5
@@ -39,6 +40,8 @@ typedef struct
 PsExportLayer *ps_export_layer_new (PsExport *export, guint index, GError **error);
 /* Nor is a layer that is too large to simulate. */
 gboolean ps_export_layer_simulate (PsExportLayer *layer, GError **error);
+/* Fails if PopLibs has no plan of its own for the layer, or if cancelled. */
+PsOptimisation *ps_export_layer_optimise (const PsExportLayer *layer, GError **error);
 void ps_export_layer_free (PsExportLayer *layer);
 
 /* The layer of a model that it is, whether the report has all of them or not; or NULL. */

@@ -72,7 +72,7 @@ summarise_values (const PsExportLayer *layer)
 }
 
 void
-ps_section_summary (PsDocument *document, const PsExportLayer *layer)
+ps_section_summary (PsDocument *document, const PsExportLayer *layer, const char *gain)
 {
   const PsTiming *timing = layer->timing;
   const PsPlan *plan = timing->plan;
@@ -96,6 +96,7 @@ ps_section_summary (PsDocument *document, const PsExportLayer *layer)
       ps_word_bytes (memory->fullest_bytes).str, ps_word_bytes (memory->capacity_bytes).str);
   g_string_append_printf (text, " %s", summarise_values (layer));
   ps_document_take_text (document, PS_TEXT_BODY, g_string_free (text, FALSE));
+  ps_document_add_text (document, PS_TEXT_BODY, gain);
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (plan->passes[id].requested)

@@ -45,12 +45,14 @@ add_verdict (PsDocument *document, const PsExport *export)
 }
 
 void
-ps_section_overview (PsDocument *document, const PsExport *export)
+ps_section_overview (PsDocument *document, const PsExport *export, PsGains *gains)
 {
   const PsSurvey *survey = export->survey;
   const guint max_rows = count_overview_rows (export);
+  g_autofree char *figures = ps_describe_layer_figures (survey);
 
   ps_document_take_text (document, PS_TEXT_LEAD, ps_describe_survey (survey));
+  ps_document_take_text (document, PS_TEXT_BODY, ps_describe_gains (survey, gains));
   add_verdict (document, export);
 
   if (export->matching != NULL)
@@ -61,14 +63,16 @@ ps_section_overview (PsDocument *document, const PsExport *export)
     }
 
   ps_document_take_headed_table (document, PS_TEXT_SECTION, _ ("Layers"),
-                                 ps_table_of_layers (survey, max_rows));
-  ps_document_take_text (document, PS_TEXT_NOTE, ps_describe_layer_figures (survey));
+                                 ps_table_of_layers (survey, gains, max_rows));
+  ps_document_print (document, PS_TEXT_NOTE, "%s %s", figures,
+                     _ ("The gain is that of the best lowering that stock PopLibs runs, for each "
+                        "layer on its own."));
   ps_document_take_headed_table (document, PS_TEXT_SECTION, _ ("Diagnostics"),
                                  ps_table_of_findings (survey));
 }
 
 void
-ps_section_all_layers (PsDocument *document, const PsExport *export)
+ps_section_all_layers (PsDocument *document, const PsExport *export, PsGains *gains)
 {
   const guint max_rows = count_overview_rows (export);
 
@@ -77,7 +81,7 @@ ps_section_all_layers (PsDocument *document, const PsExport *export)
   if (export->n_layers > 1)
     ps_document_take_chart (document, TRUE, ps_export_chart_layers (export->survey));
   if (export->n_layers > max_rows)
-    ps_document_take_table (document, ps_table_of_layers (export->survey, G_MAXUINT));
+    ps_document_take_table (document, ps_table_of_layers (export->survey, gains, G_MAXUINT));
   if (export->matching != NULL && export->matching->matches->len > max_rows)
     ps_document_take_headed_table (
         document, PS_TEXT_SECTION, _ ("Compared with the baseline"),

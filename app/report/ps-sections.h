@@ -16,11 +16,14 @@ typedef enum
 
 /* Of a whole model, once its layers are simulated: the conclusion, the dearest layers and the
  * diagnostics, which fit one page. Then what that page leaves out. */
-void ps_section_overview (PsDocument *document, const PsExport *export);
-void ps_section_all_layers (PsDocument *document, const PsExport *export);
+void ps_section_overview (PsDocument *document, const PsExport *export, PsGains *gains);
+void ps_section_all_layers (PsDocument *document, const PsExport *export, PsGains *gains);
 
-/* What the plan is and costs, in sentences and then in figures. */
-void ps_section_summary (PsDocument *document, const PsExportLayer *layer);
+/* What the plan is and costs, in sentences and then in figures. `gain` says what could be
+ * faster, or is NULL. */
+void ps_section_summary (PsDocument *document, const PsExportLayer *layer, const char *gain);
+void ps_section_faster (PsDocument *document, const PsExportLayer *layer,
+                        const PsOptimisation *found);
 void ps_section_comparison (PsDocument *document, const PsComparison *comparison, PsDetail detail);
 void ps_section_problem (PsDocument *document, const PsExportLayer *layer);
 

@@ -4,20 +4,20 @@
 
 #include <glib/gi18n-lib.h>
 
-const char *
-ps_name_phase (PsPhase phase)
+char *
+ps_describe_standing (const PsOptimisation *found, const PsTiming *timing)
 {
-  return phase == PS_PHASE_ALL ? _ ("Both passes")
-                               : ps_name_pass (phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD);
-}
-
-static char *
-describe_standing (const PsOptimisation *found, const PsTiming *timing)
-{
-  const PsFaster *better = ps_optimisation_beat (found, timing);
+  const PsFaster *better = ps_optimisation_beat (found, PS_NEEDS_PATCH, timing->cycles);
 
   if (ps_optimisation_find (found, &timing->plan->problem) == &found->plain)
     return ps_describe_optimisation (found);
+  if (ps_plan_is_refuted (timing->plan))
+    {
+      g_autofree char *best = ps_describe_optimisation (found);
+
+      return g_strjoin (" ", _ ("This plan’s recipe is not proved to compute the layer."), best,
+                        NULL);
+    }
   if (better == NULL)
     return g_strdup_printf (
         _ ("Nothing that was found saves 1%% of this plan’s %s. It is %s as fast as PopLibs’ "
@@ -43,7 +43,31 @@ describe_standing (const PsOptimisation *found, const PsTiming *timing)
 char *
 ps_describe_offer (const PsOptimisation *found, const PsTiming *timing)
 {
-  g_autofree char *standing = describe_standing (found, timing);
+  g_autofree char *standing = ps_describe_standing (found, timing);
 
   return g_strdup_printf ("%s: %s", ps_name_phase (timing->plan->phase), standing);
+}
+
+PsWord
+ps_word_gain (const PsGain *gain)
+{
+  if (!ps_gain_is_any (gain))
+    return (PsWord){ "–" };
+
+  return ps_word_speedup ((double) gain->cycles_before / (double) MAX (gain->cycles_after, 1));
+}
+
+char *
+ps_describe_gain (const PsGain *gain)
+{
+  if (!ps_gain_is_any (gain))
+    return g_strdup (_ ("No faster lowering was found that stock PopLibs runs."));
+
+  return g_strdup_printf (
+      gain->uncalibrated != 0
+          ? _ ("With stock PopLibs, %s faster is possible: %s in place of %s (modelled, "
+               "uncalibrated).")
+          : _ ("With stock PopLibs, %s faster is possible: %s in place of %s (modelled)."),
+      ps_word_gain (gain).str, ps_word_cycles (gain->cycles_after).str,
+      ps_word_count (gain->cycles_before).str);
 }

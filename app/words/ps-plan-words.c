@@ -33,19 +33,23 @@ ps_word_routes (const PsMethod methods[PS_N_PASSES], PsPhase phase)
   return ps_word_printf ("%s / %s", ps_name_method (first), ps_name_method (last));
 }
 
+const char *
+ps_name_phase (PsPhase phase)
+{
+  return phase == PS_PHASE_ALL ? _ ("Both passes")
+                               : ps_name_pass (phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD);
+}
+
 PsWord
 ps_word_total (const PsTiming *timing)
 {
   const PsPlan *plan = timing->plan;
-  const char *passes = plan->phase == PS_PHASE_ALL
-                           ? _ ("Both passes")
-                           : ps_name_pass (plan->phase == PS_PHASE_FWD ? PS_PASS_FWD : PS_PASS_BWD);
 
   /* Translators: the passes, their cycles, and microseconds. */
   return ps_word_printf (
       timing->uncalibrated != 0 ? _ ("%s: %s, or %s µs, modelled and uncalibrated.")
                                 : _ ("%s: %s, or %s µs, modelled."),
-      passes, ps_word_cycles (timing->cycles).str,
+      ps_name_phase (plan->phase), ps_word_cycles (timing->cycles).str,
       ps_word_decimal (ps_target_to_microseconds (&plan->problem.target, timing->cycles), 1).str);
 }
 

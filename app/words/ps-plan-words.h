@@ -23,3 +23,5 @@ char *ps_describe_main_cause (const PsBreakdown *breakdown);
 /* What ps_word_partition() gives, in this language or in English, and whatever follows it. The view
  * is not part of it. FALSE if the text is not of that form, or has other dimensions. */
 gboolean ps_partition_from_words (const char *text, guint n_dims, PsPartition *partition);
+
+const char *ps_name_phase (PsPhase phase); /* "Both passes" */

@@ -90,6 +90,29 @@ class Formats(unittest.TestCase):
                     self.assertIn(f"{figure:,}", cells)
                     self.assertIn(f"{figure:,}", text)
 
+    def test_documents_conclude_with_the_best_candidate(self):
+        wide = {"kernelShape": 7, "stride": 1}
+        found = json.loads(self.run_cli("optimize", "--json", self.source(**wide)).stdout)
+        best = found["candidates"][0]
+        claim = f"{best['simulatedCycles']:,} cycles in place of {found['simulatedCycles']:,}"
+        page = Page(self.report("html", "problem.json"))
+        self.assertIn(claim, " ".join(page.texts["p"][:3]))
+        for candidate in found["candidates"]:
+            self.assertIn(candidate["recipeText"], page.texts["code"])
+        self.assertIn(claim, " ".join(self.pdf_text(self.report("pdf", "problem.json")).split("\f")[0].split()))
+        chart = ElementTree.parse(self.report("svg", "problem.json", "--chart", "faster"))
+        self.assertIn(f"{best['simulatedCycles']:,}", chart.find("{*}desc").text)
+
+        wrong = self.source(**wide, recipe="pool 1x1 pad 0x-3; pool 1x1 pad -3x0")
+        self.assertIn("not proved", " ".join(Page(self.report("html", wrong, status=1)).texts["p"][:3]))
+
+        layers = [{**SMALL, **wide, "name": name} for name in ("one", "twin")]
+        (self.folder / "all.jsonl").write_text("".join(json.dumps(layer) + "\n" for layer in layers))
+        page = Page(self.report("html", "all.jsonl"))
+        self.assertIn(f"{2 * best['simulatedCycles']:,} cycles in place of {2 * found['simulatedCycles']:,}",
+                      " ".join(page.texts["p"][:2]))
+        self.assertEqual(page.texts["td"].count(f"{best['speedup']:.1f}×"), 3)
+
     def test_json_fits_its_schema_and_reopens(self):
         pin = {"fwd": {"chansPerGroup": 8, "field": [2, 1]}}
         path = self.report("json", self.source(pin=pin), "--baseline", self.source("old.json", stride=1))
@@ -164,7 +187,8 @@ class Formats(unittest.TestCase):
 
     def test_command_reproduces_the_report(self):
         path = self.report("html", self.source(name=HOSTILE), "--baseline", self.source("old.json", stride=1))
-        subprocess.run(Page(path).texts["code"][0], shell=True, check=True, cwd=self.folder,
+        command = next(code for code in Page(path).texts["code"] if "poolscope-cli" in code)
+        subprocess.run(command, shell=True, check=True, cwd=self.folder,
                        env={**os.environ, "PATH": f"{CLI.parent}:{os.environ['PATH']}"})
         self.assertEqual((self.folder / "report.html").read_bytes(), path.read_bytes())
         self.assertNotIn(str(self.folder), path.read_text())

@@ -26,7 +26,8 @@ ps_offer_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 
   const PsOptimisation *found = ps_session_get_optimisation (session);
   const PsTiming *timing = ps_session_get_timing (session);
-  const PsFaster *better = found != NULL ? ps_optimisation_beat (found, timing) : NULL;
+  const PsFaster *better =
+      found != NULL ? ps_optimisation_beat (found, PS_NEEDS_PATCH, timing->cycles) : NULL;
 
   gtk_widget_set_visible (self->button, better != NULL);
   if (better == NULL)
