@@ -344,6 +344,33 @@ check_keeps_source (const char *path, const PsSourceArgs *source, GError **error
              && ps_check_keeps_input (path, source->recipe_path, error));
 }
 
+static gboolean
+check_keeps_weights (const char *path, const char *model, const PsLayers *layers, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (model != NULL ? model : "");
+  GHashTableIter iter;
+  gpointer location = NULL;
+
+  g_hash_table_iter_init (&iter, layers->weight_files);
+  while (g_hash_table_iter_next (&iter, &location, NULL))
+    {
+      g_autofree char *weights = g_build_filename (folder, location, NULL);
+
+      if (ps_is_same_file (path, weights))
+        {
+          g_autofree char *name = g_filename_display_name (path);
+
+          g_set_error (
+              error, PS_ERROR, PS_ERROR_VALUE,
+              _ ("Writing “%s” would replace the model’s weights. Choose another file name."),
+              name);
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
 gboolean
 ps_cli_check_update (PsCli *cli, const char *option, GError **error)
 {
@@ -377,6 +404,9 @@ ps_cli_check_output (PsCli *cli, const char *option, const char *const *others, 
         return FALSE;
       }
 
+  g_assert (cli->loaded->len > 0);
+
   return ps_check_keeps_input (path, cli->sources[0]->path, error)
+         && check_keeps_weights (path, cli->sources[0]->path, cli->loaded->pdata[0], error)
          && ps_cli_check_update (cli, option, error);
 }

@@ -118,8 +118,9 @@ gboolean ps_cli_get_only_layer (PsCli *cli, const PsCliSource *source, PsCliLaye
 /* All of the first source, and the indices [begin, end) that --layer leaves. It is read once. */
 const PsLayers *ps_cli_get_layers (PsCli *cli, PsSpan *picked, GError **error);
 
-/* Fails if `option` names a file that the command reads: a source, a recipe, the baseline, or that
- * of one of the options for tensors in `others`, which ends with NULL or is NULL. */
+/* Fails if `option` names a file that the command reads: a source, its weights, a recipe, the
+ * baseline, or that of one of the options for tensors in `others`, which ends with NULL or is NULL.
+ * The first source must have been loaded. */
 gboolean ps_cli_check_output (PsCli *cli, const char *option, const char *const *others,
                               GError **error);
 

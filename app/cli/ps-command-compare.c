@@ -79,6 +79,44 @@ judge_layer (PsCli *cli, Gate *gate, const PsLayer *layer, guint index, gboolean
   gate->has_failed = TRUE;
 }
 
+/* The gate cannot vouch for a layer without a plan. One that had none before is let through, unless
+ * nothing else is left to judge. */
+static void
+judge_unplanned (PsCli *cli, Gate *gate, const PsMatching *matching)
+{
+  gboolean has_planned = FALSE;
+  gboolean has_unplanned = FALSE;
+
+  for (guint i = 0; isfinite (gate->max_percent) && i < matching->matches->len; i++)
+    {
+      const PsMatch *match = ps_matching_get (matching, i);
+
+      if (match->status == PS_MATCH_REMOVED || match->loses_plan)
+        continue;
+
+      has_planned |= match->after.cost->is_planned;
+      if (match->after.cost->is_planned)
+        continue;
+
+      g_autofree char *name = ps_layer_dup_name (match->after.layer, match->after.index);
+
+      ps_cli_warn (cli,
+                   match->status == PS_MATCH_ADDED
+                       ? _ ("“%s” is new and cannot be planned, which --max-regression does not "
+                            "allow. %s")
+                       : _ ("“%s” cannot be planned, so --max-regression does not cover it. %s"),
+                   name, ps_message_get_text (match->after.cost->obstacle));
+      gate->has_failed |= match->status == PS_MATCH_ADDED;
+      has_unplanned = TRUE;
+    }
+
+  if (has_unplanned && !has_planned)
+    {
+      ps_cli_warn (cli, _ ("No layer can be planned, so --max-regression has nothing to judge."));
+      gate->has_failed = TRUE;
+    }
+}
+
 /* Takes the result. */
 static void
 print_json (PsCli *cli, const Gate *gate, JsonNode *result)
@@ -148,6 +186,7 @@ compare_models (PsCli *cli, const PsCliSource *sources, PsPhase phase, Gate *gat
       if (match->stops_fitting || match->loses_plan)
         judge_layer (cli, gate, match->after.layer, match->after.index, !match->loses_plan);
     }
+  judge_unplanned (cli, gate, matching);
 
   if (ps_cli_has (cli, "json"))
     print_json (cli, gate, ps_matching_to_json (matching));

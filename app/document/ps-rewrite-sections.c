@@ -106,6 +106,27 @@ ps_describe_rewrite (const PsRewrite *rewrite)
       before.str, after.str, speedup.str);
 }
 
+/* Says why `layers` and `optimize` may give other figures than these. */
+static void
+explain_figures (PsDocument *document, const PsRewrite *rewrite)
+{
+  if (rewrite->n_replaced > 0)
+    ps_document_add_text (document, PS_TEXT_NOTE,
+                          _ ("A list of the new model’s layers costs each pool alone, with an "
+                             "assumed layout, so its total is usually a little higher."));
+
+  for (guint i = (guint) rewrite->picked.begin; i < rewrite->picked.end; i++)
+    {
+      const PsLayerRewrite *item = &rewrite->items[i];
+
+      if (item->recipe != NULL && item->recipe_cycles < item->cycles_after)
+        ps_document_print (document, PS_TEXT_NOTE,
+                           _ ("Layer %u is counted as its new pools cost alone. As one recipe, "
+                              "they take %s modelled cycles."),
+                           i, ps_word_count (item->recipe_cycles).str);
+    }
+}
+
 static void
 add_cautions (PsDocument *document, const PsRewrite *rewrite)
 {
@@ -139,5 +160,6 @@ ps_document_add_rewrite (PsDocument *document, const PsRewrite *rewrite)
   ps_document_take_headed_table (document, PS_TEXT_SECTION, _ ("Kept pools, in modelled cycles"),
                                  tabulate_kept (rewrite));
   ps_document_take_text (document, PS_TEXT_LEAD, ps_describe_rewrite (rewrite));
+  explain_figures (document, rewrite);
   add_cautions (document, rewrite);
 }

@@ -80,6 +80,7 @@ adopt (const Search *search, const PsTiming *timing, guint64 cycles)
   item->n_shared_steps = search->shared.n_steps;
   item->source = search->source;
   item->cycles_after = cycles;
+  item->recipe_cycles = count_own_cycles (timing, item->n_shared_steps);
   item->uncalibrated |= timing->uncalibrated;
 }
 

@@ -13,6 +13,9 @@ typedef struct
   gboolean is_planned; /* and so counted in the totals */
   guint64 cycles_before;
   guint64 cycles_after; /* without the shared steps */
+  /* If it is replaced, those steps as one recipe. Where this is less, `cycles_after` is what the
+   * new pools cost one by one. */
+  guint64 recipe_cycles;
   PsUncalibrated uncalibrated;
 
   /* If the layer is replaced. The first steps may be shared: they give the output of `source`. */

@@ -73,7 +73,7 @@ static const Case cases[] = {
   { "settled-if",
     "int n 1 ; k = Cast n to=9 ; y = If k then_branch={ a = GlobalMaxPool x ; output a ; } "
     "else_branch={ b = GlobalMaxPool x ; output b ; } ;",
-    "a max 2,6,10,12>2,6,1,1 skips b" },
+    "a max 2,6,10,12>2,6,1,1 skips b", "not taken" },
   { "loop",
     "int n 3 ; y = Loop n,,x body={ input i ; input c ; input a ; b = MaxPool a kernel_shape=[2,2] "
     "; output c ; output b ; } ; z = GlobalMaxPool y ;",

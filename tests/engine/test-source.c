@@ -1,5 +1,6 @@
 /* Loading a source of any kind. */
 
+#include "engine/formats/layers/ps-feeders.h"
 #include "engine/formats/source/ps-source.h"
 #include "tests/support/ps-test-errors.h"
 #include "tests/support/ps-test-onnx.h"
@@ -269,6 +270,32 @@ test_a_pool_takes_its_feeders_groups (void)
 }
 
 static void
+test_an_activation_does_not_end_a_chain (void)
+{
+  g_autoptr (GBytes) model = ps_test_onnx_model (
+      "input x 1 1,8,16 ; weights w 8,8,1 ; a = MaxPool x kernel_shape=[3] ; r = Relu a ;"
+      " t = Tanh r ; b = MaxPool t kernel_shape=[3] ; k = Conv r,w ; s = Relu k ;"
+      " c = MaxPool s kernel_shape=[3] ;");
+  g_autoptr (PsLayers) layers = load_bytes (model, NULL, NULL);
+  const PsLayer *b = ps_layers_get (layers, 1);
+  const PsLayer *c = ps_layers_get (layers, 2);
+
+  g_assert_true (ps_layer_repeats_maxima (b, &b->problem));
+  g_assert_false (ps_layer_repeats_maxima (c, &c->problem));
+}
+
+static void
+test_a_removed_pool_says_so (void)
+{
+  g_autoptr (GBytes) model = ps_test_onnx_model (
+      "input x 1 1,8,16 ; a = MaxPool x kernel_shape=[1] ; b = MaxPool x kernel_shape=[2] ;");
+  g_autoptr (PsLayers) layers = load_bytes (model, NULL, NULL);
+
+  ps_assert_contains (ps_message_get_text (ps_layers_get (layers, 0)->notes.items[0]), "PopART");
+  g_assert_null (ps_layers_get (layers, 1)->notes.items);
+}
+
+static void
 test_layer_by_name_or_index (void)
 {
   g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_LINES);
@@ -338,6 +365,9 @@ main (int argc, char **argv)
   g_test_add_func ("/source/flags-apply-before-validation", test_flags_apply_before_validation);
   g_test_add_func ("/source/model-assumptions-and-overrides", test_model_assumptions_and_overrides);
   g_test_add_func ("/source/a-pool-takes-its-feeders-groups", test_a_pool_takes_its_feeders_groups);
+  g_test_add_func ("/source/an-activation-does-not-end-a-chain",
+                   test_an_activation_does_not_end_a_chain);
+  g_test_add_func ("/source/a-removed-pool-says-so", test_a_removed_pool_says_so);
   g_test_add_func ("/source/layer-by-name-or-index", test_layer_by_name_or_index);
   g_test_add_func ("/source/too-many-lines-are-refused", test_too_many_lines_are_refused);
   g_test_add_func ("/source/loading-can-be-cancelled", test_loading_can_be_cancelled);

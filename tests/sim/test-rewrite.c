@@ -126,6 +126,23 @@ test_one_channel_still_gains (void)
   assert_new_model_agrees (rewrite);
 }
 
+/* Whichever figure is claimed, the recipe's own is kept, and is never the higher one. */
+static void
+test_a_recipe_keeps_its_own_cycles (void)
+{
+  g_autoptr (PsRewrite) rewrite = rewrite_model (
+      "input x 1 1,1,20,20 ; y = MaxPool x kernel_shape=[7,7] pads=[3,3,3,3] ;", PS_PHASE_FWD);
+  const PsLayerRewrite *item = &rewrite->items[0];
+  PsProblem problem = ps_layers_get (rewrite->layers, 0)->problem;
+
+  problem.recipe = *item->recipe;
+
+  g_autoptr (PsTiming) timing = ps_timing_new_for_problem (&problem, PS_PHASE_FWD, NULL, NULL);
+
+  g_assert_cmpuint (item->recipe_cycles, ==, timing->cycles);
+  g_assert_cmpuint (item->recipe_cycles, <=, item->cycles_after);
+}
+
 static void
 test_only_sound_shares_are_made (void)
 {
@@ -198,6 +215,7 @@ main (int argc, char **argv)
   g_test_add_func ("/rewrite/inference-shares-work", test_inference_shares_work);
   g_test_add_func ("/rewrite/training-shares-nothing", test_training_shares_nothing);
   g_test_add_func ("/rewrite/one-channel-still-gains", test_one_channel_still_gains);
+  g_test_add_func ("/rewrite/a-recipe-keeps-its-own-cycles", test_a_recipe_keeps_its_own_cycles);
   g_test_add_func ("/rewrite/only-sound-shares-are-made", test_only_sound_shares_are_made);
   g_test_add_func ("/rewrite/kept-layers-say-why", test_kept_layers_say_why);
   g_test_add_func ("/rewrite/a-given-recipe-is-proved", test_a_given_recipe_is_proved);

@@ -34,6 +34,7 @@ write_layer (JsonObject *object, const PsRewrite *rewrite, guint index)
 
   if (item->n_shared_steps > 0)
     ps_json_put_count (object, "source", item->source);
+  ps_json_put_count (object, "recipeSimulatedCycles", item->recipe_cycles);
   json_object_set_member (object, "recipe", ps_recipe_to_json (&own));
 }
 

@@ -114,16 +114,23 @@ taps_meet (const PsProblem *const *chain, guint n_pools, guint dim)
   return g_hash_table_contains (gaps, NULL);
 }
 
+/* An activation keeps the copies of a maximum equal, so it does not end a chain. */
+static const PsLayer *
+get_earlier_pool (const PsLayer *layer)
+{
+  return layer->feeder != NULL ? layer->feeder : layer->origin;
+}
+
 gboolean
 ps_layer_repeats_maxima (const PsLayer *layer, const PsProblem *problem)
 {
   const PsProblem *chain[MAX_CHAIN + 1] = { problem };
   guint n_pools = 1;
 
-  for (const PsLayer *feeder = layer->feeder;
+  for (const PsLayer *feeder = get_earlier_pool (layer);
        n_pools <= MAX_CHAIN && feeder != NULL && feeder->unsupported == NULL
        && feeder->problem.type == PS_POOL_MAX && feeder->problem.n_dims == problem->n_dims;
-       feeder = feeder->feeder)
+       feeder = get_earlier_pool (feeder))
     chain[n_pools++] = &feeder->problem;
 
   for (guint d = 0; problem->type == PS_POOL_MAX && d < problem->n_dims; d++)

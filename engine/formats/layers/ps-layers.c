@@ -52,6 +52,7 @@ layers_clear (gpointer data)
   g_ptr_array_unref (layers->skipped);
   g_ptr_array_unref (layers->dims);
   ps_messages_clear (&layers->notes);
+  g_hash_table_unref (layers->weight_files);
 }
 
 PsLayers *
@@ -63,6 +64,7 @@ ps_layers_new (PsSourceKind kind)
   layers->layers = g_ptr_array_new_with_free_func (layer_free);
   layers->skipped = g_ptr_array_new_with_free_func (skipped_node_free);
   layers->dims = g_ptr_array_new_with_free_func (symbolic_dim_free);
+  layers->weight_files = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   return layers;
 }

@@ -57,6 +57,7 @@ typedef struct PsLayer
 
   /* Where it stands in a model. In other sources these are NULL and 0. */
   const struct PsLayer *feeder; /* the earlier layer whose output it reads directly, or NULL */
+  const struct PsLayer *origin; /* one whose output it reads through activations, or NULL */
   guint input_id;               /* from 1; layers that read the same tensor have the same one */
 
   PsMessages notes; /* what was assumed or left out */
@@ -93,6 +94,8 @@ typedef struct
   GPtrArray *skipped; /* of PsSkippedNode */
   GPtrArray *dims;    /* of PsSymbolicDim */
   PsMessages notes;   /* about the whole source */
+
+  GHashTable *weight_files; /* the set of a model's external files, by paths relative to it */
 } PsLayers;
 
 PsLayers *ps_layers_new (PsSourceKind kind);

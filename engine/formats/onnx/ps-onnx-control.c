@@ -39,6 +39,7 @@ forget_elements (const PsOnnxValue *value)
   vague.id = 0;
   vague.is_constant = FALSE;
   vague.trail.pad = NULL;
+  vague.trail.origin_id = 0;
 
   return vague;
 }

@@ -50,15 +50,6 @@ add_name (PsOnnxEditor *editor, const char *name)
 }
 
 static void
-scan_tensor (PsOnnxEditor *editor, const Onnx__Tensor *tensor)
-{
-  add_name (editor, tensor->name);
-  for (gsize i = 0; i < tensor->n_external; i++)
-    if (g_str_equal (tensor->external[i]->key, "location"))
-      g_hash_table_add (editor->weight_files, tensor->external[i]->value);
-}
-
-static void
 scan_graph (PsOnnxEditor *editor, const Onnx__Graph *graph)
 {
   for (gsize i = 0; i < graph->n_inputs; i++)
@@ -66,7 +57,7 @@ scan_graph (PsOnnxEditor *editor, const Onnx__Graph *graph)
   for (gsize i = 0; i < graph->n_inner_values; i++)
     add_name (editor, graph->inner_values[i]->name);
   for (gsize i = 0; i < graph->n_initializers; i++)
-    scan_tensor (editor, graph->initializers[i]);
+    add_name (editor, graph->initializers[i]->name);
 
   for (gsize i = 0; i < graph->n_nodes; i++)
     {
@@ -77,9 +68,7 @@ scan_graph (PsOnnxEditor *editor, const Onnx__Graph *graph)
         add_name (editor, node->outputs[k]);
 
       for (gsize k = 0; k < node->n_attributes; k++)
-        if (node->attributes[k]->tensor != NULL)
-          scan_tensor (editor, node->attributes[k]->tensor);
-        else if (node->attributes[k]->graph != NULL)
+        if (node->attributes[k]->graph != NULL)
           scan_graph (editor, node->attributes[k]->graph);
     }
 }
@@ -214,7 +203,7 @@ ps_onnx_editor_new (const char *path, const PsLayers *layers, GCancellable *canc
 
   editor->path = g_strdup (path);
   editor->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  editor->weight_files = g_hash_table_new (g_str_hash, g_str_equal);
+  editor->weight_files = g_hash_table_ref (layers->weight_files);
 
   if (layers->kind != PS_SOURCE_ONNX || path == NULL || !g_file_test (path, G_FILE_TEST_IS_REGULAR))
     {

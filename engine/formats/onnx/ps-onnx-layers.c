@@ -65,8 +65,12 @@ link_layer (Finder *finder, PsLayer *layer, const PsOnnxCall *call, const PsOnnx
 {
   layer->input_id = ps_onnx_call_has_input (call, 0) ? call->inputs[0]->id : 0;
 
-  if (pool->order[0] == 0 && pool->order[1] == 1)
-    layer->feeder = g_hash_table_lookup (finder->producers, GUINT_TO_POINTER (layer->input_id));
+  if (layer->input_id != 0 && pool->order[0] == 0 && pool->order[1] == 1)
+    {
+      layer->feeder = g_hash_table_lookup (finder->producers, GUINT_TO_POINTER (layer->input_id));
+      layer->origin = g_hash_table_lookup (finder->producers,
+                                           GUINT_TO_POINTER (call->inputs[0]->trail.origin_id));
+    }
   if (ps_onnx_pool_is_plain (pool) && call->node->n_outputs > 0)
     g_hash_table_insert (finder->producers, GUINT_TO_POINTER (call->results[0].id), layer);
 }

@@ -76,6 +76,10 @@ describe_owner (const PsOnnxCall *owner)
   g_autofree char *op = ps_text_excerpt (owner->op);
   g_autofree char *node = ps_text_excerpt (owner->label);
 
+  if (ps_onnx_call_is (owner, "If") && ps_onnx_call_has_input (owner, 0)
+      && owner->inputs[0]->is_constant)
+    return ps_message_new (N_ ("It is in the branch of If (node “%s”) that is not taken."), node);
+
   return ps_message_new (
       N_ ("It is inside a subgraph of %s (node “%s”), which decides how often it runs."), op, node);
 }

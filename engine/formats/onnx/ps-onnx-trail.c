@@ -117,6 +117,15 @@ gathers_windows (const PsOnnxCall *call)
          && call->inputs[0]->rank == n_indexed + 2;
 }
 
+/* Elements of a channel that were equal stay equal, and where they were. */
+static gboolean
+is_activation (const PsOnnxCall *call)
+{
+  return ps_onnx_call_is (call, "BatchNormalization Cast Celu Clip Elu Gelu HardSigmoid HardSwish "
+                                "InstanceNormalization LeakyRelu Mish PRelu Relu Selu Sigmoid "
+                                "Softplus Swish Tanh");
+}
+
 void
 ps_onnx_trail_follow (const PsOnnxCall *call, PsOnnxValue *result)
 {
@@ -145,6 +154,14 @@ ps_onnx_trail_follow (const PsOnnxCall *call, PsOnnxValue *result)
     return;
 
   follow_channels (call, result);
+  trail->origin_id = 0;
+  if (is_activation (call))
+    {
+      const PsOnnxValue *input = call->inputs[0];
+
+      trail->origin_id = input->trail.origin_id != 0 ? input->trail.origin_id : input->id;
+    }
+
   trail->pad = ps_onnx_call_is (call, "Cast") ? call->inputs[0]->trail.pad : NULL;
   if (ps_onnx_call_is (call, "Pad"))
     trail->pad = call->label;

@@ -52,6 +52,7 @@ typedef struct
   const char *external; /* the tensor in another file that its elements would follow from */
   const char *stored;   /* the latest tensor whose stored shape had to be trusted */
   const char *pad;      /* the Pad node that made it, but for a cast */
+  guint origin_id;      /* of the tensor that activations alone have made it from, or 0 */
   guint8 batch_axis;    /* these two only if `has_channels` */
   guint8 channel_axis;
   guint has_channels : 1; /* a convolution or a pool has shown which axis is which */

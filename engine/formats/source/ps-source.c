@@ -124,6 +124,19 @@ note_assumed_dims (PsLayers *layers, const PsFlags *flags)
     }
 }
 
+static void
+note_removed_pools (PsLayers *layers)
+{
+  for (guint i = 0; i < layers->layers->len; i++)
+    {
+      PsLayer *layer = ps_layers_get (layers, i);
+
+      if (layer->unsupported == NULL && ps_layer_is_removed (layer, &layer->problem))
+        ps_layer_add_note (layer, N_ ("It changes nothing, so PopART removes it. It counts as 0 "
+                                      "cycles in the model’s total, whatever its plan takes."));
+    }
+}
+
 static PsLayers *
 read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
@@ -138,6 +151,7 @@ read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error
     return NULL;
 
   note_assumed_dims (layers, get_flags (options));
+  note_removed_pools (layers);
 
   return g_steal_pointer (&layers);
 }
