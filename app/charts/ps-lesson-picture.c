@@ -169,7 +169,7 @@ make_flow (const PsScene *scene, const char *name, GCancellable *cancellable, GE
   g_autoptr (GString) all = g_string_new (NULL);
 
   if (found != NULL)
-    return ps_flow_chart_new (flow, ps_flow_scene_get_poster (found));
+    return ps_flow_chart_new_bare (flow, ps_flow_scene_get_poster (found));
 
   for (guint s = 0; s < flow->n_scenes; s++)
     {

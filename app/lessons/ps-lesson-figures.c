@@ -8,6 +8,7 @@
 #include "engine/problem/ps-problem-keys.h"
 #include "sim/analysis/ps-estimate-gap.h"
 #include "sim/trace/ps-inspect.h"
+#include "sim/trace/ps-peers.h"
 
 #include <math.h>
 
@@ -63,6 +64,17 @@ find_decision (const PsScene *scene, const char *rule_name)
   return NULL;
 }
 
+static guint
+count_steps (const PsProgram *program, PsPassId pass)
+{
+  guint n = 0;
+
+  for (guint32 i = 0; i < program->n_steps; i++)
+    n += program->steps[i].pass == pass;
+
+  return n;
+}
+
 static double
 pass_figure (const PsScene *scene, const char *name)
 {
@@ -79,6 +91,7 @@ pass_figure (const PsScene *scene, const char *name)
     { "tiles-used", timing->n_tiles_used },
     { "simulated", (double) timing->cycles },
     { "stages", pass->n_stages },
+    { "program-steps", count_steps (&plan->program, pass->id) },
     { "is-pooling", pass->method == PS_METHOD_POOLING },
     { "is-reduction", pass->method == PS_METHOD_REDUCTION },
     { "is-broadcast", pass->method == PS_METHOD_BROADCAST },
@@ -160,6 +173,8 @@ tile_figure (const PsScene *scene, const char *name)
   const double group = (double) ps_inspect_chans_per_group (plan, vertex);
   g_autoptr (PsTileRecord) record =
       ps_tile_record_new (plan, ps_selection_get_step (&scene->selection, plan), vertex->tile);
+  g_autoptr (PsPeers) peers = ps_peers_new_for_scope (
+      &plan->program, ps_scope_of_pass (scene->selection.pass), vertex->tile);
   PsWorkerLoad total = { 0 };
   guint n_busy = 0;
 
@@ -172,6 +187,7 @@ tile_figure (const PsScene *scene, const char *name)
 
   const Figure figures[] = {
     { "tile-number", vertex->tile },
+    { "tile-suppliers", peers->received.peers->len },
     { "tile-height", (double) ps_span_length (record->slice.field[0]) },
     { "tile-width", (double) ps_span_length (record->slice.field[plan->problem.n_dims - 1]) },
     { "tile-outputs", (double) state->out_slice_size / group },
@@ -216,6 +232,8 @@ element_figure (const PsScene *scene, const char *name)
 
   g_autoptr (PsElementRecord) record = ps_element_record_new (plan, step, &selection->element);
   const Figure figures[] = {
+    { "element-y", (double) selection->element.field[0] },
+    { "element-x", (double) selection->element.field[plan->problem.n_dims - 1] },
     { "element-taps", (double) record->window.n_elements },
     { "element-worker", record->worker == PS_NONE ? NAN : (double) record->worker },
     { "element-entries", record->entries == NULL ? NAN : (double) record->entries->len },

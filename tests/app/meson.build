@@ -4,7 +4,6 @@ library_tests = {
   'charts': charts_dep,
   'diagnostics': app_dep,
   'inspect': app_dep,
-  'lessons': app_dep,
   'listing': app_dep,
   'presets': app_dep,
   'report': report_dep,
@@ -17,6 +16,12 @@ foreach name, dep : library_tests
     args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
   )
 endforeach
+
+test(
+  'lessons', executable('test-lessons', 'test-lessons.c', dependencies: [charts_dep, support_dep]),
+  depends: translations[0],
+  args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)
 
 # Tests that run the command line.
 cli_test_env = test_env

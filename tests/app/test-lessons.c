@@ -1,27 +1,58 @@
-/* Works through the lessons without a window. With --verbose it prints them, figures filled in. */
+/* Plays the course without a window, in English and in German. With --verbose it prints every
+ * text, with its figures filled in. */
 
-#include "app/lessons/ps-lesson-attempt.h"
+#include "app/charts/ps-lesson-picture.h"
+#include "app/system/ps-i18n.h"
 #include "app/words/ps-glossary.h"
-#include "engine/problem/ps-problem-keys.h"
+#include "tests/support/ps-test-locale.h"
 
-#include <locale.h>
+#include <libintl.h>
+
+#define PLAY "/lessons/play"
+#define N_TEXTS (5 + PS_MAX_LESSON_OPTIONS)
+
+/* As written; some are NULL. */
+static void
+list_texts (const PsLessonStep *step, const char *texts[N_TEXTS])
+{
+  const char *const prose[] = { step->title, step->text, step->question, step->hint, step->moral };
+
+  memcpy (texts, prose, sizeof prose);
+  for (guint i = 0; i < PS_MAX_LESSON_OPTIONS; i++)
+    texts[G_N_ELEMENTS (prose) + i] = step->options[i].text;
+}
+
+static char *
+remove_all (const char *pattern, const char *text)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, 0, 0, NULL);
+
+  return g_regex_replace_literal (regex, text, -1, 0, "", 0, NULL);
+}
 
 static void
-check_text (const PsLessonAttempt *attempt, const char *text, const PsScene *scene)
+check_texts (const PsLessonAttempt *attempt)
 {
-  g_assert_nonnull (text);
+  const char *texts[N_TEXTS];
 
-  g_autofree char *worded = ps_lesson_attempt_word (attempt, text, scene);
-  g_autoptr (GRegex) names = g_regex_new ("\\{.*?\\}|4/3|64-bit|ResNet-50", 0, 0, NULL);
-  g_autofree char *prose = g_regex_replace_literal (names, text, -1, 0, "", 0, NULL);
-  g_auto (GStrv) questions = g_strsplit (text, "?", -1);
-  g_auto (GStrv) gaps = g_strsplit (worded, "?", -1);
+  list_texts (attempt->step, texts);
+  for (guint i = 0; i < N_TEXTS; i++)
+    if (texts[i] != NULL)
+      {
+        const PsLessonSetup *setup =
+            texts[i] == attempt->step->moral ? &attempt->next : &attempt->start;
+        const char *translated = ps_lesson_translate (attempt->lesson, texts[i]);
+        g_autofree char *worded = ps_lesson_attempt_word (attempt, texts[i], &setup->scene);
+        g_autofree char *prose = remove_all ("\\{.*?\\}|4/3|64-[bB]it|ResNet-50", translated);
+        g_autofree char *questions = remove_all ("[^?]", translated);
+        g_autofree char *gaps = remove_all ("[^?]", worded);
 
-  g_test_message ("%s", worded);
+        g_test_message ("%s", worded);
 
-  /* No figure is typed, and none is missing. */
-  g_assert_null (strpbrk (prose, "0123456789"));
-  g_assert_cmpuint (g_strv_length (gaps), ==, g_strv_length (questions));
+        /* No figure is typed, and none is missing. */
+        g_assert_null (strpbrk (prose, "0123456789"));
+        g_assert_cmpstr (gaps, ==, questions);
+      }
 }
 
 static PsAnswer
@@ -53,16 +84,9 @@ check_options (const PsLessonAttempt *attempt)
   guint n_right = 0;
 
   for (guint i = 0; i < attempt->step->n_options; i++)
-    {
-      check_text (attempt, attempt->step->options[i].text, &attempt->start.scene);
-      if (ps_lesson_attempt_judge_option (attempt, i) == PS_ANSWER_RIGHT)
-        {
-          g_test_message ("  (right)");
-          n_right++;
-        }
-    }
+    n_right += ps_lesson_attempt_judge_option (attempt, i) == PS_ANSWER_RIGHT;
 
-  g_assert_cmpuint (attempt->step->n_options, >, 1);
+  g_test_message ("Answer: %s", attempt->words.answer);
   g_assert_cmpuint (n_right, ==, 1);
 }
 
@@ -70,9 +94,6 @@ static void
 check_goal (const PsLessonAttempt *attempt)
 {
   PsProblem strayed = attempt->next.problem;
-
-  for (char **key = attempt->step->free; *key != NULL; key++)
-    g_assert_true (g_str_equal (*key, "pin") || ps_field_parse (*key, &(PsField){ 0 }, NULL));
 
   g_assert_cmpint (ps_lesson_attempt_judge_scene (attempt, &attempt->start.scene), ==,
                    PS_ANSWER_UNTRIED);
@@ -88,39 +109,125 @@ check_goal (const PsLessonAttempt *attempt)
   g_assert_cmpint (ps_lesson_attempt_judge_scene (attempt, &scene), ==, PS_ANSWER_STRAYED);
 }
 
-static gboolean
-fits (const PsTiming *timing)
-{
-  return timing->passes[timing->fullest_pass].memory.n_overfull_tiles == 0;
-}
-
 static void
-test_lesson (gconstpointer data)
+test_lesson_plays (gconstpointer data)
 {
-  static void (*const check_task[]) (const PsLessonAttempt *) = { check_prediction, check_options,
-                                                                  check_goal };
   const PsLesson *lesson = data;
 
-  g_assert_cmpuint (lesson->n_steps, >, 0);
   for (guint i = 0; i < lesson->n_steps; i++)
     {
-      g_autoptr (PsLessonAttempt) attempt = ps_lesson_attempt_new (lesson, i, NULL, NULL);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PsPlayedStep) played = ps_lesson_play_step (lesson, i, NULL, &error);
+
+      if (played == NULL)
+        {
+          g_test_message ("%s", error->message);
+          g_test_fail ();
+          continue;
+        }
+
+      const PsLessonAttempt *attempt = played->attempt;
       const PsLessonStep *step = attempt->step;
 
-      check_text (attempt, step->title, &attempt->start.scene);
-      check_text (attempt, step->text, &attempt->start.scene);
-      check_text (attempt, step->question, &attempt->start.scene);
-      check_text (attempt, step->hint, &attempt->start.scene);
-      check_text (attempt, step->moral, &attempt->next.scene);
-      check_task[step->kind](attempt);
+      check_texts (attempt);
+      if (step->kind == PS_TASK_PREDICT)
+        check_prediction (attempt);
+      else if (step->kind == PS_TASK_CHOOSE)
+        check_options (attempt);
+      else if (ps_task_is_live (step->kind))
+        check_goal (attempt);
 
       /* Only a step about memory may show a layer that does not fit. */
       if (!g_strv_contains ((const char *const *) step->terms, "tile-memory"))
-        g_assert_true (fits (attempt->start.scene.timing) && fits (attempt->next.scene.timing));
-
-      for (char **term = step->terms; *term != NULL; term++)
-        g_assert_true (ps_glossary_find (*term, &(PsGlossaryId){ 0 }));
+        g_assert_true (ps_timing_fits (attempt->start.scene.timing)
+                       && ps_timing_fits (attempt->next.scene.timing));
     }
+}
+
+/* A process has one language, so this runs the program again. */
+static void
+test_every_lesson_plays_in_german (void)
+{
+  g_auto (GStrv) german = ps_test_make_german_environment (g_test_get_dir (G_TEST_BUILT));
+  const char *words[] = { "/proc/self/exe", "-p", PLAY, NULL };
+  g_autofree char *out = NULL;
+  int waited = 0;
+
+  if (german == NULL)
+    return;
+
+  g_assert_true (
+      g_spawn_sync (NULL, (char **) words, german, 0, NULL, NULL, &out, NULL, &waited, NULL));
+  if (waited != 0 || strstr (out, "\n# Kernel und Stride\n") == NULL)
+    {
+      g_test_message ("%s", out);
+      g_test_fail ();
+    }
+}
+
+/* As a whole word, in any case, with any ending of a plural or a verb. */
+static gboolean
+mentions (const char *text, const char *term)
+{
+  g_autofree char *stem = remove_all ("y$|(?<=hal)f$", term);
+  g_autofree char *escaped = g_regex_escape_string (stem, -1);
+  g_autofree char *pattern = g_strdup_printf ("\\b%s(s|es|y|ies|f|ves|ed|ing)?\\b", escaped);
+
+  return g_regex_match_simple (pattern, text, G_REGEX_CASELESS, 0);
+}
+
+/* Three terms go by a shorter name in prose. */
+static gboolean
+uses_term (const PsLessonStep *step, PsGlossaryId id)
+{
+  const char *term = id == PS_GLOSSARY_ENTRY         ? "entry"
+                     : id == PS_GLOSSARY_HALF        ? "half"
+                     : id == PS_GLOSSARY_CONVOLUTION ? "convolution"
+                                                     : ps_glossary_get_term (id);
+  const char *texts[N_TEXTS];
+
+  list_texts (step, texts);
+  for (guint i = 0; i < N_TEXTS; i++)
+    {
+      g_autofree char *prose = remove_all ("\\{.*?\\}", texts[i] != NULL ? texts[i] : "");
+
+      if (mentions (prose, term))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* A term is taught by the first step that lists it, and that step must speak of it. */
+static void
+test_no_term_is_used_before_it_is_taught (void)
+{
+  gboolean is_taught[PS_N_GLOSSARY_IDS] = { FALSE };
+  guint n_lessons;
+  const PsLesson *lessons = ps_lessons_list (&n_lessons);
+
+  for (const PsLesson *lesson = lessons; lesson < lessons + n_lessons; lesson++)
+    for (const PsLessonStep *step = lesson->steps; step < lesson->steps + lesson->n_steps; step++)
+      {
+        gboolean is_listed[PS_N_GLOSSARY_IDS] = { FALSE };
+        PsGlossaryId id;
+
+        for (char **name = step->terms; *name != NULL; name++)
+          if (ps_glossary_find (*name, &id))
+            is_listed[id] = TRUE;
+
+        for (id = 0; id < PS_N_GLOSSARY_IDS; id++)
+          {
+            if (!is_taught[id] && is_listed[id] != uses_term (step, id))
+              {
+                g_test_message ("“%s” %s “%s”", step->title,
+                                is_listed[id] ? "does not speak of" : "comes too early for",
+                                ps_glossary_get_term (id));
+                g_test_fail ();
+              }
+            is_taught[id] |= is_listed[id];
+          }
+      }
 }
 
 int
@@ -129,17 +236,18 @@ main (int argc, char **argv)
   guint n_lessons;
   const PsLesson *lessons = ps_lessons_list (&n_lessons);
 
-  setlocale (LC_ALL, "");
+  ps_i18n_init ();
   g_test_init (&argc, &argv, NULL);
-  g_assert_cmpuint (n_lessons, ==, 8);
 
   for (guint i = 0; i < n_lessons; i++)
     {
-      g_autofree char *path =
-          g_strdup_printf ("/lessons/%u-is-worded-and-judged-by-its-plans", i + 1);
+      g_autofree char *path = g_strdup_printf (PLAY "/%u", i + 1);
 
-      g_test_add_data_func (path, &lessons[i], test_lesson);
+      g_test_add_data_func (path, &lessons[i], test_lesson_plays);
     }
+  g_test_add_func ("/lessons/every-lesson-plays-in-german", test_every_lesson_plays_in_german);
+  g_test_add_func ("/lessons/no-term-is-used-before-it-is-taught",
+                   test_no_term_is_used_before_it_is_taught);
 
   return g_test_run ();
 }

@@ -141,8 +141,10 @@ draw_words (const PsFlowChart *self, PsCanvas *canvas, PsRect place)
   const double line_height = ps_canvas_text (canvas, place.x, y, self->line, line).height;
 
   y += MAX (line_height, reserved) + 0.2 * em;
+  if (self->caption != NULL)
+    y += ps_canvas_text (canvas, place.x, y, self->caption, caption).height;
 
-  return ceil (y + ps_canvas_text (canvas, place.x, y, self->caption, caption).height - place.y);
+  return ceil (y - place.y);
 }
 
 static void
@@ -411,6 +413,16 @@ ps_flow_chart_new (const PsFlow *flow, guint frame)
                         : count_items (scene, PS_FLOW_SOURCE) + count_items (scene, PS_FLOW_TARGET);
   self->chart.title = ps_chart_title_in (ps_name_pass (flow->pass), title);
   self->chart.description = g_strconcat (self->line, "\n", self->caption, NULL);
+
+  return &self->chart;
+}
+
+PsChart *
+ps_flow_chart_new_bare (const PsFlow *flow, guint frame)
+{
+  PsFlowChart *self = (PsFlowChart *) ps_flow_chart_new (flow, frame);
+
+  g_clear_pointer (&self->caption, g_free);
 
   return &self->chart;
 }
