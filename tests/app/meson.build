@@ -81,6 +81,7 @@ window_tests = [
   'frame',
   'layers-view',
   'lesson-window',
+  'presentation',
   'program-view',
   'recipe-window',
   'stress',

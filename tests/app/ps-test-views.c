@@ -57,3 +57,32 @@ ps_test_select_result (PsWindow *window, guint64 index)
   ps_selection_select_element (&selection, plan, tensor, &element);
   ps_session_set_selection (session, &selection);
 }
+
+void
+ps_test_press_key (gpointer widget, guint key)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+  g_autoptr (GtkShortcutTrigger) trigger = gtk_keyval_trigger_new (key, 0);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GObject) list = g_list_model_get_object (controllers, i);
+      guint n_shortcuts = G_IS_LIST_MODEL (list) ? g_list_model_get_n_items ((gpointer) list) : 0;
+
+      for (guint j = 0; j < n_shortcuts; j++)
+        {
+          g_autoptr (GObject) item = g_list_model_get_object (G_LIST_MODEL (list), j);
+          GtkShortcut *shortcut = GTK_SHORTCUT (item);
+
+          if (gtk_shortcut_trigger_equal (trigger, gtk_shortcut_get_trigger (shortcut)))
+            {
+              g_assert_true (gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut), 0,
+                                                           widget,
+                                                           gtk_shortcut_get_arguments (shortcut)));
+              return;
+            }
+        }
+    }
+
+  g_assert_not_reached ();
+}

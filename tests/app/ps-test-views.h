@@ -13,6 +13,9 @@ void ps_test_show_page (PsWindow *window, const char *switcher, const char *page
 /* Presses a button, which must be on screen and sensitive, and settles. */
 void ps_test_press (PsWindow *window, const char *button);
 
+/* Runs the shortcut that a key has in the widget. It must have one, which must take the key. */
+void ps_test_press_key (gpointer widget, guint key);
+
 /* The first chart area in a widget. It must be on screen, with a chart. */
 PsChartArea *ps_test_get_area (PsWindow *window, const char *name);
 /* Clicks an item of that chart, and settles. */

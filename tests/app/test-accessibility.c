@@ -196,25 +196,10 @@ test_in_german (void)
   test_fits_800_by_600 ();
 }
 
-/* A process has one language, so this runs the program again. */
 static void
 test_german_fits_a_small_screen (void)
 {
-  g_auto (GStrv) german = ps_test_make_german_environment (g_test_get_dir (G_TEST_BUILT));
-  const char *words[] = { "/proc/self/exe", "-p", IN_GERMAN, NULL };
-  g_autofree char *out = NULL;
-  int waited = 0;
-
-  if (german == NULL)
-    return;
-
-  g_assert_true (
-      g_spawn_sync (NULL, (char **) words, german, 0, NULL, NULL, &out, NULL, &waited, NULL));
-  if (waited != 0 || strstr (out, "\nok 1 " IN_GERMAN) == NULL)
-    {
-      g_test_message ("%s", out);
-      g_test_fail ();
-    }
+  ps_test_rerun_in_german (IN_GERMAN, "\nok 1 " IN_GERMAN);
 }
 
 static void

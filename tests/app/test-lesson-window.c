@@ -4,7 +4,10 @@
 #include "app/lessons/ps-lesson-attempt.h"
 #include "app/ui/lessons/ps-glossary-dialog.h"
 #include "app/ui/widgets/ps-ui.h"
+#include "engine/recipe/ps-recipe-text.h"
 #include "tests/app/ps-test-window.h"
+
+#define WINDOWS_LESSON 1
 
 static void
 settle (PsWindow *window, const PsLessonAttempt *attempt)
@@ -12,6 +15,7 @@ settle (PsWindow *window, const PsLessonAttempt *attempt)
   ps_test_window_settle (window);
   if (attempt->start.scene.run != NULL)
     ps_test_window_wait_for_run (window);
+  ps_test_window_settle (window);
 }
 
 static void
@@ -126,13 +130,26 @@ play_try (PsWindow *window, const PsLessonAttempt *attempt)
     ps_session_set_selection (session, &attempt->next.scene.selection);
 }
 
+/* The wrong recipe has the right shape, and adds up what the layer takes the maximum of. */
+static void
+play_recipe (PsWindow *window, const PsLessonAttempt *attempt)
+{
+  PsSession *session = ps_window_get_session (window);
+  g_autofree char *right = ps_recipe_to_text (&attempt->next.problem.recipe, "\n");
+  g_autofree char *wrong = g_strconcat (right, " sum", NULL);
+
+  ps_session_edit_recipe (session, wrong);
+  assert_rejected (window, attempt);
+  ps_session_edit_recipe (session, right);
+}
+
 static void
 assert_step_is_shown (PsWindow *window, const PsLessonAttempt *attempt)
 {
   const PsLessonStep *step = attempt->step;
   PsSession *session = ps_window_get_session (window);
   g_autofree char *view = g_strconcat (step->view, "-view", NULL);
-  GtkWidget *target = ps_test_window_find (window, step->point);
+  GtkWidget *target = step->point[0] != '\0' ? ps_test_window_find (window, step->point) : NULL;
 
   g_assert_true (
       ps_problem_equal (&ps_session_get_plan (session)->problem, &attempt->start.problem));
@@ -140,7 +157,9 @@ assert_step_is_shown (PsWindow *window, const PsLessonAttempt *attempt)
       ps_selection_equal (ps_session_get_selection (session), &attempt->start.scene.selection));
   g_assert_true (panel_shows (window, attempt, step->text, &attempt->start.scene));
   g_assert_true (gtk_widget_get_mapped (ps_test_window_find (window, view)));
-  g_assert_true (gtk_widget_get_mapped (target) && gtk_widget_has_css_class (target, "pointed-at"));
+  if (target != NULL)
+    g_assert_true (gtk_widget_get_mapped (target)
+                   && gtk_widget_has_css_class (target, "pointed-at"));
   if (step->row[0] != '\0')
     g_assert_true (
         gtk_list_box_row_is_selected (GTK_LIST_BOX_ROW (ps_test_window_find (window, step->row))));
@@ -148,7 +167,7 @@ assert_step_is_shown (PsWindow *window, const PsLessonAttempt *attempt)
     g_assert_cmpuint (
         gtk_drop_down_get_selected (GTK_DROP_DOWN (ps_test_window_find (window, "verify-tensor"))),
         ==, PS_TENSOR_INPUT);
-  g_assert_false (is_solved (window));
+  g_assert_true (is_solved (window) == (step->kind == PS_TASK_NONE));
 }
 
 static void
@@ -175,7 +194,8 @@ static void
 play_lesson (PsWindow *window, const PsLesson *lesson)
 {
   static void (*const play[]) (PsWindow *, const PsLessonAttempt *) = { play_prediction,
-                                                                        play_options, play_try };
+                                                                        play_options, play_try,
+                                                                        play_recipe };
 
   for (guint i = 0; i < lesson->n_steps; i++)
     {
@@ -184,6 +204,12 @@ play_lesson (PsWindow *window, const PsLesson *lesson)
       g_test_message ("%s: %s", lesson->title, attempt->step->title);
       settle (window, attempt);
       assert_step_is_shown (window, attempt);
+
+      if (attempt->step->kind == PS_TASK_NONE)
+        {
+          press (window, "lesson-next");
+          continue;
+        }
 
       play[attempt->step->kind](window, attempt);
       settle (window, attempt);
@@ -220,11 +246,11 @@ test_unsaved_edit_is_asked_about (void)
   PsSession *session = ps_window_get_session (window);
 
   ps_test_window_type (window, "numChannels", "48");
-  open_lesson (window, 0);
+  open_lesson (window, WINDOWS_LESSON);
   ps_test_window_answer (window, "cancel");
   g_assert_cmpuint (ps_session_get_problem (session)->channels, ==, 48);
 
-  open_lesson (window, 0);
+  open_lesson (window, WINDOWS_LESSON);
   ps_test_window_answer (window, "discard");
   g_assert_cmpuint (ps_session_get_problem (session)->channels, !=, 48);
 
@@ -270,7 +296,7 @@ test_closing_the_panel_gives_the_window_back (void)
   PsWindow *window = window_with_lessons ();
   GtkWidget *target = ps_test_window_find (window, "verify-values");
 
-  open_lesson (window, 0);
+  open_lesson (window, WINDOWS_LESSON);
   g_assert_false (is_mapped (window, "batchSize"));
 
   ps_test_window_activate (window, "win.lessons");

@@ -144,25 +144,10 @@ test_lesson_plays (gconstpointer data)
     }
 }
 
-/* A process has one language, so this runs the program again. */
 static void
 test_every_lesson_plays_in_german (void)
 {
-  g_auto (GStrv) german = ps_test_make_german_environment (g_test_get_dir (G_TEST_BUILT));
-  const char *words[] = { "/proc/self/exe", "-p", PLAY, NULL };
-  g_autofree char *out = NULL;
-  int waited = 0;
-
-  if (german == NULL)
-    return;
-
-  g_assert_true (
-      g_spawn_sync (NULL, (char **) words, german, 0, NULL, NULL, &out, NULL, &waited, NULL));
-  if (waited != 0 || strstr (out, "\n# Kernel und Stride\n") == NULL)
-    {
-      g_test_message ("%s", out);
-      g_test_fail ();
-    }
+  ps_test_rerun_in_german (PLAY, "# Kernel und Stride");
 }
 
 /* As a whole word, in any case, with any ending of a plural or a verb. */

@@ -8,36 +8,6 @@
 
 #define SMALL "--field 8,8 --channels 8 --kernel 2 --stride 2 --tiles-per-ipu 4"
 
-/* Runs the shortcut that a key has in the widget's class. */
-static void
-press_key (gpointer widget, guint key)
-{
-  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
-  g_autoptr (GtkShortcutTrigger) trigger = gtk_keyval_trigger_new (key, 0);
-
-  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
-    {
-      g_autoptr (GObject) list = g_list_model_get_object (controllers, i);
-      guint n_shortcuts = G_IS_LIST_MODEL (list) ? g_list_model_get_n_items ((gpointer) list) : 0;
-
-      for (guint j = 0; j < n_shortcuts; j++)
-        {
-          g_autoptr (GObject) item = g_list_model_get_object (G_LIST_MODEL (list), j);
-          GtkShortcut *shortcut = GTK_SHORTCUT (item);
-
-          if (gtk_shortcut_trigger_equal (trigger, gtk_shortcut_get_trigger (shortcut)))
-            {
-              g_assert_true (gtk_shortcut_action_activate (gtk_shortcut_get_action (shortcut), 0,
-                                                           widget,
-                                                           gtk_shortcut_get_arguments (shortcut)));
-              return;
-            }
-        }
-    }
-
-  g_assert_not_reached ();
-}
-
 static void
 test_keyboard (void)
 {
@@ -50,18 +20,18 @@ test_keyboard (void)
   GtkWidget *view = gtk_widget_get_parent (GTK_WIDGET (area));
 
   g_assert_true (gtk_widget_grab_focus (GTK_WIDGET (area)));
-  press_key (area, GDK_KEY_Home);
-  press_key (area, GDK_KEY_Right);
+  ps_test_press_key (area, GDK_KEY_Home);
+  ps_test_press_key (area, GDK_KEY_Right);
   g_assert_cmpuint (selection->tile, ==, 1);
   ps_assert_shows (window, "tiles-heatmap", "Tile 1");
 
-  press_key (view, GDK_KEY_plus);
+  ps_test_press_key (view, GDK_KEY_plus);
   g_assert_true (ps_chart_area_is_zoomed (area));
-  press_key (area, GDK_KEY_End);
+  ps_test_press_key (area, GDK_KEY_End);
   g_assert_cmpuint (selection->tile, ==, 1471);
   g_assert_cmpfloat (ps_chart_get_viewport (ps_chart_area_get_chart (area)).y, >, 0);
   ps_test_window_wait_for_frame (window);
-  press_key (view, GDK_KEY_0);
+  ps_test_press_key (view, GDK_KEY_0);
   g_assert_false (ps_chart_area_is_zoomed (area));
   ps_test_window_close (window);
 }

@@ -21,3 +21,28 @@ ps_test_make_german_environment (const char *directory)
 
   return g_environ_setenv (environment, "LC_ALL", "de_DE.UTF-8", TRUE);
 }
+
+void
+ps_test_rerun_in_german (const char *path, const char *expected)
+{
+  /* Test programs run side by side, so each has a locale of its own. */
+  g_autofree char *directory = g_test_build_filename (G_TEST_BUILT, "locales", path, NULL);
+
+  g_assert_cmpint (g_mkdir_with_parents (directory, 0755), ==, 0);
+
+  g_auto (GStrv) german = ps_test_make_german_environment (directory);
+  const char *words[] = { "/proc/self/exe", "-p", path, NULL };
+  g_autofree char *out = NULL;
+  int waited = 0;
+
+  if (german == NULL)
+    return;
+
+  g_assert_true (
+      g_spawn_sync (NULL, (char **) words, german, 0, NULL, NULL, &out, NULL, &waited, NULL));
+  if (waited != 0 || strstr (out, expected) == NULL)
+    {
+      g_test_message ("%s", out);
+      g_test_fail ();
+    }
+}

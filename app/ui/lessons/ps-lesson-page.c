@@ -10,6 +10,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* Longer words scroll, so that the picture above them stays large. */
+#define WIDE_MAX_HEIGHT 380
+
 struct _PsLessonPage
 {
   AdwBin parent_instance;
@@ -20,11 +23,15 @@ struct _PsLessonPage
   const PsLessonSetup *loading; /* in the session, but not yet planned */
   gboolean awaits_values;
   gboolean is_done;
+  gboolean is_wide;
   PsJob *marking;
   PsScene marked; /* the last live scene that was sent to be marked */
   PsFlaw flaw;    /* that was found in it */
 
   GtkScrolledWindow *scroller;
+  GtkBox *columns;
+  GtkBox *words_column;
+  GtkBox *task_column;
   GtkLabel *title;
   GtkLabel *text;
   GtkLabel *terms;
@@ -150,6 +157,66 @@ is_planned (PsSession *session)
 
 /* Responding */
 
+/* On a wide page the moral takes the place of the text, whose picture has gone. */
+static void
+arrange_columns (PsLessonPage *self)
+{
+  const gboolean has_task = gtk_widget_get_visible (self->task);
+  const gboolean replaces = self->is_wide && has_task && self->is_done;
+  GtkBox *from = GTK_BOX (gtk_widget_get_parent (self->response));
+  GtkBox *to = replaces ? self->words_column : self->task_column;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->task_column), has_task);
+  gtk_widget_set_visible (GTK_WIDGET (self->text), !replaces);
+  if (from != to)
+    ps_ui_move (self->response, to, GTK_WIDGET (replaces ? (gpointer) self->text : self->task));
+}
+
+static GtkSizeRequestMode
+get_wide_request_mode (GtkWidget *page)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+/* A scrolled window asks for the height of its words at their narrowest, which would leave the
+ * picture little room. This asks for their height at the page's width. */
+static void
+measure_wide (GtkWidget *page, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+              int *minimum_baseline, int *natural_baseline)
+{
+  PsLessonPage *self = PS_LESSON_PAGE (page);
+  int height;
+
+  gtk_widget_measure (GTK_WIDGET (self->scroller), orientation, -1, minimum, natural, NULL, NULL);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL || for_size < 0)
+    return;
+
+  gtk_widget_measure (GTK_WIDGET (self->columns), orientation, for_size, NULL, &height, NULL, NULL);
+  *natural = MAX (*minimum, MIN (height, WIDE_MAX_HEIGHT));
+}
+
+static void
+allocate_wide (GtkWidget *page, int width, int height, int baseline)
+{
+  gtk_widget_allocate (GTK_WIDGET (PS_LESSON_PAGE (page)->scroller), width, height, baseline, NULL);
+}
+
+void
+ps_lesson_page_set_wide (PsLessonPage *self, gboolean is_wide)
+{
+  self->is_wide = is_wide;
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->columns),
+                                  is_wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+  gtk_box_set_homogeneous (self->columns, is_wide);
+  gtk_box_set_spacing (self->columns, is_wide ? 24 : 10);
+  gtk_widget_set_hexpand (GTK_WIDGET (self->words_column), is_wide);
+  gtk_widget_set_layout_manager (
+      GTK_WIDGET (self),
+      is_wide ? gtk_custom_layout_new (get_wide_request_mode, measure_wide, allocate_wide)
+              : gtk_bin_layout_new ());
+  arrange_columns (self);
+}
+
 /* `finding` and `text` may be NULL. */
 static void
 respond (PsLessonPage *self, const char *verdict, const char *style, const char *finding,
@@ -177,6 +244,7 @@ conclude (PsLessonPage *self)
   self->flaw.kind = PS_FLAW_NONE;
   ps_job_clear (&self->marking);
   gtk_widget_hide (self->guess_box);
+  arrange_columns (self);
   for (GtkWidget *option = gtk_widget_get_first_child (GTK_WIDGET (self->options)); option != NULL;
        option = gtk_widget_get_next_sibling (option))
     gtk_widget_set_visible (option, self->attempt->is_right[index++]);
@@ -343,9 +411,10 @@ show_outcome (PsLessonPage *self, PsOutcome outcome)
 {
   const PsLessonSetup *next = &self->attempt->next;
   const PsLessonWords *words = &self->attempt->words;
-  /* The right option stays on screen, and a recipe is in its editor. */
+  /* The right option stays on screen, a recipe is in its editor, and a slide has controls. */
   const PsTaskKind kind = self->attempt->step->kind;
-  const char *answer = kind == PS_TASK_PREDICT || kind == PS_TASK_TRY ? words->answer : NULL;
+  const char *answer =
+      kind == PS_TASK_PREDICT || (kind == PS_TASK_TRY && !self->is_wide) ? words->answer : NULL;
 
   conclude (self);
   if (outcome == PS_OUTCOME_SOLVED)
@@ -469,6 +538,7 @@ show_step (PsLessonPage *self)
   gtk_widget_set_visible (GTK_WIDGET (self->recipe_bin), step->kind == PS_TASK_WRITE);
   if (step->kind == PS_TASK_WRITE)
     adw_bin_set_child (self->recipe_bin, ps_recipe_editor_new (self->session));
+  arrange_columns (self);
   show_terms (self);
   show_options (self);
   gtk_editable_set_text (self->guess, "");
@@ -580,6 +650,9 @@ ps_lesson_page_class_init (PsLessonPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                PS_RESOURCE_PATH "/lessons/ps-lesson-page.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, columns);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, words_column);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPage, task_column);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, title);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, text);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPage, terms);

@@ -23,6 +23,9 @@ void ps_lesson_page_stop (PsLessonPage *self);
 /* NULL between steps. */
 const PsLessonAttempt *ps_lesson_page_get_attempt (PsLessonPage *self);
 
+/* Sets the task beside the text, for a page that lies under a picture. */
+void ps_lesson_page_set_wide (PsLessonPage *self, gboolean is_wide);
+
 void ps_lesson_page_give_away (PsLessonPage *self);
 /* Also if the step has no task. */
 gboolean ps_lesson_page_is_done (PsLessonPage *self);

@@ -42,6 +42,12 @@ struct _PsLessonPanel
   AdwWindowTitle *heading;
   PsLessonPage *page;
   GtkButton *next_button;
+  GtkBox *step_box;
+  GtkWidget *top_bar;
+  GtkWidget *top_rule;
+  GtkBox *bottom_bar;
+  GtkWidget *leave_button;
+  GtkWidget *show_button;
 };
 
 G_DEFINE_FINAL_TYPE (PsLessonPanel, ps_lesson_panel, ADW_TYPE_BIN)
@@ -56,6 +62,20 @@ gboolean
 ps_lesson_panel_is_done (PsLessonPanel *self)
 {
   return ps_lesson_page_is_done (self->page);
+}
+
+void
+ps_lesson_panel_set_wide (PsLessonPanel *self, gboolean is_wide)
+{
+  if (gtk_widget_get_visible (self->leave_button) == is_wide)
+    return;
+
+  gtk_widget_set_visible (self->leave_button, is_wide);
+  gtk_widget_set_visible (self->top_rule, !is_wide);
+  gtk_widget_set_hexpand (self->show_button, !is_wide);
+  gtk_stack_set_vhomogeneous (self->stack, !is_wide);
+  ps_ui_move (self->top_bar, is_wide ? self->bottom_bar : self->step_box, NULL);
+  ps_lesson_page_set_wide (self->page, is_wide);
 }
 
 static void
@@ -391,6 +411,12 @@ ps_lesson_panel_class_init (PsLessonPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, heading);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, page);
   gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, next_button);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, step_box);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, top_bar);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, bottom_bar);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, top_rule);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, leave_button);
+  gtk_widget_class_bind_template_child (widget_class, PsLessonPanel, show_button);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_answered);
   gtk_widget_class_bind_template_callback (widget_class, on_displaced);

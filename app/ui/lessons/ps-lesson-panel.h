@@ -24,6 +24,9 @@ void ps_lesson_panel_open (PsLessonPanel *self, const PsLesson *lesson);
 /* The answer to `discard-requested`, once no unsaved edit would be lost. */
 void ps_lesson_panel_proceed (PsLessonPanel *self);
 
+/* Lays a step out to lie under a picture: in two columns, above a single bar. */
+void ps_lesson_panel_set_wide (PsLessonPanel *self, gboolean is_wide);
+
 /* NULL while it shows the list. */
 const PsLessonAttempt *ps_lesson_panel_get_attempt (PsLessonPanel *self);
 gboolean ps_lesson_panel_is_done (PsLessonPanel *self);

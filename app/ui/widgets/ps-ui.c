@@ -39,6 +39,15 @@ ps_ui_clear_box (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
+void
+ps_ui_move (GtkWidget *widget, GtkBox *box, GtkWidget *sibling)
+{
+  g_object_ref (widget);
+  gtk_box_remove (GTK_BOX (gtk_widget_get_parent (widget)), widget);
+  gtk_box_insert_child_after (box, widget, sibling);
+  g_object_unref (widget);
+}
+
 GtkWidget *
 ps_ui_walk (GtkWidget *root, GtkWidget *widget)
 {

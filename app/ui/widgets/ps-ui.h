@@ -15,6 +15,8 @@ void ps_ui_set_accessible_name (gpointer widget, const char *name);
 /* Plain text that wraps to whatever width it is given. `css_class` may be NULL. */
 GtkWidget *ps_ui_paragraph_new (const char *text, const char *css_class);
 void ps_ui_clear_box (GtkBox *box);
+/* From the box that it is in to another, after `sibling` or else first. */
+void ps_ui_move (GtkWidget *widget, GtkBox *box, GtkWidget *sibling);
 
 /* The widget after `widget` in a depth-first walk of `root`, or NULL. */
 GtkWidget *ps_ui_walk (GtkWidget *root, GtkWidget *widget);

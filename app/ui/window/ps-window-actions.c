@@ -114,24 +114,6 @@ change_baseline (GSimpleAction *action, GVariant *keep, gpointer window)
 }
 
 static void
-change_presentation (GSimpleAction *action, GVariant *state, gpointer window)
-{
-  PsWindow *self = window;
-
-  if (self->presenting == g_variant_get_boolean (state))
-    return;
-
-  self->presenting = !self->presenting;
-  if (self->presenting)
-    self->editor_was_shown = adw_flap_get_reveal_flap (self->editor_flap);
-  adw_flap_set_reveal_flap (self->editor_flap, !self->presenting && self->editor_was_shown);
-  ps_ui_set_class (self->toasts, "presenting", self->presenting);
-  gtk_widget_set_visible (self->end_presentation_button, self->presenting);
-  g_object_set (self, "fullscreened", self->presenting, NULL);
-  g_simple_action_set_state (action, state);
-}
-
-static void
 update_states (PsWindow *self)
 {
   PsSession *session = self->session;
@@ -182,7 +164,6 @@ ps_window_add_actions (PsWindow *self)
     { "inference", NULL, NULL, "false", change_inference },
     { "other-pass", show_other_pass },
     { "baseline", NULL, NULL, "false", change_baseline },
-    { "presentation", NULL, NULL, "false", change_presentation },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);

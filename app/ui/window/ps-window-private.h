@@ -19,12 +19,14 @@ struct _PsWindow
 {
   AdwApplicationWindow parent_instance;
 
+  GtkWidget *header_bar;
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
   GtkMenuButton *presets_button;
   GtkWidget *end_presentation_button;
   AdwToastOverlay *toasts;
   AdwBin *welcome;
+  AdwBin *slide_bin;
   AdwBin *lessons_bin;
   AdwFlap *editor_flap;
   AdwBin *editor_bin;
@@ -63,6 +65,7 @@ struct _PsWindow
 };
 
 void ps_window_add_actions (PsWindow *self);
+void ps_window_add_presentation (PsWindow *self);
 void ps_window_add_open_actions (PsWindow *self);
 void ps_window_add_save_actions (PsWindow *self);
 void ps_window_add_layer_actions (PsWindow *self);

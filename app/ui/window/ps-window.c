@@ -327,6 +327,8 @@ ps_window_class_init (PsWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsWindow, end_presentation_button);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, lessons_bin);
+  gtk_widget_class_bind_template_child (widget_class, PsWindow, slide_bin);
+  gtk_widget_class_bind_template_child (widget_class, PsWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, editor_flap);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, editor_bin);
   gtk_widget_class_bind_template_child (widget_class, PsWindow, results);
@@ -358,6 +360,7 @@ ps_window_new (PsApplication *application, const PsProblem *problem)
   add_parts (self);
   restore_state (self);
   ps_window_add_actions (self);
+  ps_window_add_presentation (self);
   ps_window_add_open_actions (self);
   ps_window_add_save_actions (self);
   ps_window_add_layer_actions (self);
