@@ -11,6 +11,7 @@
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-peers.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -217,7 +218,7 @@ draw_numbers (Heatmap *self, PsCanvas *canvas)
       PsTextStyle corner = { 0.72, .color = ps_color_with_alpha (ps_color_ink_on (ground), 0.8) };
       double inset = 0.06 * rect.width;
       PsRect name =
-          ps_canvas_text (canvas, rect.x + inset, rect.y, ps_word_count (tile).str, corner);
+          ps_canvas_text (canvas, rect.x + inset, rect.y, ps_word_tile (tile).str, corner);
 
       if (cell.idle)
         continue;
@@ -247,7 +248,7 @@ draw_row_numbers (Heatmap *self, PsCanvas *canvas)
 
       if (middle >= frame.y && middle + height / 2 <= ps_rect_bottom (frame))
         ps_canvas_text (canvas, frame.x - 0.4 * canvas->em, MAX (frame.y - 2, middle - height / 2),
-                        ps_word_count (tile).str, style);
+                        ps_word_tile (tile).str, style);
     }
 }
 
@@ -522,7 +523,7 @@ finish_heatmap (Heatmap *self)
       _ ("A map of the tiles in logical order, coloured by: %s. Tiles in use: %s of %s. "
          "The highest is tile %s, with %s."),
       self->scale_label, ps_word_count (self->chart.n_items - self->n_idle).str,
-      ps_word_count (self->chart.n_items).str, ps_word_count (highest).str, figure);
+      ps_word_count (self->chart.n_items).str, ps_word_tile (highest).str, figure);
 
   return &self->chart;
 }

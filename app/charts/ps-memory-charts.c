@@ -7,6 +7,7 @@
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/charts/toolkit/ps-legend.h"
 #include "app/words/ps-timing-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -40,7 +41,7 @@ describe_use (const PsMemory *memory, guint tile)
   guint64 used = ps_tile_memory_total (&memory->tiles[tile]) + memory->reserve_bytes;
 
   return g_strdup_printf (_ ("With the reserve of %s, tile %s uses %s of its %s."),
-                          ps_word_bytes (memory->reserve_bytes).str, ps_word_count (tile).str,
+                          ps_word_bytes (memory->reserve_bytes).str, ps_word_tile (tile).str,
                           ps_word_percent ((double) used / (double) memory->capacity_bytes).str,
                           ps_word_bytes (memory->capacity_bytes).str);
 }

@@ -10,6 +10,7 @@
 #include "app/charts/toolkit/ps-legend.h"
 #include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-inspect.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -508,7 +509,7 @@ partition_describe (PsChart *chart, PsChartItem item)
   Sample sample = sample_element (self, plane, &target.element);
   GString *text =
       ps_chart_name_element (target.tensor, &target.element, self->base.planes[plane].n_field_dims);
-  PsWord tile = ps_word_count (sample.tile);
+  PsWord tile = ps_word_tile (sample.tile);
 
   g_string_append_c (text, '\n');
   if (sample.tile == PS_NONE)

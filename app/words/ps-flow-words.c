@@ -3,6 +3,7 @@
 #include "app/words/ps-flow-words.h"
 
 #include "app/words/ps-trace-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -268,7 +269,7 @@ describe_sum (const PsPlan *plan, const PsFlowScene *scene, const PsFlowFrame *f
 static char *
 describe_transfer (const PsFlowScene *scene, const PsFlowFrame *frame)
 {
-  const PsWord tile = ps_word_count (scene->tile);
+  const PsWord tile = ps_word_tile (scene->tile);
   guint64 n_needed = 0;
 
   for (guint f = 1; f < scene->n_frames; f++)
@@ -278,7 +279,7 @@ describe_transfer (const PsFlowScene *scene, const PsFlowFrame *frame)
     return g_strdup_printf (_ ("Tile %s has %s of its %s already."), tile.str,
                             ps_word_bytes (frame->n_bytes).str, ps_word_bytes (n_needed).str);
   if (frame->source != PS_NONE)
-    return g_strdup_printf (_ ("Tile %s sends %s to tile %s."), ps_word_count (frame->source).str,
+    return g_strdup_printf (_ ("Tile %s sends %s to tile %s."), ps_word_tile (frame->source).str,
                             ps_word_bytes (frame->n_bytes).str, tile.str);
   if (frame->n_bytes == 0)
     return g_strdup (_ ("Every tile has what it needs already, so nothing travels."));
@@ -388,7 +389,7 @@ ps_flow_describe_frame (const PsFlow *flow, guint index)
       return g_strdup_printf (ps_codelet_figure_kind (scene->vertex->codelet) == PS_FIGURE_VERTEX
                                   ? _ ("Tile %s is done, after %s by PopLibs’ estimate.")
                                   : _ ("Tile %s is done, after %s in our model."),
-                              ps_word_count (scene->tile).str,
+                              ps_word_tile (scene->tile).str,
                               ps_word_cycles (scene->vertex->cycles).str);
     }
 }

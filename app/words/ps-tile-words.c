@@ -217,3 +217,9 @@ ps_word_peer_list (const PsPeerList *list, gboolean is_sent)
   return ps_word_printf (is_sent ? _ ("Sends %s to %s") : _ ("Receives %s from %s"),
                          ps_word_bytes (list->n_bytes).str, ps_word_tiles (list->peers->len).str);
 }
+
+PsWord
+ps_word_tile (guint tile)
+{
+  return ps_word_printf ("%u", tile);
+}

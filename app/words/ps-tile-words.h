@@ -20,3 +20,6 @@ PsWord ps_word_entry_elements (const PsPlan *plan, const PsVertex *vertex,
 
 /* Two sentences: how the tile compares with the median tile, and the cause. */
 char *ps_describe_tile_account (const PsTileAccount *account);
+
+/* A tile's number is its name, so its digits are not grouped: 1344. */
+PsWord ps_word_tile (guint tile);

@@ -3,6 +3,7 @@
 #include "app/words/ps-trace-words.h"
 
 #include "app/words/ps-timing-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -89,14 +90,14 @@ ps_describe_trace_stage (const PsPlan *plan, const PsTraceStage *stage)
     g_string_append_printf (text, _ ("No tile computes %s."), name.str);
   else if (record->worker == PS_NONE)
     g_string_append_printf (text, _ ("Tile %s computes %s."),
-                            ps_word_count (record->vertex->tile).str, name.str);
+                            ps_word_tile (record->vertex->tile).str, name.str);
   else
     g_string_append_printf (text,
                             g_dngettext (GETTEXT_PACKAGE,
                                          "Worker %u of tile %s computes %s in %s worklist entry.",
                                          "Worker %u of tile %s computes %s in %s worklist entries.",
                                          record->entries->len),
-                            record->worker, ps_word_count (record->vertex->tile).str, name.str,
+                            record->worker, ps_word_tile (record->vertex->tile).str, name.str,
                             ps_word_count (record->entries->len).str);
 
   return g_string_free (text, FALSE);

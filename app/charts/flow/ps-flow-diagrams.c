@@ -5,6 +5,7 @@
 
 #include "app/charts/flow/ps-flow-chart-private.h"
 #include "app/words/ps-trace-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -44,7 +45,7 @@ draw_tile_parts (PsCanvas *canvas, const PsTarget *target, guint tile, double x,
   ps_canvas_fill_rounded (canvas, (PsRect){ x, y, 8 * em, 12 * em }, 0.6 * em,
                           wash (palette, PS_HUE_BLUE));
   ps_canvas_text (canvas, x + 4 * em, y + 0.4 * em,
-                  ps_word_printf (_ ("Tile %s"), ps_word_count (tile).str).str, centred);
+                  ps_word_printf (_ ("Tile %s"), ps_word_tile (tile).str).str, centred);
   for (guint worker = 0; worker < PS_N_WORKERS; worker++)
     draw_plate (canvas,
                 (PsRect){ x + (0.6 + worker % 3 * 2.35) * em, y + (worker < 3 ? 2.1 : 4.1) * em,
@@ -129,7 +130,7 @@ ps_flow_draw_sync (PsFlowChart *self, PsCanvas *canvas, PsRect room)
       const PsRect track = { plot.x, plot.y + (row + 0.1) * pitch, plot.width, 0.8 * pitch };
 
       ps_canvas_text (canvas, plot.x - 0.6 * em, track.y + track.height / 2,
-                      ps_word_printf (_ ("Tile %s"), ps_word_count (tiles[row]).str).str, name);
+                      ps_word_printf (_ ("Tile %s"), ps_word_tile (tiles[row]).str).str, name);
       ps_canvas_fill (canvas, track, canvas->palette.faint);
       for (guint32 s = steps.first; s < steps.first + steps.count; s++)
         for (PsActivity activity = 0; activity < PS_N_ACTIVITIES; activity++)

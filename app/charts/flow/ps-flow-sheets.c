@@ -5,6 +5,7 @@
 #include "app/charts/flow/ps-flow-chart-private.h"
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/words/ps-trace-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -299,7 +300,7 @@ word_subheading (const PsFlowChart *self, const PsFlowSheet *sheet)
   const PsFlowKind kind = self->scene->kind;
   const gboolean is_of_tile = self->scene->step != PS_NONE && kind != PS_FLOW_PADDING
                               && kind != PS_FLOW_HOLES && kind != PS_FLOW_WEIGHTS;
-  const PsWord tile = ps_word_count (self->scene->tile);
+  const PsWord tile = ps_word_tile (self->scene->tile);
 
   if (sheet->is_by_channel)
     return ps_word_printf (sheet->is_whole ? _ ("channels ↓, on tile %s")

@@ -8,6 +8,7 @@
 #include "app/charts/ps-tile-grid.h"
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/words/ps-wording.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -201,7 +202,7 @@ draw_card (PsFlowChart *self, PsCanvas *canvas, guint32 tile, PsRect card)
   const PsFlowScene *scene = self->scene;
   const double em = canvas->em;
   const PsWord bytes = ps_word_bytes (scene->tile_bytes[tile]);
-  const PsWord name = ps_word_printf (_ ("Tile %s"), ps_word_count (tile).str);
+  const PsWord name = ps_word_printf (_ ("Tile %s"), ps_word_tile (tile).str);
   const PsWord volume =
       ps_flow_scene_has_transfers (scene) ? ps_word_printf (_ ("receives %s"), bytes.str) : bytes;
   const PsTextStyle small = { PS_SMALL_TEXT, .color = canvas->palette.muted, .xalign = 1,
@@ -297,7 +298,7 @@ label_tile (const PsFlowChart *self, PsCanvas *canvas, guint32 tile, PsColor gro
 {
   const PsRect rect = get_tile_rect (self, tile);
   const gboolean is_large = rect.height >= 3.4 * canvas->em;
-  const PsWord number = ps_word_count (tile);
+  const PsWord number = ps_word_tile (tile);
   const PsWord label =
       is_large && self->scene->tile_bytes != NULL
           ? ps_word_printf ("%s\n%s", ps_word_printf (_ ("Tile %s"), number.str).str,

@@ -5,6 +5,7 @@
 #include "app/charts/toolkit/ps-chart-words.h"
 
 #include "app/words/ps-trace-words.h"
+#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -25,7 +26,7 @@ GString *
 ps_chart_name_tile (const PsTarget *target, guint tile, gboolean idle)
 {
   GString *text = g_string_new (NULL);
-  PsWord number = ps_word_count (tile);
+  PsWord number = ps_word_tile (tile);
   guint ipu = tile / target->tiles_per_ipu;
 
   if (target->n_ipus > 1)
