@@ -76,26 +76,40 @@ count_costs (const PsTiming *timing, PsScope scope, guint32 tile)
   return costs;
 }
 
+static gboolean
+is_of_vertex (PsTileCause cause)
+{
+  return cause >= PS_TILE_CAUSE_INITIALISATION && cause <= PS_TILE_CAUSE_WORKER_IMBALANCE;
+}
+
 static PsTileCause
 find_cause (const PsTileCosts *own, const PsTileCosts *median)
 {
   const int sign = (own->cycles > median->cycles) - (own->cycles < median->cycles);
-  PsTileCause found = 0;
-  gint64 most = G_MININT64;
+  gint64 weights[PS_N_TILE_CAUSES];
+  gint64 of_vertex = 0;
 
   for (PsTileCause cause = 0; cause < PS_N_TILE_CAUSES; cause++)
     {
       const gint64 part = (gint64) own->parts[cause];
-      const gint64 weight = sign == 0 ? part : sign * (part - (gint64) median->parts[cause]);
 
-      if (weight > most)
-        {
-          most = weight;
-          found = cause;
-        }
+      weights[cause] = sign == 0 ? part : sign * (part - (gint64) median->parts[cause]);
+      of_vertex += is_of_vertex (cause) ? weights[cause] : 0;
     }
 
-  return found;
+  PsTileCause inside = PS_TILE_CAUSE_INITIALISATION;
+  PsTileCause outside = PS_TILE_CAUSE_EXCHANGE;
+
+  for (PsTileCause cause = 0; cause < PS_N_TILE_CAUSES; cause++)
+    {
+      PsTileCause *heaviest = is_of_vertex (cause) ? &inside : &outside;
+
+      if (weights[cause] > weights[*heaviest])
+        *heaviest = cause;
+    }
+
+  /* Work that only fills the time of waiting workers does not lengthen the vertex. */
+  return MIN (weights[inside], of_vertex) > weights[outside] ? inside : outside;
 }
 
 PsTileAccount *

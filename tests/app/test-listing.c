@@ -203,6 +203,28 @@ test_slowest_tile_of_the_stem_sends_most (void)
 }
 
 static void
+test_parts_that_cancel_are_no_cause (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 512, 20, 13, 1, 6, 1472);
+  const PsScope scope = ps_scope_of_pass (PS_PASS_FWD);
+
+  problem.axes[0].kernel = 1;
+  problem.axes[0].pad_lower = problem.axes[0].pad_upper = 0;
+
+  g_autoptr (PsTiming) timing = ps_test_timing (&problem, PS_PHASE_FWD);
+  g_autoptr (PsTileAccount) account =
+      ps_tile_account_new (timing, scope, ps_scope_find_slowest_tile (scope, timing));
+  const guint64 *own = account->own.parts;
+  const guint64 *median = account->median.parts;
+
+  g_assert_cmpuint (own[PS_TILE_CAUSE_LOOP_OVERHEAD] - median[PS_TILE_CAUSE_LOOP_OVERHEAD], ==,
+                    median[PS_TILE_CAUSE_WORKER_IMBALANCE] - own[PS_TILE_CAUSE_WORKER_IMBALANCE]);
+  g_assert_cmpuint (own[PS_TILE_CAUSE_LOOP_OVERHEAD] + median[PS_TILE_CAUSE_EXCHANGE], >,
+                    median[PS_TILE_CAUSE_LOOP_OVERHEAD] + own[PS_TILE_CAUSE_EXCHANGE]);
+  g_assert_cmpint (account->cause, ==, PS_TILE_CAUSE_EXCHANGE);
+}
+
+static void
 test_rules_show_what_they_changed (void)
 {
   PsProblem problem = ps_test_problem (PS_POOL_MAX, 32, 8, 2, 2, 0, 64);
@@ -246,6 +268,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/tile-account/adds-up", &checks[2], run_on_random_layers);
   g_test_add_func ("/tile-account/slowest-tile-of-the-stem-sends-most",
                    test_slowest_tile_of_the_stem_sends_most);
+  g_test_add_func ("/tile-account/parts-that-cancel-are-no-cause", test_parts_that_cancel_are_no_cause);
 
   return g_test_run ();
 }
