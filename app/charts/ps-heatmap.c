@@ -8,10 +8,10 @@
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/charts/toolkit/ps-chart-private.h"
 #include "app/charts/toolkit/ps-legend.h"
+#include "app/words/ps-tile-words.h"
 #include "app/words/ps-timing-words.h"
 #include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-peers.h"
-#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -6,8 +6,8 @@
 #include "app/charts/toolkit/ps-bars.h"
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/charts/toolkit/ps-legend.h"
-#include "app/words/ps-timing-words.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -8,9 +8,9 @@
 #include "app/charts/ps-tensor-chart.h"
 #include "app/charts/toolkit/ps-boxes.h"
 #include "app/charts/toolkit/ps-legend.h"
+#include "app/words/ps-tile-words.h"
 #include "app/words/ps-trace-words.h"
 #include "sim/trace/ps-inspect.h"
-#include "app/words/ps-tile-words.h"
 
 #include <glib/gi18n-lib.h>
 

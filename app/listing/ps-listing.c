@@ -19,7 +19,8 @@ static const struct
 } levels[PS_N_LEVELS] = {
   [PS_LEVEL_PROBLEM] = { "problem", N_ ("Problem"), N_ ("What the layer computes."),
                          ps_list_problem },
-  [PS_LEVEL_RECIPE] = { "recipe", N_ ("Recipe"), N_ ("How: the calls that compute it."),
+  [PS_LEVEL_RECIPE] = { "recipe", N_ ("Recipe"),
+                        N_ ("How: the calls that compute it. The start of the pass comes on top."),
                         ps_list_recipe },
   [PS_LEVEL_STAGES] = { "stages", N_ ("Stages"),
                         N_ ("What each rule changed, and how the loops are split over tiles."),

@@ -2,8 +2,8 @@
 
 #include "app/words/ps-flow-words.h"
 
-#include "app/words/ps-trace-words.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -69,3 +69,24 @@ ps_error_use_labels (GError *error, guint n_dims)
   error->message =
       g_regex_replace_eval (keys, message, -1, 0, 0, append_label, GUINT_TO_POINTER (n_dims), NULL);
 }
+
+static const char *
+name_recipe (const char *text)
+{
+  return g_str_equal (text, "null") ? _ ("PopLibs’ plan") : text;
+}
+
+char *
+ps_describe_labelled_change (const PsKeyChange *change)
+{
+  PsField field;
+
+  if (g_str_equal (change->key, "recipe"))
+    return g_strdup_printf ("%s: %s → %s", _ ("Recipe"), name_recipe (change->before),
+                            name_recipe (change->after));
+
+  return g_strdup_printf ("%s: %s → %s",
+                          ps_field_parse (change->key, &field, NULL) ? ps_name_key (field.key)
+                                                                     : change->key,
+                          change->before, change->after);
+}

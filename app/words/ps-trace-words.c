@@ -2,8 +2,8 @@
 
 #include "app/words/ps-trace-words.h"
 
-#include "app/words/ps-timing-words.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
 

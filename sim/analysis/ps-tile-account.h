@@ -41,8 +41,8 @@ typedef struct
   PsTileCosts own;
   PsTileCosts median;
   guint n_slower; /* tiles; 0 for the slowest */
-  /* The part that does most to set the tile apart in the direction of its total. A part of the vertex
-   * counts for no more than the whole vertex. If the totals are equal, its largest part. */
+  /* The part that does most to set the tile apart in the direction of its total. A part of the
+   * vertex counts for no more than the whole vertex. If the totals are equal, its largest part. */
   PsTileCause cause;
 } PsTileAccount;
 

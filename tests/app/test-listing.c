@@ -268,7 +268,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/tile-account/adds-up", &checks[2], run_on_random_layers);
   g_test_add_func ("/tile-account/slowest-tile-of-the-stem-sends-most",
                    test_slowest_tile_of_the_stem_sends_most);
-  g_test_add_func ("/tile-account/parts-that-cancel-are-no-cause", test_parts_that_cancel_are_no_cause);
+  g_test_add_func ("/tile-account/parts-that-cancel-are-no-cause",
+                   test_parts_that_cancel_are_no_cause);
 
   return g_test_run ();
 }

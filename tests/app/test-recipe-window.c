@@ -154,6 +154,57 @@ test_element_is_followed_through_the_steps (void)
 }
 
 static void
+test_verdict_leads_to_the_wrong_pass (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  PsSession *session = ps_window_get_session (window);
+
+  ps_test_window_open (window, "--field 8x8 --channels 8 --kernel-size 3 --tiles-per-ipu 8 "
+                               "--recipe 'pool 2x2; pool 2x2'");
+  g_assert_false (ps_test_window_wait_for_run (window)->passed);
+  g_assert_cmpint (ps_session_get_pass (session), ==, PS_PASS_FWD);
+  ps_test_press (window, "values");
+  g_assert_cmpint (ps_session_get_pass (session), ==, PS_PASS_BWD);
+  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "Backward: failed"));
+  ps_test_window_close (window);
+}
+
+static void
+test_compare_names_changes_by_label (void)
+{
+  PsWindow *window = open_with_recipe ("");
+
+  ps_test_window_activate (window, "win.baseline");
+  type_keys (window, ROWS_THEN_COLUMNS);
+  ps_test_window_type (window, "numChannels", "16");
+  ps_test_show_view (window, "compare");
+  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "Channels: 8 → 16"));
+  g_assert_false (ps_test_shows_text (GTK_WIDGET (window), "numChannels"));
+  g_assert_true (ps_test_shows_text (GTK_WIDGET (window), "Recipe: PopLibs’ plan → pool"));
+  ps_test_window_close (window);
+}
+
+static void
+test_editor_grows_to_its_text (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  GtkWidget *text =
+      ps_test_find_type (ps_test_window_find (window, "recipe"), GTK_TYPE_TEXT_VIEW, 0);
+  GtkAdjustment *rows = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (text));
+
+  ps_test_window_open (
+      window, "--field 20x20 --channels 512 --kernel-size 13 --padding 6 --single-phase fwd");
+  ps_test_show_view (window, "faster");
+  ps_test_window_wait_for_search (window);
+  ps_test_press (window, "faster-1-apply");
+  ps_test_window_wait_for_frame (window);
+  g_assert_cmpint (gtk_text_buffer_get_line_count (get_buffer (window)), >, 3);
+  g_assert_true (gtk_widget_get_mapped (text));
+  g_assert_cmpfloat (gtk_adjustment_get_upper (rows), <=, gtk_adjustment_get_page_size (rows));
+  ps_test_window_close (window);
+}
+
+static void
 visit_lowering_rows (PsWindow *window)
 {
   GtkListBox *rules = GTK_LIST_BOX (ps_test_window_find (window, "lowering-rules"));
@@ -225,6 +276,9 @@ main (int argc, char **argv)
   g_test_add_func ("/recipe/pin-goes-to-the-chosen-step", test_pin_goes_to_the_chosen_step);
   g_test_add_func ("/recipe/element-is-followed-through-the-steps",
                    test_element_is_followed_through_the_steps);
+  g_test_add_func ("/recipe/verdict-leads-to-the-wrong-pass", test_verdict_leads_to_the_wrong_pass);
+  g_test_add_func ("/recipe/compare-names-changes-by-label", test_compare_names_changes_by_label);
+  g_test_add_func ("/recipe/editor-grows-to-its-text", test_editor_grows_to_its_text);
   g_test_add_data_func ("/recipe/every-view/local",
                         LAYER " --recipe 'pool 1x4 stride 1x2; pool 4x1 stride 2x1 local'",
                         test_every_view);

@@ -4,8 +4,8 @@
 
 #include "app/charts/flow/ps-flow-chart-private.h"
 #include "app/charts/toolkit/ps-boxes.h"
-#include "app/words/ps-trace-words.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -7,8 +7,8 @@
 #include "app/charts/flow/ps-flow-chart-private.h"
 #include "app/charts/ps-tile-grid.h"
 #include "app/charts/toolkit/ps-boxes.h"
-#include "app/words/ps-wording.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-wording.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>

@@ -4,8 +4,8 @@
 
 #include "app/charts/toolkit/ps-chart-words.h"
 
-#include "app/words/ps-trace-words.h"
 #include "app/words/ps-tile-words.h"
+#include "app/words/ps-trace-words.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -72,11 +72,19 @@ word_main_cause (const PsTiming *timing, PsPassId pass)
                                              : ps_name_figure_kind (PS_FIGURE_MODELLED));
 }
 
+/* The first pass that earned the run's grade. */
+static PsPassId
+find_worst_pass (const PsRun *run)
+{
+  return run->verdicts[PS_PASS_FWD].grade == run->grade ? PS_PASS_FWD : PS_PASS_BWD;
+}
+
 static void
 show_lead (PsSummary *self, PsSession *session)
 {
   const PsTiming *timing = ps_session_get_timing (session);
   PsPassId pass = ps_session_get_pass (session);
+  const PsRun *run = ps_session_get_run (session);
   gboolean has_fallen;
   PsWord change = word_change (session, PS_QUANTITY_SIMULATED_CYCLES, &has_fallen);
   PsWord cycles = ps_word_cycles (timing->passes[pass].cycles);
@@ -86,7 +94,9 @@ show_lead (PsSummary *self, PsSession *session)
 
   show_colored (self->cycles, cycles.str,
                 timing->passes[pass].memory.n_overfull_tiles > 0 ? "error" : NULL);
-  show_colored (self->change, change.str, has_fallen ? "success" : "warning");
+  /* Fewer cycles for a wrong result are no success. */
+  show_colored (self->change, change.str,
+                has_fallen && (run == NULL || run->passed) ? "success" : "warning");
   ps_label_show_text (self->time,
                       ps_word_printf ("%s µs", ps_word_decimal (ps_target_to_microseconds (
                                                                     &timing->plan->problem.target,
@@ -103,6 +113,7 @@ show_figures (PsSummary *self, PsSession *session)
 {
   const PsTiming *timing = ps_session_get_timing (session);
   PsPassId pass = ps_session_get_pass (session);
+  g_autoptr (PsTable) table = ps_table_new ("lrlr", NULL);
 
   for (guint quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     {
@@ -112,14 +123,15 @@ show_figures (PsSummary *self, PsSession *session)
       g_autofree char *remark = ps_quantity_remark (timing, pass, quantity);
       PsWord change = word_change (session, quantity, &has_fallen);
 
-      if (timing->plan->passes[pass].n_stages > 0 || !ps_quantity_needs_stage (quantity))
-        ps_facts_add_row (self->figures,
-                          (const char *[]){ ps_quantity_get_label (quantity), value, remark,
-                                            *change.str != '\0' ? change.str : NULL, NULL },
-                          ps_quantity_get_definition (quantity),
-                          quantity == PS_QUANTITY_SIMULATED_CYCLES ? "heading" : NULL);
+      if (timing->plan->passes[pass].n_stages == 0 && ps_quantity_needs_stage (quantity))
+        continue;
+
+      ps_table_add_row (table, ps_quantity_get_label (quantity), value, remark, change.str, NULL);
+      ps_table_style_row (table,
+                          quantity == PS_QUANTITY_SIMULATED_CYCLES ? PS_ROW_MARKED : PS_ROW_PLAIN,
+                          ps_quantity_get_definition (quantity));
     }
-  ps_facts_finish (self->figures);
+  ps_facts_show_table (self->figures, table);
 }
 
 static void
@@ -149,13 +161,23 @@ show_values (PsSummary *self, PsSession *session)
   else if (run == NULL)
     show_verdict (self, progress > 0 ? ps_word_percent (progress).str : "…", NULL, _ ("Checking"));
   else if (run->grade != PS_GRADE_VERIFIED)
-    show_verdict (
-        self, ps_name_grade (run->grade), run->passed ? "warning" : "error",
-        ps_name_pass (run->verdicts[PS_PASS_FWD].grade == run->grade ? PS_PASS_FWD : PS_PASS_BWD));
+    show_verdict (self, ps_name_grade (run->grade), run->passed ? "warning" : "error",
+                  ps_name_pass (find_worst_pass (run)));
   else
     show_verdict (self, ps_name_grade (run->grade), "success",
                   run->verdicts[ps_session_get_pass (session)].is_exact ? _ ("Exact")
                                                                         : _ ("Within rounding"));
+}
+
+/* Verify shows one pass, which must be the one that the button names. */
+static void
+on_verdict_clicked (PsSummary *self)
+{
+  PsSession *session = ps_view_get_session (self);
+  const PsRun *run = ps_session_get_run (session);
+
+  if (run != NULL && run->grade != PS_GRADE_VERIFIED)
+    ps_session_set_pass (session, find_worst_pass (run));
 }
 
 static void
@@ -163,7 +185,7 @@ ps_summary_refresh (PsView *view, PsSession *session, PsViewChanges changes)
 {
   PsSummary *self = PS_SUMMARY (view);
 
-  if (changes & (PS_VIEW_SCOPE | PS_VIEW_BASELINE))
+  if (changes & (PS_VIEW_SCOPE | PS_VIEW_BASELINE | PS_VIEW_RUN))
     show_lead (self, session);
   if (changes & (PS_VIEW_SCOPE | PS_VIEW_RUN | PS_VIEW_PROGRESS))
     show_values (self, session);
@@ -190,6 +212,7 @@ ps_summary_class_init (PsSummaryClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PsSummary, values);
   gtk_widget_class_bind_template_child (widget_class, PsSummary, verdict);
   gtk_widget_class_bind_template_child (widget_class, PsSummary, verdict_detail);
+  gtk_widget_class_bind_template_callback (widget_class, on_verdict_clicked);
 }
 
 static void

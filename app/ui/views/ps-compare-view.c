@@ -10,6 +10,7 @@
 #include "app/ui/widgets/ps-chart-view.h"
 #include "app/ui/widgets/ps-facts.h"
 #include "app/words/ps-compare-words.h"
+#include "app/words/ps-key-words.h"
 
 #include <glib/gi18n.h>
 
@@ -45,7 +46,7 @@ show_changes (PsCompareView *self, const PsComparison *comparison)
 
       /* A pin reads better as the change of partition that it causes. */
       if (!g_str_has_prefix (key->key, "pin."))
-        g_ptr_array_add (lines, ps_key_change_describe (key));
+        g_ptr_array_add (lines, ps_describe_labelled_change (key));
     }
   for (guint i = 0; i < comparison->changes->len; i++)
     g_ptr_array_add (

@@ -22,14 +22,19 @@ ensure_cell (PsFacts *self, int column, int row)
 
   if (label == NULL)
     {
-      label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD, "xalign",
-                            column == 0 ? 0.0 : 1.0, "yalign", 0.0, "justify",
-                            column == 0 ? GTK_JUSTIFY_LEFT : GTK_JUSTIFY_RIGHT, "hexpand",
-                            column > 0, NULL);
+      label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD, "yalign",
+                            0.0, "hexpand", column > 0, NULL);
       gtk_grid_attach (GTK_GRID (self), label, column, row, 1, 1);
     }
 
   return label;
+}
+
+static void
+align_cell (GtkLabel *label, gboolean is_figure)
+{
+  gtk_label_set_xalign (label, is_figure ? 1 : 0);
+  gtk_label_set_justify (label, is_figure ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT);
 }
 
 static void
@@ -50,8 +55,10 @@ ps_facts_finish (PsFacts *self)
   self->n_rows = 0;
 }
 
-void
-ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip, const char *style)
+/* `columns` is as in PsTable, or NULL for a name and its figures. */
+static void
+add_row (PsFacts *self, const char *const *cells, const char *columns, const char *tooltip,
+         const char *style)
 {
   int column = 0;
 
@@ -66,11 +73,18 @@ ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip, 
       if (g_strv_length (old_classes) != (style != NULL ? 2 : 1)
           || (style != NULL && !gtk_widget_has_css_class (label, style)))
         gtk_widget_set_css_classes (label, classes);
+      align_cell (GTK_LABEL (label), column > 0 && (columns == NULL || columns[column] == 'r'));
       ps_widget_update_tooltip (label, tooltip);
       gtk_widget_set_visible (label, TRUE);
     }
 
   hide_cells (self, column, self->n_rows++);
+}
+
+void
+ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip, const char *style)
+{
+  add_row (self, cells, NULL, tooltip, style);
 }
 
 void
@@ -91,7 +105,9 @@ ps_facts_show_table (PsFacts *self, const PsTable *table)
     {
       const PsRow *row = ps_table_get_row (table, r);
 
-      ps_facts_add_row (self, (const char *const *) row->cells, row->hint, styles[row->style]);
+      /* A name and one value fill the line from both ends, whatever the value is. */
+      add_row (self, (const char *const *) row->cells, table->n_columns > 2 ? table->columns : NULL,
+               row->hint, styles[row->style]);
     }
   ps_facts_finish (self);
 }

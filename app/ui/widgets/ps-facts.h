@@ -19,5 +19,5 @@ void ps_facts_add (PsFacts *self, const char *name, const char *value, const cha
 void ps_facts_add_row (PsFacts *self, const char *const *cells, const char *tooltip,
                        const char *style);
 
-/* Adds its rows and finishes. */
+/* Adds its rows and finishes. Remarks beside the figures are aligned to the left. */
 void ps_facts_show_table (PsFacts *self, const PsTable *table);

@@ -66,6 +66,22 @@ on_start (PsRecipeEditor *self)
   gtk_widget_grab_focus (self->text);
 }
 
+static gboolean
+resize_once (GtkWidget *text, GdkFrameClock *clock, gpointer user_data)
+{
+  gtk_widget_queue_resize (text);
+  return G_SOURCE_REMOVE;
+}
+
+/* A text that was set while hidden is first laid out during allocation, too late to ask for room.
+ */
+static void
+on_extent_changed (GtkAdjustment *rows, GtkWidget *text)
+{
+  if (gtk_adjustment_get_upper (rows) > gtk_adjustment_get_page_size (rows))
+    gtk_widget_add_tick_callback (text, resize_once, NULL, NULL);
+}
+
 static void
 show_error (PsRecipeEditor *self)
 {
@@ -139,6 +155,8 @@ static void
 ps_recipe_editor_init (PsRecipeEditor *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->text)), "changed",
+                           G_CALLBACK (on_extent_changed), self->text, 0);
   self->n_lines = 1;
   self->fault = gtk_text_buffer_create_tag (
       self->buffer, "fault", "underline", PANGO_UNDERLINE_ERROR, "underline-rgba",
