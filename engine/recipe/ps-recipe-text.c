@@ -215,6 +215,23 @@ stands_alone (const Parser *parser, PsStepKey key, const char *word)
   return choice != NULL;
 }
 
+static void
+refuse_word (const char *word, const char *const *known, GError **error)
+{
+  if (ps_text_suggest (word, known) != NULL)
+    {
+      ps_text_refuse_key (word, known, error);
+      return;
+    }
+
+  g_autofree char *excerpt = ps_text_excerpt (word);
+  g_autofree char *list = g_strjoinv (", ", (char **) known);
+
+  ps_set_error (error, PS_ERROR_VALUE,
+                N_ ("“%s” is no word of this step, which has: %s. A new step needs a new line or “;”."),
+                excerpt, list);
+}
+
 static gboolean
 read_keyword (Parser *parser, GError **error)
 {
@@ -245,7 +262,7 @@ read_keyword (Parser *parser, GError **error)
       known[n_known++] = row.word;
     }
 
-  ps_text_refuse_key (*parser->words, known, error);
+  refuse_word (*parser->words, known, error);
 
   return FALSE;
 }

@@ -170,6 +170,7 @@ test_errors_name_the_step (void)
     { "[{\"op\": \"reshape\", \"fieldShape\": []}]", "Step 1 (reshape): *0 dimensions*" },
     { "7", "A recipe is a list*" },
     { "\"pool 3\\n\\npool 0x3\"", "line 3: Step 2 (pool): kernel[0] is 0*" },
+    { "\"pool 1x3, pool 3x1\"", "Step 1 (pool): “pool” is no word*stride, pad*new line*" },
     { "\"pool 3 strde 2\"", "Step 1 (pool): *“stride”?" },
     { "\"pool 3 pad 1 pad 2\"", "*twice*" },
     { "\"pool 3 pin fwd\"", "*needs a role*" },
