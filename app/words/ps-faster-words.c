@@ -189,6 +189,18 @@ ps_describe_faster_caveats (const PsOptimisation *found, const PsFaster *faster)
   return g_strv_builder_end (sentences);
 }
 
+/* The same splits mean something else on the other view. */
+static PsWord
+word_partition_beside (const PsPartition *partition, const PsPartition *other, guint n_dims)
+{
+  const PsWord splits = ps_word_partition (partition, n_dims);
+
+  if (!partition->use_grouped_width == !other->use_grouped_width)
+    return splits;
+
+  return ps_word_printf (partition->use_grouped_width ? _ ("%s, wide view") : _ ("%s, narrow view"), splits.str);
+}
+
 static void
 describe_pins (GStrvBuilder *sentences, const PsPlan *plan, guint index)
 {
@@ -202,11 +214,10 @@ describe_pins (GStrvBuilder *sentences, const PsPlan *plan, guint index)
       if (stage == NULL || step->pool.pins[role].chans_per_group == 0)
         continue;
 
-      const PsWord pinned = ps_word_partition (&stage->choice.chosen.partition, step->n_dims);
+      const PsPartition *pinned = &stage->choice.chosen.partition;
+      const PsPartition *planned = &stage->choice.planner.partition;
 
-      if (ps_partition_equal (&stage->choice.chosen.partition, &stage->choice.planner.partition,
-                              step->n_dims)
-          && !stage->is_fused)
+      if (ps_partition_equal (pinned, planned, step->n_dims) && !stage->is_fused)
         continue;
 
       /* Translators: the second %s is a stage, such as "Gradient"; the others are partitions. */
@@ -214,8 +225,8 @@ describe_pins (GStrvBuilder *sentences, const PsPlan *plan, guint index)
           sentences,
           g_strdup_printf (_ ("Step %u, %s: take the partition “%s” in place of the planner’s "
                               "“%s”. No option of PopLibs sets a partition."),
-                           index + 1, ps_name_role (role), pinned.str,
-                           ps_word_partition (&stage->choice.planner.partition, step->n_dims).str));
+                           index + 1, ps_name_role (role), word_partition_beside (pinned, planned, step->n_dims).str,
+                           word_partition_beside (planned, pinned, step->n_dims).str));
     }
 }
 
@@ -256,27 +267,44 @@ ps_describe_patches (const PsProblem *problem, PsPhase phase)
   return g_strv_builder_end (sentences);
 }
 
+static const char *
+name_total (PsUncalibrated uncalibrated)
+{
+  return uncalibrated != 0 ? _ ("modelled, uncalibrated") : _ ("modelled");
+}
+
+static char *
+describe_no_candidate (const PsOptimisation *found)
+{
+  if (!ps_timing_fits (found->baseline))
+    return g_strdup (_ ("PopLibs’ plan does not fit in tile memory, and nothing that was tried is "
+                        "faster and fits. Use a smaller batch, or more IPUs."));
+
+  return g_strdup_printf (found->needs == PS_NEEDS_PATCH
+                              ? _ ("PopLibs’ plan is the best that was found: %s (%s). "
+                                   "Nothing that was tried saves 1%% of that, even with a patch.")
+                              : _ ("PopLibs’ plan is the best that was found: %s (%s). "
+                                   "Nothing that was tried saves 1%% of that without a patch."),
+                          ps_word_cycles (found->plain.cycles).str,
+                          name_total (found->plain.uncalibrated));
+}
+
 char *
 ps_describe_optimisation (const PsOptimisation *found)
 {
   const PsFaster *best = ps_optimisation_get_best (found, PS_NEEDS_PATCH);
 
   if (best == NULL)
-    return g_strdup_printf (found->needs == PS_NEEDS_PATCH
-                                ? _ ("PopLibs’ plan is the best that was found: %s (modelled). "
-                                     "Nothing that was tried saves 1%% of that, even with a patch.")
-                                : _ ("PopLibs’ plan is the best that was found: %s (modelled). "
-                                     "Nothing that was tried saves 1%% of that without a patch."),
-                            ps_word_cycles (found->plain.cycles).str);
+    return describe_no_candidate (found);
 
   g_autofree char *title = ps_describe_faster_title (best);
 
-  /* Translators: "Separate" is 5.1× as fast…; the last %s is a sentence on what that needs. */
+  /* Translators: "Separate" is 5.1× as fast… (modelled); then a sentence on what that needs. */
   return g_strdup_printf (
-      _ ("“%s” is %s as fast as PopLibs’ plan: %s in place of %s (modelled). %s"), title,
+      _ ("“%s” is %s as fast as PopLibs’ plan: %s in place of %s (%s). %s"), title,
       ps_word_speedup (ps_optimisation_get_speedup (found, best)).str,
       ps_word_cycles (best->cycles).str, ps_word_count (found->plain.cycles).str,
-      ps_purpose_needs (best->needs));
+      name_total (best->uncalibrated | found->plain.uncalibrated), ps_purpose_needs (best->needs));
 }
 
 static char *
@@ -310,9 +338,8 @@ ps_describe_advice (const PsOptimisation *found, const PsAdvice *advice)
   g_autofree char *change = describe_advised_change (advice);
 
   return g_strdup_printf (
-      advice->uncalibrated != 0 ? _ ("%s: %s in place of %s (modelled, uncalibrated).")
-                                : _ ("%s: %s in place of %s (modelled)."),
-      change, ps_word_cycles (advice->cycles).str, ps_word_count (found->plain.cycles).str);
+      _ ("%s: %s in place of %s (%s)."),
+      change, ps_word_cycles (advice->cycles).str, ps_word_count (found->plain.cycles).str, name_total (advice->uncalibrated));
 }
 
 char *

@@ -50,6 +50,17 @@ class Optimize(unittest.TestCase):
         self.assertIn("PopLibs’ plan is the best", text)
         self.assertRegex(text, r"Separate +[1-9]")
 
+    def test_the_conclusion_says_what_is_wrong_with_the_baseline(self):
+        for words, says in ((["--kernel=8", "--pooling-type=avg"], "(modelled, uncalibrated)"),
+                            (["--set=target.bytesPerTile=16385"], "does not fit in tile memory")):
+            text = printed("optimize", "--field=8,8", "--channels=16", *words)
+            self.assertIn(says, " ".join(text.split()).partition("Strategy")[0])
+
+    def test_a_pin_reads_differently_from_the_partition_that_it_replaces(self):
+        found = json.loads(printed("optimize", "--preset=resnet50-stem", "--needs=patch", "--json"))
+        for patch in (patch for candidate in found["candidates"] for patch in candidate.get("patches", [])):
+            self.assertNotRegex(patch, r"(“.*”) in place of the planner’s \1")
+
     def test_a_name_stays_text_in_code(self):
         name = '"""\nimport os # */ \\'
         module = ast.parse(printed("optimize", "-", "--emit", "torch", problem=LAYER | {"name": name}))
