@@ -100,8 +100,8 @@ static const Clause clauses[PS_N_CONDITION_IDS] = {
     N_("the wide partition's {a} cycles are not below 4/3 of the cheapest narrow one's {b}"),
   },
   [PS_CONDITION_PINNED] = {
-    N_("a pin picks the wide view"),
-    N_("a pin picks the narrow view"),
+    N_("a pin or “local” picks the wide view"),
+    N_("a pin or “local” picks the narrow view"),
   },
   [PS_CONDITION_PARTIAL_GROUP] = {
     N_("the channel count {a} leaves a group of {b} partly empty"),

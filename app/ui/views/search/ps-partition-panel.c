@@ -82,8 +82,12 @@ show_verdict (PsPartitionPanel *self, const PsStage *stage)
   guint n_dims = stage->view.params.n_dims;
   PsWhyNot why_not = ps_why_not (&stage->space, &stage->choice, &self->partition);
   gboolean is_legal = why_not.verdict != PS_WHY_NOT_ILLEGAL;
+  /* A fused stage counts as pinned, but may have no pin to remove. */
+  const PsPlan *plan = ps_session_get_timing (ps_view_get_session (self))->plan;
+  PsProblem unpinned = ps_problem_with_pin (plan, stage, NULL);
+  gboolean has_pin = !ps_problem_equal (&unpinned, &plan->problem);
   gboolean is_pinned =
-      stage->choice.pinned
+      has_pin
       && ps_partition_equal (&self->partition, &stage->choice.chosen.partition, n_dims);
   g_autofree char *verdict = ps_describe_why_not (&why_not);
   PsWord cost = ps_word_printf ("%s", _ ("Not a legal partition"));
@@ -97,8 +101,8 @@ show_verdict (PsPartitionPanel *self, const PsStage *stage)
   gtk_label_set_text (self->verdict, verdict);
   ps_ui_set_class (self->cost, "error", !is_legal);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "partition.pin", is_legal && !is_pinned);
-  gtk_widget_set_visible (self->unpin, stage->choice.pinned);
-  gtk_widget_set_visible (self->compare, stage->choice.pinned);
+  gtk_widget_set_visible (self->unpin, has_pin);
+  gtk_widget_set_visible (self->compare, has_pin);
 }
 
 static void
