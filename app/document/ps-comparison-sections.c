@@ -85,7 +85,7 @@ ps_document_add_comparison (PsDocument *document, const PsComparison *comparison
       ps_document_take_table (document,
                               ps_table_of_changed_figures (comparison, pass, before, after));
 
-  ps_document_take_text (document, PS_TEXT_BODY, ps_comparison_summarise (comparison));
+  ps_document_take_text (document, PS_TEXT_BODY, ps_comparison_conclude (comparison));
   ps_document_add_text (document, PS_TEXT_NOTE,
                         ps_uncalibrated_describe (comparison->before->uncalibrated
                                                   | comparison->after->uncalibrated));

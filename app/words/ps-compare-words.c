@@ -5,6 +5,7 @@
 #include "app/words/ps-compare-words.h"
 
 #include "app/words/ps-plan-words.h"
+#include "engine/recipe/ps-proof.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -167,4 +168,21 @@ ps_comparison_summarise (const PsComparison *comparison)
   g_autofree char *cost = ps_describe_cycle_change (comparison->cycles);
 
   return g_strjoin (" ", what, cost, NULL);
+}
+
+char *
+ps_comparison_conclude (const PsComparison *comparison)
+{
+  const PsPlan *before = comparison->before->plan;
+  const PsPlan *after = comparison->after->plan;
+  g_autofree char *summary = ps_comparison_summarise (comparison);
+  const char *doubt = NULL;
+  PsPassId pass;
+
+  if (ps_proof_refutes (&after->problem, after->phase, &pass))
+    doubt = _ ("The new recipe does not compute its layer.");
+  else if (ps_proof_refutes (&before->problem, before->phase, &pass))
+    doubt = _ ("The old recipe did not compute its layer.");
+
+  return g_strjoin (" ", summary, doubt, NULL);
 }

@@ -20,3 +20,5 @@ char *ps_describe_cycle_change (PsFigureChange cycles);
 
 /* One line on what an edit changed in the plan and what that cost, or that nothing changed. */
 char *ps_comparison_summarise (const PsComparison *comparison);
+/* The same, and whether a recipe is wrong. It runs the proof, so not for the main thread. */
+char *ps_comparison_conclude (const PsComparison *comparison);

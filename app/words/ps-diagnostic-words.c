@@ -33,12 +33,13 @@ describe_outcome (const PsRemedy *advice)
     return g_strdup_printf (_ ("The layer would then take %s cycles instead of %s (%s)."),
                             cycles.str, before.str, kind);
 
-  return g_strdup_printf (advice->change == PS_CHANGE_BATCH
-                              ? _ ("The layer would then take %s cycles instead of %s (%s), which "
-                                   "saves %s for each item.")
-                              : _ ("The layer would then take %s cycles instead of %s (%s), which "
-                                   "saves %s."),
-                          cycles.str, before.str, kind, ps_word_percent (advice->saving).str);
+  return g_strdup_printf (
+      advice->change == PS_CHANGE_BATCH
+          ? _ ("That batch would take %s cycles, where this one takes %s (%s), which "
+               "saves %s for each item.")
+          : _ ("The layer would then take %s cycles instead of %s (%s), which "
+               "saves %s."),
+      cycles.str, before.str, kind, ps_word_percent (advice->saving).str);
 }
 
 /* The remedy of a diagnostic that is about cycles alone. */
@@ -62,6 +63,18 @@ describe_saving (const PsDiagnostic *d)
     default:
       return g_strdup ("");
     }
+}
+
+static PsDiagnosticWords
+describe_wrong_recipe (const PsDiagnostic *d)
+{
+  return (PsDiagnosticWords){
+    _ ("Wrong recipe"),
+    g_strdup (is_forward (d) ? _ ("The recipe does not compute this layer.")
+                             : _ ("The recipe gives this layer’s output, but not its gradient.")),
+    g_strdup (_ ("Its cycles are those of another computation.")),
+    g_strdup (_ ("“poolscope-cli run” and the Verify view show an element that goes wrong.")),
+  };
 }
 
 static PsDiagnosticWords
@@ -401,6 +414,7 @@ PsDiagnosticWords
 ps_diagnostic_describe (const PsDiagnostic *diagnostic)
 {
   static PsDiagnosticWords (*const describers[PS_N_DIAGNOSTIC_IDS]) (const PsDiagnostic *) = {
+    [PS_DIAGNOSTIC_WRONG_RECIPE] = describe_wrong_recipe,
     [PS_DIAGNOSTIC_DEFECT_FLATTEN] = describe_flatten,
     [PS_DIAGNOSTIC_DEFECT_OVERFLOW] = describe_overflow,
     [PS_DIAGNOSTIC_DEFECT_NO_PLAN] = describe_no_plan,

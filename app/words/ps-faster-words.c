@@ -198,7 +198,8 @@ word_partition_beside (const PsPartition *partition, const PsPartition *other, g
   if (!partition->use_grouped_width == !other->use_grouped_width)
     return splits;
 
-  return ps_word_printf (partition->use_grouped_width ? _ ("%s, wide view") : _ ("%s, narrow view"), splits.str);
+  return ps_word_printf (partition->use_grouped_width ? _ ("%s, wide view") : _ ("%s, narrow view"),
+                         splits.str);
 }
 
 static void
@@ -225,7 +226,8 @@ describe_pins (GStrvBuilder *sentences, const PsPlan *plan, guint index)
           sentences,
           g_strdup_printf (_ ("Step %u, %s: take the partition “%s” in place of the planner’s "
                               "“%s”. No option of PopLibs sets a partition."),
-                           index + 1, ps_name_role (role), word_partition_beside (pinned, planned, step->n_dims).str,
+                           index + 1, ps_name_role (role),
+                           word_partition_beside (pinned, planned, step->n_dims).str,
                            word_partition_beside (planned, pinned, step->n_dims).str));
     }
 }
@@ -338,8 +340,8 @@ ps_describe_advice (const PsOptimisation *found, const PsAdvice *advice)
   g_autofree char *change = describe_advised_change (advice);
 
   return g_strdup_printf (
-      _ ("%s: %s in place of %s (%s)."),
-      change, ps_word_cycles (advice->cycles).str, ps_word_count (found->plain.cycles).str, name_total (advice->uncalibrated));
+      _ ("%s: %s in place of %s (%s)."), change, ps_word_cycles (advice->cycles).str,
+      ps_word_count (found->plain.cycles).str, name_total (advice->uncalibrated));
 }
 
 char *

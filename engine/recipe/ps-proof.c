@@ -84,6 +84,19 @@ ps_proof_check_recipe (const PsProblem *problem, PsPhase phase, PsFlaw *flaw, GE
 }
 
 gboolean
+ps_proof_refutes (const PsProblem *problem, PsPhase phase, PsPassId *pass)
+{
+  PsFlaw flaw;
+
+  if (problem->recipe.n_steps == 0 || !ps_proof_check_recipe (problem, phase, &flaw, NULL)
+      || flaw.kind == PS_FLAW_NONE)
+    return FALSE;
+
+  *pass = flaw.pass;
+  return TRUE;
+}
+
+gboolean
 ps_proof_accepts (const PsProblem *problem, PsPhase phase)
 {
   PsFlaw flaw;

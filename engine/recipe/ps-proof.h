@@ -52,6 +52,9 @@ gboolean ps_proof_check_recipe (const PsProblem *problem, PsPhase phase, PsFlaw 
 /* TRUE only if the above would succeed and find no flaw. Quicker for a wrong recipe. */
 gboolean ps_proof_accepts (const PsProblem *problem, PsPhase phase);
 
+/* The pass in which the recipe is shown to be wrong. FALSE if it is right, or cannot be decided. */
+gboolean ps_proof_refutes (const PsProblem *problem, PsPhase phase, PsPassId *pass);
+
 /* Whether the recipe takes maxima and some input reaches an output by more than one path, right or
  * wrong as it may be otherwise. FALSE if it is malformed or past the limits. */
 gboolean ps_proof_has_repeated_paths (const PsProblem *problem);

@@ -227,9 +227,10 @@ refuse_word (const char *word, const char *const *known, GError **error)
   g_autofree char *excerpt = ps_text_excerpt (word);
   g_autofree char *list = g_strjoinv (", ", (char **) known);
 
-  ps_set_error (error, PS_ERROR_VALUE,
-                N_ ("“%s” is no word of this step, which has: %s. A new step needs a new line or “;”."),
-                excerpt, list);
+  ps_set_error (
+      error, PS_ERROR_VALUE,
+      N_ ("“%s” is no word of this step, which has: %s. A new step needs a new line or “;”."),
+      excerpt, list);
 }
 
 static gboolean

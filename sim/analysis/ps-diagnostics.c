@@ -14,6 +14,7 @@ static const struct
   const char *code;
   PsSeverity severity;
 } kinds[PS_N_DIAGNOSTIC_IDS] = {
+  [PS_DIAGNOSTIC_WRONG_RECIPE] = { "wrong-recipe", PS_SEVERITY_ERROR },
   [PS_DIAGNOSTIC_DEFECT_FLATTEN] = { "poplibs-defect", PS_SEVERITY_ERROR },
   [PS_DIAGNOSTIC_DEFECT_OVERFLOW] = { "poplibs-defect", PS_SEVERITY_ERROR },
   [PS_DIAGNOSTIC_DEFECT_NO_PLAN] = { "poplibs-defect", PS_SEVERITY_ERROR },
@@ -235,22 +236,38 @@ find_in_stage (Finder *finder, const PsStage *stage)
 }
 
 static void
-find_in_route (Finder *finder, const PsPass *pass, const PsRoute *route)
+find_unused_pins (Finder *finder, const PsPass *pass, const PsRoute *route)
 {
   const PsPoolStep *pool = &finder->plan->recipe.steps[route->recipe_step].pool;
-  const guint n_used = finder->timing->steps[route->main_step].n_busy_tiles;
-  const PsStage *stage = ps_pass_find_stage (pass, route->recipe_step,
-                                             pass->id == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD);
 
   finder->step = route->recipe_step;
   for (PsRole role = 0; role < PS_N_ROLES; role++)
     if (pool->pins[role].chans_per_group != 0 && ps_role_get_pass (role) == pass->id
         && ps_pass_find_stage (pass, route->recipe_step, role) == NULL)
       add (finder, PS_DIAGNOSTIC_UNUSED_PIN, 0, 0)->role = role;
+}
 
-  if (2 * n_used < finder->timing->n_tiles)
-    add (finder, PS_DIAGNOSTIC_LOW_UTILISATION, n_used, finder->timing->n_tiles)->pinned =
-        stage != NULL && has_pin (finder, stage);
+/* One note for a pass: those on its other pools would repeat the same advice. */
+static void
+find_idle_tiles (Finder *finder, const PsPass *pass)
+{
+  guint n_used = finder->timing->n_tiles;
+
+  for (guint r = 0; r < pass->n_routes; r++)
+    if (finder->timing->steps[pass->routes[r].main_step].n_busy_tiles < n_used)
+      {
+        n_used = finder->timing->steps[pass->routes[r].main_step].n_busy_tiles;
+        finder->step = pass->routes[r].recipe_step;
+      }
+
+  if (2 * n_used >= finder->timing->n_tiles)
+    return;
+
+  const PsStage *stage =
+      ps_pass_find_stage (pass, finder->step, pass->id == PS_PASS_FWD ? PS_ROLE_FWD : PS_ROLE_BWD);
+
+  add (finder, PS_DIAGNOSTIC_LOW_UTILISATION, n_used, finder->timing->n_tiles)->pinned =
+      stage != NULL && has_pin (finder, stage);
 }
 
 static void
@@ -324,7 +341,8 @@ ps_diagnostics_find (const PsLayer *layer, const PsTiming *timing, const PsVerdi
       for (guint s = 0; s < pass->n_stages; s++)
         find_in_stage (&finder, &pass->stages[s]);
       for (guint r = 0; r < pass->n_routes; r++)
-        find_in_route (&finder, pass, &pass->routes[r]);
+        find_unused_pins (&finder, pass, &pass->routes[r]);
+      find_idle_tiles (&finder, pass);
 
       finder.step = PS_NONE;
       if (id == timing->fullest_pass)
@@ -397,6 +415,13 @@ void
 ps_diagnostics_advise (GArray *diagnostics, const PsTiming *timing, GCancellable *cancellable)
 {
   PsAdviser adviser = { timing, cancellable };
+  Finder finder = { timing, timing->plan, diagnostics, .step = PS_NONE };
+
+  if (ps_proof_refutes (&timing->plan->problem, timing->plan->phase, &finder.pass))
+    {
+      add (&finder, PS_DIAGNOSTIC_WRONG_RECIPE, 0, 0);
+      g_array_sort (diagnostics, compare_severity);
+    }
 
   for (guint i = diagnostics->len; i-- > 0;)
     {

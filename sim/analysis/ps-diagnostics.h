@@ -9,6 +9,7 @@
 /* Several share a code. Comments give the meaning of a diagnostic's `a` and `b`. */
 typedef enum
 {
+  PS_DIAGNOSTIC_WRONG_RECIPE,    /* the proof finds a flaw in `pass` */
   PS_DIAGNOSTIC_DEFECT_FLATTEN,  /* PopLibs would flatten the padded `dim` by factor a */
   PS_DIAGNOSTIC_DEFECT_OVERFLOW, /* `tile` needs a in a vertex field that holds b */
   PS_DIAGNOSTIC_DEFECT_NO_PLAN,  /* PopLibs' search would discard every legal partition */
@@ -28,7 +29,7 @@ typedef enum
   PS_DIAGNOSTIC_UNUSED_PIN,        /* the plan has no stage with the pinned `role` */
   PS_DIAGNOSTIC_NARROW_GROUPS,     /* the pass's input has groups of a, and could have b */
   PS_DIAGNOSTIC_CHANNEL_PADDING,   /* a channels in groups of b */
-  PS_DIAGNOSTIC_LOW_UTILISATION,   /* a of b tiles are used */
+  PS_DIAGNOSTIC_LOW_UTILISATION,   /* a of b tiles are used, by the pass's idlest pool */
 } PsDiagnosticId;
 #define PS_N_DIAGNOSTIC_IDS (PS_DIAGNOSTIC_LOW_UTILISATION + 1)
 
@@ -72,8 +73,9 @@ GArray *ps_diagnostics_new (const PsTiming *timing, const PsVerdict *verdicts);
 GArray *ps_diagnostics_new_for_layer (const PsLayer *layer, const PsTiming *timing,
                                       const PsVerdict *verdicts);
 
-/* The same in two halves, for a caller that cannot wait. The first plans nothing. The second adds
- * the advice, and drops what turns out to cost nothing; the array is not to be shown before it. */
+/* The same in two halves, for a caller that cannot wait. The first plans nothing. The second
+ * proves the recipe, adds the advice, and drops what turns out to cost nothing; the array is not to
+ * be shown before it. */
 GArray *ps_diagnostics_find (const PsLayer *layer, const PsTiming *timing,
                              const PsVerdict *verdicts);
 void ps_diagnostics_advise (GArray *diagnostics, const PsTiming *timing, GCancellable *cancellable);

@@ -323,7 +323,8 @@ test_commands_take_a_step_of_a_recipe (void)
                0, "Step 2, Gradient: the partition");
   assert_says ("sweep --vary batchSize=1 --step 2 " ROWS_THEN_COLUMNS, 0,
                ",error,stepCycles$.*^1,fwd,elementwise,[^\n]*,,[1-9][0-9]*$");
-  assert_says ("sweep --json --vary target.arch=bow " ROWS_THEN_COLUMNS, 0, "\"microseconds\":[0-9]");
+  assert_says ("sweep --json --vary target.arch=bow " ROWS_THEN_COLUMNS, 0,
+               "\"microseconds\":[0-9]");
 }
 
 static void

@@ -1,5 +1,6 @@
 /* Each diagnostic arises where it should, in words that give its numbers, and its remedy works. */
 
+#include "app/words/ps-compare-words.h"
 #include "app/words/ps-diagnostic-words.h"
 #include "sim/verify/ps-run.h"
 #include "tests/support/ps-test-recipes.h"
@@ -327,6 +328,43 @@ test_maxima_of_maxima_in_a_recipe (void)
   g_autoptr (GArray) diagnostics = ps_diagnostics_new (inference, NULL);
 
   g_assert_null (find (diagnostics, PS_DIAGNOSTIC_CHAINED_STEPS));
+  g_assert_null (find (diagnostics, PS_DIAGNOSTIC_WRONG_RECIPE));
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_WRONG_RECIPE, "wrong-recipe", "*not its gradient*");
+}
+
+static void
+test_a_wrong_recipe_is_told_without_a_run (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_SUM, 16, 12, 5, 1, 0, 4);
+  g_autoptr (PsTiming) plain = ps_test_timing (&problem, PS_PHASE_ALL);
+
+  ps_test_add_pool (&problem, 3, 3, 0, 0);
+  ps_test_add_pool (&problem, 3, 3, 0, 0);
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_WRONG_RECIPE, "wrong-recipe", "*does not compute*");
+
+  g_autoptr (PsTiming) wrong = ps_test_timing (&problem, PS_PHASE_ALL);
+  g_autoptr (PsComparison) broken = ps_comparison_new (plain, wrong);
+  g_autoptr (PsComparison) mended = ps_comparison_new (wrong, plain);
+  g_autofree char *on_broken = ps_comparison_conclude (broken);
+  g_autofree char *on_mended = ps_comparison_conclude (mended);
+
+  g_assert_true (g_str_has_suffix (on_broken, "The new recipe does not compute its layer."));
+  g_assert_true (g_str_has_suffix (on_mended, "The old recipe did not compute its layer."));
+}
+
+static void
+test_idle_tiles_are_noted_once_for_a_pass (void)
+{
+  PsProblem problem = ps_test_problem (PS_POOL_MAX, 16, 6, 5, 1, 0, 1472);
+
+  ps_test_add_pool (&problem, 1, 5, 0, 0);
+  ps_test_add_pool (&problem, 5, 1, 0, 0);
+
+  g_autoptr (GArray) diagnostics = diagnose (&problem, NULL);
+
+  g_assert_cmpuint (diagnostics->len, ==, PS_N_PASSES);
+  assert_raises (&problem, NULL, PS_DIAGNOSTIC_LOW_UTILISATION, "low-utilisation",
+                 "Step 2: The forward*That batch would take*for each item.");
 }
 
 static void
@@ -371,6 +409,8 @@ main (int argc, char **argv)
   g_test_add_func ("/diagnostics/largest-batch", test_the_largest_batch_that_fits);
   g_test_add_func ("/diagnostics/recipe-steps", test_a_recipe_is_diagnosed_by_step);
   g_test_add_func ("/diagnostics/chained-steps", test_maxima_of_maxima_in_a_recipe);
+  g_test_add_func ("/diagnostics/wrong-recipe", test_a_wrong_recipe_is_told_without_a_run);
+  g_test_add_func ("/diagnostics/idle-once", test_idle_tiles_are_noted_once_for_a_pass);
   g_test_add_func ("/diagnostics/any-recipe", test_any_recipe_has_words);
 
   return g_test_run ();

@@ -72,7 +72,7 @@ ps_comparison_to_json (const PsComparison *comparison)
   json_object_set_member (
       result, "after",
       ps_problem_to_json (&comparison->after->plan->problem, PS_PROBLEM_JSON_RESULT));
-  ps_json_take_text (result, "summary", ps_comparison_summarise (comparison));
+  ps_json_take_text (result, "summary", ps_comparison_conclude (comparison));
   put_keys (result, comparison->keys);
 
   JsonArray *changes = ps_json_put_array (result, "changes");

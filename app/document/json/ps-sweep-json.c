@@ -12,7 +12,9 @@ put_pass (JsonObject *object, const PsSweepPass *pass, const PsTarget *target, g
   for (PsQuantity quantity = 0; quantity < PS_N_QUANTITIES; quantity++)
     if (pass->has_stages || !ps_quantity_needs_stage (quantity))
       ps_json_put_count (object, ps_quantity_to_string (quantity), pass->quantities[quantity]);
-  ps_json_put_real (object, "microseconds", ps_target_to_microseconds (target, pass->quantities[PS_QUANTITY_SIMULATED_CYCLES]));
+  ps_json_put_real (
+      object, "microseconds",
+      ps_target_to_microseconds (target, pass->quantities[PS_QUANTITY_SIMULATED_CYCLES]));
   if (has_step)
     ps_json_put_count (object, "stepCycles", pass->step_cycles);
 
@@ -59,8 +61,8 @@ ps_sweep_point_to_json (const PsSweep *sweep, guint index, const char *layer)
   ps_json_put_figure_kinds (result);
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
     if (point->passes[id].requested)
-      put_pass (ps_json_put_object (result, ps_pass_id_to_string (id)), &point->passes[id], &problem.target,
-                sweep->step != PS_NONE);
+      put_pass (ps_json_put_object (result, ps_pass_id_to_string (id)), &point->passes[id],
+                &problem.target, sweep->step != PS_NONE);
 
   return ps_json_node_take (result);
 }

@@ -87,8 +87,7 @@ show_verdict (PsPartitionPanel *self, const PsStage *stage)
   PsProblem unpinned = ps_problem_with_pin (plan, stage, NULL);
   gboolean has_pin = !ps_problem_equal (&unpinned, &plan->problem);
   gboolean is_pinned =
-      has_pin
-      && ps_partition_equal (&self->partition, &stage->choice.chosen.partition, n_dims);
+      has_pin && ps_partition_equal (&self->partition, &stage->choice.chosen.partition, n_dims);
   g_autofree char *verdict = ps_describe_why_not (&why_not);
   PsWord cost = ps_word_printf ("%s", _ ("Not a legal partition"));
 

@@ -74,8 +74,9 @@ show_choice (PsSearchPage *self, const PsStage *stage)
   PsWord partition = ps_word_partition (&choice->chosen.partition, n_dims);
   PsWord cycles = ps_word_cycles (choice->chosen.cycles);
   g_autofree char *title =
-      g_strdup_printf (stage->is_fused ? _ ("Shared by the fused pools: %s. Planner estimate: %s.") : choice->pinned ? _ ("Pinned: %s. Planner estimate: %s.")
-                                      : _ ("Chosen: %s. Planner estimate: %s."),
+      g_strdup_printf (stage->is_fused  ? _ ("Shared by the fused pools: %s. Planner estimate: %s.")
+                       : choice->pinned ? _ ("Pinned: %s. Planner estimate: %s.")
+                                        : _ ("Chosen: %s. Planner estimate: %s."),
                        partition.str, cycles.str);
   g_autofree char *four_thirds = ps_describe_four_thirds (choice);
   g_autofree char *ties = NULL;
