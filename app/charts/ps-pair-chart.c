@@ -13,20 +13,26 @@ typedef struct
 } PairChart;
 
 static PsChartTheme
-get_half_theme (const PsCanvas *canvas)
+get_half_theme (PsChart *chart, const PsCanvas *canvas)
 {
   PsChartTheme theme = canvas->theme;
 
-  theme.titled = TRUE;
+  theme.titled = ((PairChart *) chart)->halves[0]->caption != NULL;
   theme.opaque = FALSE;
 
   return theme;
 }
 
+static double
+get_half_width (const PsCanvas *canvas, double width)
+{
+  return MAX (floor ((width - canvas->em) / 2), 1);
+}
+
 static void
 pair_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimum, double *natural)
 {
-  const PsChartTheme theme = get_half_theme (canvas);
+  const PsChartTheme theme = get_half_theme (chart, canvas);
 
   *minimum = *natural = 0;
   for (guint i = 0; i < 2; i++)
@@ -34,7 +40,8 @@ pair_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimum, d
       double least;
       double best;
 
-      ps_chart_measure (((PairChart *) chart)->halves[i], &theme, width / 2, &least, &best);
+      ps_chart_measure (((PairChart *) chart)->halves[i], &theme, get_half_width (canvas, width),
+                        &least, &best);
       *minimum = MAX (*minimum, least);
       *natural = MAX (*natural, best);
     }
@@ -43,14 +50,15 @@ pair_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimum, d
 static void
 pair_layout (PsChart *chart, PsCanvas *canvas)
 {
-  const PsChartTheme theme = get_half_theme (canvas);
+  const PsChartTheme theme = get_half_theme (chart, canvas);
   const PsRect body = chart->body;
-  const double width = MAX (floor (body.width / 2), 1);
+  const double width = get_half_width (canvas, body.width);
 
   chart->n_frames = 2;
   for (guint i = 0; i < 2; i++)
     {
-      chart->frames[i] = (PsRect){ body.x + i * width, body.y, width, body.height };
+      chart->frames[i] =
+          (PsRect){ body.x + i * floor (body.width - width), body.y, width, body.height };
       ps_chart_allocate (((PairChart *) chart)->halves[i], &theme, width, body.height);
     }
 }

@@ -1,4 +1,4 @@
-/* Two charts side by side, each under its own title. */
+/* Two charts side by side. If they have captions, each is under its own title. */
 
 #pragma once
 

@@ -5,6 +5,7 @@ cli_sources = files(
   'ps-command-conv.c',
   'ps-command-explain.c',
   'ps-command-layers.c',
+  'ps-command-lesson.c',
   'ps-command-optimize.c',
   'ps-command-plan.c',
   'ps-command-presets.c',
@@ -31,9 +32,10 @@ cli_frame_dep = declare_dependency(
 
 poolscope_cli = executable('poolscope-cli', cli_sources, dependencies: cli_frame_dep, install: true)
 
-# `poolscope-cli report` runs this, so that the other commands need not load Pango.
+# `report` and `lesson` run this, so that the other commands need not load Pango.
 poolscope_report = executable(
-  'poolscope-report', 'report-main.c', 'ps-command-report.c',
+  'poolscope-report', 'report-main.c', 'ps-command-lesson.c', 'ps-command-report.c',
+  'ps-run-lesson.c',
   dependencies: [cli_frame_dep, report_dep],
   install: true,
 )

@@ -14,4 +14,5 @@ extern const PsCommand ps_command_sweep;
 extern const PsCommand ps_command_layers;
 extern const PsCommand ps_command_presets;
 extern const PsCommand ps_command_report;
+extern const PsCommand ps_command_lesson;
 extern const PsCommand ps_command_conv;

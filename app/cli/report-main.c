@@ -1,10 +1,11 @@
-/* `report`, as the program poolscope-report. It is apart from poolscope-cli because it loads the
- * drawing libraries, which takes longer than a whole plan. */
+/* `report` and `lesson`, as the program poolscope-report. It is apart from poolscope-cli because it
+ * loads the drawing libraries, which takes longer than a whole plan. */
 
 #include "config.h"
 
 #include "app/cli/ps-cli-plans.h"
 #include "app/cli/ps-commands.h"
+#include "app/cli/ps-run-lesson.h"
 #include "app/report/ps-picture.h"
 #include "app/report/ps-report.h"
 #include "engine/ps-error.h"
@@ -142,9 +143,11 @@ run_command (PsCli *cli, GError **error)
 int
 main (int argc, char **argv)
 {
-  PsCommand command = ps_command_report;
+  PsCommand report = ps_command_report;
+  PsCommand lesson = ps_command_lesson;
 
-  command.program = NULL;
-  command.run = run_command;
-  return ps_cli_main ((const PsCommand *const[]){ &command, NULL }, argc, argv);
+  report.program = lesson.program = NULL;
+  report.run = run_command;
+  lesson.run = ps_run_lesson;
+  return ps_cli_main ((const PsCommand *const[]){ &report, &lesson, NULL }, argc, argv);
 }

@@ -5,7 +5,6 @@
 #include "app/lessons/ps-lesson-attempt.h"
 
 #include "app/lessons/ps-lesson-totals.h"
-#include "app/words/ps-faster-words.h"
 #include "app/words/ps-trace-words.h"
 #include "app/words/ps-verdict-words.h"
 #include "engine/problem/ps-problem-keys.h"
@@ -157,12 +156,14 @@ examine_recipe (const PsLessonAttempt *attempt, const PsTiming *timing, PsLesson
 
   g_autoptr (PsTiming) baseline = ps_timing_dup_baseline (timing, NULL, NULL);
 
+  /* The gain is rounded down, so that a near miss does not read as the goal. */
   if (baseline != NULL)
     mark->finding = g_strdup_printf (
         _ ("Proved right for all inputs. It takes %s modelled cycles where PopLibs’ plan takes %s: "
-           "a gain of %s."),
+           "a gain of %s×."),
         ps_word_count (timing->cycles).str, ps_word_count (baseline->cycles).str,
-        ps_word_speedup ((double) baseline->cycles / (double) timing->cycles).str);
+        ps_word_decimal (floor (100 * (double) baseline->cycles / (double) timing->cycles) / 100, 2)
+            .str);
 
   return PS_ANSWER_RIGHT;
 }

@@ -33,7 +33,7 @@ static const char *const picture_names[] = {
   [PS_PICTURE_WORKERS] = "workers",
   [PS_PICTURE_TILE_MEMORY] = "tile-memory",
   [PS_PICTURE_STEPPER] = "stepper",
-  [PS_PICTURE_RULE] = "rule-NAME",
+  [PS_PICTURE_RULE] = "rule-RULE",
   [PS_PICTURE_FLOW] = "flow-SCENE",
   NULL,
 };
@@ -121,6 +121,61 @@ const PsLessonPoint ps_lesson_points[] = {
   { NULL },
 };
 
+/* Smaller parts of the window, which release 1 let a lesson point at too. */
+static const char *const minor_points[] = { "candidates",
+                                            "compare-difference",
+                                            "compare-metric",
+                                            "cycles-caveat",
+                                            "cycles-gap-sum",
+                                            "editor",
+                                            "export",
+                                            "inspector",
+                                            "inspector-fields",
+                                            "inspector-pages",
+                                            "inspector-step",
+                                            "inspector-tile",
+                                            "inspector-view",
+                                            "landscape",
+                                            "layout",
+                                            "lowering-purpose",
+                                            "model",
+                                            "open",
+                                            "options",
+                                            "presets",
+                                            "search-compare",
+                                            "search-cost",
+                                            "search-pages",
+                                            "search-simulate",
+                                            "search-trials-verdict",
+                                            "search-unpin",
+                                            "search-verdict",
+                                            "status",
+                                            "stepper",
+                                            "stepper-action",
+                                            "stepper-chart",
+                                            "stepper-controls",
+                                            "stepper-play",
+                                            "stepper-run",
+                                            "stepper-step",
+                                            "stepper-value",
+                                            "sweep-error",
+                                            "sweep-fullest",
+                                            "sweep-overflow",
+                                            "sweep-quantity",
+                                            "sweep-second",
+                                            "target",
+                                            "tile",
+                                            "trials",
+                                            "verify-data-error",
+                                            "verify-data-kind",
+                                            "verify-element",
+                                            "verify-find",
+                                            "verify-start",
+                                            "views",
+                                            "worklists",
+                                            "baseline",
+                                            NULL };
+
 gboolean
 ps_lesson_check_name (const char *what, const char *name, const char *const *known, GError **error)
 {
@@ -169,6 +224,9 @@ ps_lesson_check_point (const char *name, GError **error)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   PsField field;
+
+  if (g_strv_contains (minor_points, name) || ps_lesson_check_row (name, NULL))
+    return TRUE;
 
   /* One dimension of a shape, as in stride[0]. */
   if (ps_field_parse (name, &field, NULL))

@@ -121,7 +121,7 @@ ps_name_task (PsTaskKind kind)
   if (kind == PS_TASK_NONE)
     return "";
   if (kind == PS_TASK_WRITE)
-    return _ ("Write a recipe");
+    return _ ("Exercise");
 
   return kind == PS_TASK_TRY ? _ ("Try it") : _ ("Predict");
 }

@@ -6,7 +6,9 @@ report_sources = files(
   'ps-export-json.c',
   'ps-export-trace.c',
   'ps-export.c',
+  'ps-handout.c',
   'ps-html.c',
+  'ps-pdf-file.c',
   'ps-pdf.c',
   'ps-picture.c',
   'ps-report.c',
@@ -14,6 +16,7 @@ report_sources = files(
   'ps-section-layer.c',
   'ps-section-model.c',
   'ps-section-pass.c',
+  'ps-slides.c',
   'ps-svg.c',
 )
 

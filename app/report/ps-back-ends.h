@@ -9,6 +9,14 @@
 PsDocument *ps_html_document_new (const PsExport *export, const char *title);
 PsDocument *ps_pdf_document_new (const PsExport *export, const char *title);
 
+/* What a worksheet needs of a PDF: a new page, a large chart with a
+ * selection marked on it, and a question above lines to write on. */
+void ps_pdf_document_turn_page (PsDocument *document);
+void ps_pdf_document_add_picture (PsDocument *document, PsChart *chart,
+                                  const PsSelection *selection);
+void ps_pdf_document_add_question (PsDocument *document, const char *title, const char *text,
+                                   guint n_lines);
+
 #define PS_MAX_ROOMY_COLUMNS 8 /* a table with more is set smaller */
 
 /* Keeps its blocks until they are copied to another. */

@@ -3,8 +3,8 @@
 
 #include "config.h"
 
-#include "app/charts/toolkit/ps-palette.h"
 #include "app/report/ps-back-ends.h"
+#include "app/report/ps-pdf-file.h"
 
 #include <cairo-pdf.h>
 #include <math.h>
@@ -23,6 +23,8 @@
 #define MAX_CHART_HEIGHT 245.0
 #define MAX_CODE_LINES 32 /* which fit on a page even if each wraps once */
 #define CHART_SCALE 0.6   /* points to a unit of a chart, whose text is sized for a screen */
+#define PICTURE_ZOOM 1.25 /* of a chart that has its page to itself */
+#define LINE_PITCH 24.0   /* of lines to write on */
 #define PANEL 0xfff2f4f7
 #define MARKED 0xffe3edfb
 #define FLAGGED 0xfffdeeee
@@ -57,13 +59,8 @@ typedef struct
 typedef struct
 {
   PsDocument document;
-  const PsExport *export;
-  GError *error;
+  PsPdfFile file;
   char *title;
-  cairo_surface_t *surface;
-  cairo_t *cr;
-  PangoContext *context;
-  PsPalette palette;
   int page;
   double y;
   GArray *headings;                  /* of Heading, waiting */
@@ -73,50 +70,24 @@ typedef struct
 static PangoLayout *
 lay_out (const Pdf *self, const char *text, const Style *style, double width)
 {
-  PangoLayout *layout = pango_layout_new (self->context);
-  g_autoptr (PangoFontDescription) font =
-      pango_font_description_from_string (style == &styles[PS_TEXT_CODE] ? "Monospace" : "Sans");
-
-  pango_font_description_set_absolute_size (font, style->size * PANGO_SCALE);
-  pango_font_description_set_weight (font, style->bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-  pango_layout_set_font_description (layout, font);
-  pango_layout_set_spacing (layout, (int) (0.15 * style->size * PANGO_SCALE));
-  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-  pango_layout_set_width (layout, width > 0 ? (int) (width * PANGO_SCALE) : -1);
-  pango_layout_set_text (layout, text, -1);
-
-  /* A hyphen that is not in a name or a command must not appear in it. */
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  pango_layout_set_attributes (layout, attributes);
-
-  return layout;
-}
-
-static double
-height_of (PangoLayout *layout)
-{
-  int height = 0;
-
-  pango_layout_get_size (layout, NULL, &height);
-  return pango_units_to_double (height);
+  return ps_pdf_file_lay_out (&self->file, text,
+                              style == &styles[PS_TEXT_CODE] ? "Monospace" : "Sans", style->size,
+                              style->bold, width);
 }
 
 static void
 show (const Pdf *self, PangoLayout *layout, double x, double y, gboolean muted)
 {
-  ps_color_set_source (self->cr, muted ? self->palette.muted : self->palette.ink);
-  cairo_move_to (self->cr, x, y);
-  pango_cairo_show_layout (self->cr, layout);
+  ps_pdf_file_show (&self->file, layout, x, y,
+                    muted ? self->file.palette.muted : self->file.palette.ink);
 }
 
 static void
 fill_band (const Pdf *self, double width, double height, PsColor color)
 {
-  ps_color_set_source (self->cr, color);
-  cairo_rectangle (self->cr, MARGIN, self->y, width, height);
-  cairo_fill (self->cr);
+  ps_color_set_source (self->file.cr, color);
+  cairo_rectangle (self->file.cr, MARGIN, self->y, width, height);
+  cairo_fill (self->file.cr);
 }
 
 static void
@@ -131,7 +102,7 @@ end_page (Pdf *self)
   pango_layout_set_alignment (page, PANGO_ALIGN_RIGHT);
   show (self, title, MARGIN, PAGE_HEIGHT - MARGIN + 6, TRUE);
   show (self, page, MARGIN, PAGE_HEIGHT - MARGIN + 6, TRUE);
-  cairo_show_page (self->cr);
+  cairo_show_page (self->file.cr);
   self->page++;
   self->y = MARGIN;
 }
@@ -144,7 +115,7 @@ show_heading (Pdf *self, const Heading *heading)
 
   g_autofree char *place = g_strdup_printf ("page=%d pos=[0 %d]", self->page, (int) self->y);
   const int bookmark =
-      cairo_pdf_surface_add_outline (self->surface, self->bookmarks[heading->kind],
+      cairo_pdf_surface_add_outline (self->file.surface, self->bookmarks[heading->kind],
                                      pango_layout_get_text (heading->layout), place, 0);
 
   for (guint kind = heading->kind + 1; heading->kind != PS_TEXT_TITLE && kind < PS_N_HEADING_KINDS;
@@ -152,10 +123,10 @@ show_heading (Pdf *self, const Heading *heading)
     self->bookmarks[kind] = bookmark;
 
   show (self, heading->layout, MARGIN, self->y, FALSE);
-  self->y += height_of (heading->layout) + 3;
+  self->y += ps_layout_get_height (heading->layout) + 3;
   if (heading->kind == PS_TEXT_SECTION)
     {
-      fill_band (self, TEXT_WIDTH, 0.6, self->palette.rule);
+      fill_band (self, TEXT_WIDTH, 0.6, self->file.palette.rule);
       self->y += 5;
     }
   self->y += 2;
@@ -171,7 +142,8 @@ make_room (Pdf *self, double height)
 
   for (guint i = 0; i < self->headings->len; i++)
     {
-      height += styles[headings[i].kind].space_before + height_of (headings[i].layout) + 10;
+      height +=
+          styles[headings[i].kind].space_before + ps_layout_get_height (headings[i].layout) + 10;
       turns |= headings[i].kind == PS_TEXT_CHAPTER;
     }
 
@@ -191,7 +163,7 @@ add_block (Pdf *self, PsTextKind kind, const char *text)
 {
   const double inset = kind == PS_TEXT_CODE ? GAP : 0;
   g_autoptr (PangoLayout) layout = lay_out (self, text, &styles[kind], TEXT_WIDTH - 2 * inset);
-  const double height = height_of (layout) + 2 * inset;
+  const double height = ps_layout_get_height (layout) + 2 * inset;
 
   if (ps_text_kind_is_heading (kind))
     {
@@ -309,7 +281,7 @@ walk_row (Pdf *self, const PsTable *table, const double *widths, guint row, gboo
 
       if (table->columns[column] == 'r')
         pango_layout_set_alignment (layout, PANGO_ALIGN_RIGHT);
-      height = MAX (height, height_of (layout) + 2 * CELL_PAD_Y);
+      height = MAX (height, ps_layout_get_height (layout) + 2 * CELL_PAD_Y);
       if (shows)
         show (self, layout, x + CELL_PAD_X, self->y + CELL_PAD_Y, style.muted);
       x += widths[column];
@@ -318,7 +290,7 @@ walk_row (Pdf *self, const PsTable *table, const double *widths, guint row, gboo
   if (shows)
     {
       self->y += height;
-      fill_band (self, TEXT_WIDTH, 0.4, self->palette.rule);
+      fill_band (self, TEXT_WIDTH, 0.4, self->file.palette.rule);
     }
   return height;
 }
@@ -349,9 +321,9 @@ add_table (PsDocument *document, const PsTable *table)
 }
 
 static void
-add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
+show_chart (Pdf *self, PsChart *chart, const PsSelection *selection, double zoom)
 {
-  Pdf *self = (Pdf *) document;
+  const double wanted = zoom * CHART_SCALE;
   g_autoptr (PangoLayout) title =
       lay_out (self, ps_chart_get_title (chart), &styles[PS_TEXT_SUBSECTION], TEXT_WIDTH);
   PsChartTheme theme = ps_chart_theme_default ();
@@ -359,22 +331,54 @@ add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
   double natural = 0;
 
   theme.vector = TRUE;
-  ps_chart_measure (chart, &theme, TEXT_WIDTH / CHART_SCALE, &minimum, &natural);
+  ps_chart_measure (chart, &theme, TEXT_WIDTH / wanted, &minimum, &natural);
 
   const double height = MAX (minimum, MIN (natural, MAX_CHART_HEIGHT / CHART_SCALE));
-  const double scale = MIN (CHART_SCALE, 0.8 * (BOTTOM - MARGIN) / height);
+  const double scale = MIN (wanted, 0.8 * (BOTTOM - MARGIN) / height);
 
-  make_room (self, height_of (title) + 4 + height * scale);
+  make_room (self, ps_layout_get_height (title) + 4 + height * scale);
   show (self, title, MARGIN, self->y, FALSE);
-  self->y += height_of (title) + 4;
+  self->y += ps_layout_get_height (title) + 4;
 
   ps_chart_allocate (chart, &theme, TEXT_WIDTH / scale, height);
-  cairo_save (self->cr);
-  cairo_translate (self->cr, MARGIN, self->y);
-  cairo_scale (self->cr, scale, scale);
-  ps_chart_draw (chart, self->cr);
-  cairo_restore (self->cr);
+  cairo_save (self->file.cr);
+  cairo_translate (self->file.cr, MARGIN, self->y);
+  cairo_scale (self->file.cr, scale, scale);
+  ps_chart_draw (chart, self->file.cr);
+  if (selection != NULL)
+    ps_chart_draw_overlay (chart, self->file.cr, selection, PS_CHART_NO_ITEM);
+  cairo_restore (self->file.cr);
   self->y += height * scale + 1.5 * GAP;
+}
+
+static void
+add_chart (PsDocument *document, PsChart *chart, gboolean has_tooltips)
+{
+  show_chart ((Pdf *) document, chart, NULL, 1);
+}
+
+void
+ps_pdf_document_add_picture (PsDocument *document, PsChart *chart, const PsSelection *selection)
+{
+  show_chart ((Pdf *) document, chart, selection, PICTURE_ZOOM);
+}
+
+/* `below` is the room that must be left under it. */
+static void
+add_panel (Pdf *self, PsHue hue, const char *title, const char *text, const Style *style,
+           double below)
+{
+  g_autoptr (PangoLayout) head = lay_out (self, title, &label_style, TEXT_WIDTH - 3 * GAP);
+  g_autoptr (PangoLayout) body = lay_out (self, text, style, TEXT_WIDTH - 3 * GAP);
+  const double height = ps_layout_get_height (head) + 2 + ps_layout_get_height (body) + 1.5 * GAP;
+
+  make_room (self, height + below);
+  fill_band (self, TEXT_WIDTH, height, PANEL);
+  fill_band (self, 3, height, self->file.palette.hues[hue]);
+  show (self, head, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP, FALSE);
+  show (self, body, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP + ps_layout_get_height (head) + 2,
+        FALSE);
+  self->y += height + GAP;
 }
 
 static void
@@ -385,30 +389,30 @@ add_notice (PsDocument *document, PsSeverity severity, const char *title, const 
     [PS_SEVERITY_WARNING] = PS_HUE_ORANGE,
     [PS_SEVERITY_ERROR] = PS_HUE_RED,
   };
-  Pdf *self = (Pdf *) document;
-  g_autoptr (PangoLayout) head = lay_out (self, title, &label_style, TEXT_WIDTH - 3 * GAP);
-  g_autoptr (PangoLayout) body = lay_out (self, text, &cell_style, TEXT_WIDTH - 3 * GAP);
-  const double height = height_of (head) + 2 + height_of (body) + 1.5 * GAP;
 
-  make_room (self, height);
-  fill_band (self, TEXT_WIDTH, height, PANEL);
-  fill_band (self, 3, height, self->palette.hues[hues[severity]]);
-  show (self, head, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP, FALSE);
-  show (self, body, MARGIN + 1.5 * GAP, self->y + 0.75 * GAP + height_of (head) + 2, FALSE);
-  self->y += height + GAP;
+  add_panel ((Pdf *) document, hues[severity], title, text, &cell_style, 0);
 }
 
-static cairo_status_t
-write_chunk (void *closure, const unsigned char *data, unsigned int length)
+void
+ps_pdf_document_turn_page (PsDocument *document)
 {
-  Pdf *self = closure;
+  end_page ((Pdf *) document);
+}
 
-  /* The failure is kept here, since cairo would forget its cause. */
-  if (self->error == NULL)
-    g_output_stream_write_all (self->export->stream, data, length, NULL, self->export->cancellable,
-                               &self->error);
+void
+ps_pdf_document_add_question (PsDocument *document, const char *title, const char *text,
+                              guint n_lines)
+{
+  Pdf *self = (Pdf *) document;
 
-  return CAIRO_STATUS_SUCCESS;
+  add_panel (self, PS_HUE_BLUE, title, text, &styles[PS_TEXT_BODY], n_lines * LINE_PITCH);
+  self->y -= GAP;
+  for (guint i = 0; i < n_lines; i++)
+    {
+      self->y += LINE_PITCH;
+      fill_band (self, TEXT_WIDTH, 0.6, self->file.palette.rule);
+    }
+  self->y += GAP;
 }
 
 static gboolean
@@ -417,18 +421,9 @@ flush (PsDocument *document, gboolean is_last, GError **error)
   Pdf *self = (Pdf *) document;
 
   if (is_last)
-    {
-      end_page (self);
-      cairo_surface_finish (self->surface);
-    }
+    end_page (self);
 
-  if (self->error == NULL && cairo_surface_status (self->surface) != CAIRO_STATUS_SUCCESS)
-    g_set_error_literal (&self->error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                         cairo_status_to_string (cairo_surface_status (self->surface)));
-  if (self->error != NULL)
-    g_propagate_error (error, g_error_copy (self->error));
-
-  return self->error == NULL;
+  return ps_pdf_file_flush (&self->file, is_last, error);
 }
 
 static void
@@ -443,10 +438,7 @@ pdf_free (PsDocument *document)
   Pdf *self = (Pdf *) document;
 
   g_array_unref (self->headings);
-  g_object_unref (self->context);
-  cairo_destroy (self->cr);
-  cairo_surface_destroy (self->surface);
-  g_clear_error (&self->error);
+  ps_pdf_file_clear (&self->file);
   g_free (self->title);
   g_free (self);
 }
@@ -454,28 +446,17 @@ pdf_free (PsDocument *document)
 PsDocument *
 ps_pdf_document_new (const PsExport *export, const char *title)
 {
-  const PsChartTheme theme = ps_chart_theme_default ();
   Pdf *self = g_new0 (Pdf, 1);
 
   self->document = (PsDocument){ add_text, add_table, add_notice, add_chart, flush, pdf_free };
-  self->export = export;
   self->title = g_strdup (title);
-  self->palette = ps_palette_for_theme (&theme);
   self->page = 1;
   self->y = MARGIN;
   self->headings = g_array_new (FALSE, FALSE, sizeof (Heading));
   g_array_set_clear_func (self->headings, heading_clear);
 
-  self->surface = cairo_pdf_surface_create_for_stream (write_chunk, self, PAGE_WIDTH, PAGE_HEIGHT);
-  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_TITLE, title);
-  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATOR,
-                                  "Poolscope " PS_VERSION);
-  /* What is no date removes the time of day that cairo would put in. */
-  cairo_pdf_surface_set_metadata (self->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
-
-  self->cr = cairo_create (self->surface);
-  self->context = pango_cairo_create_context (self->cr);
-  pango_context_set_round_glyph_positions (self->context, FALSE);
+  ps_pdf_file_init (&self->file, export->stream, export->cancellable, title, PAGE_WIDTH,
+                    PAGE_HEIGHT);
 
   return &self->document;
 }

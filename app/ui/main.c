@@ -21,6 +21,7 @@ print_help (void)
 {
   g_print ("%s\n\n%s\n\n%s\n"
            "  poolscope model.onnx --dim batch=4\n"
+           "  poolscope mine.lesson\n"
            "  poolscope --preset resnet50-stem --stride 1\n"
            "  poolscope --field 56x56 --channels 128 --kernel-size 2 --stride 2\n",
            _ ("Usage: poolscope [SOURCE]"),

@@ -1,11 +1,13 @@
-/* Export: the files of `poolscope-cli report`, written off the main thread. */
+/* Export: the files of `poolscope-cli report` and `lesson`, written off the main thread. */
 
 #include "config.h"
 
 #include "app/ui/window/ps-window-private.h"
 
+#include "app/report/ps-handout.h"
 #include "app/report/ps-report.h"
 #include "app/system/ps-atomic-file.h"
+#include "app/ui/lessons/ps-lesson-panel.h"
 #include "app/ui/widgets/ps-dialogs.h"
 #include "app/ui/widgets/ps-ui.h"
 
@@ -16,6 +18,8 @@ typedef struct
   char *path;
   PsProblem problem;
   PsLayers *layers; /* instead of the problem */
+  PsLesson *lesson; /* instead of either */
+  PsHandoutKind handout;
   PsPhase phase;
   gboolean has_baseline;
   PsProblem baseline;
@@ -28,6 +32,7 @@ export_free (gpointer data)
 
   g_free (export->path);
   g_clear_pointer (&export->layers, ps_layers_unref);
+  g_clear_pointer (&export->lesson, ps_lesson_unref);
   g_free (export);
 }
 
@@ -43,6 +48,11 @@ write_report (PsJob *job, gpointer input, GCancellable *cancellable, GError **er
     .progress = ps_job_report,
     .progress_data = job,
   };
+
+  if (export->lesson != NULL)
+    return ps_handout_write (export->lesson, export->handout, export->path, cancellable, error)
+               ? export
+               : NULL;
 
   return ps_report_write (&request, export->path, NULL, cancellable, error) ? export : NULL;
 }
@@ -168,6 +178,37 @@ export_layers_to (PsWindow *self, const char *path)
   start_export (self, export);
 }
 
+static const PsLessonAttempt *
+get_attempt (PsWindow *self)
+{
+  return ps_lesson_panel_get_attempt (PS_LESSON_PANEL (ps_ui_find (GTK_WIDGET (self), "lessons")));
+}
+
+static void
+export_lesson_to (PsWindow *self, PsHandoutKind kind, const char *path)
+{
+  if (path == NULL || get_attempt (self) == NULL)
+    return;
+
+  Export *export = export_new (self, path);
+
+  export->lesson = ps_lesson_ref (get_attempt (self)->lesson);
+  export->handout = kind;
+  start_export (self, export);
+}
+
+void
+ps_window_export_slides_to (PsWindow *self, const char *path)
+{
+  export_lesson_to (self, PS_HANDOUT_SLIDES, path);
+}
+
+void
+ps_window_export_worksheet_to (PsWindow *self, const char *path)
+{
+  export_lesson_to (self, PS_HANDOUT_WORKSHEET, path);
+}
+
 static void
 choose (PsWindow *self, const char *name, void (*on_chosen) (PsWindow *, const char *))
 {
@@ -198,6 +239,22 @@ choose_and_export_layers (GSimpleAction *action, GVariant *ending, gpointer wind
 }
 
 static void
+choose_and_export_lesson (GSimpleAction *action, GVariant *kind, gpointer window)
+{
+  const gboolean is_slides = g_str_equal (g_variant_get_string (kind, NULL), "slides");
+
+  if (get_attempt (window) == NULL)
+    return;
+
+  /* Translators: the end of a file's name, as is the next. */
+  g_autofree char *stem = g_strjoin (" ", get_attempt (window)->lesson->name,
+                                     is_slides ? _ ("slides") : _ ("worksheet"), NULL);
+  g_autofree char *name = ps_suggest_file_name (stem, "pdf");
+
+  choose (window, name, is_slides ? ps_window_export_slides_to : ps_window_export_worksheet_to);
+}
+
+static void
 note_baseline_path (PsWindow *self)
 {
   const char *path = ps_session_get_path (self->session);
@@ -220,6 +277,7 @@ ps_window_add_export_actions (PsWindow *self)
 {
   static const GActionEntry entries[] = {
     { "export", choose_and_export, "s" },
+    { "export-lesson", choose_and_export_lesson, "s" },
     { "export-layers", choose_and_export_layers, "s" },
   };
 

@@ -5,7 +5,7 @@
  *   undo, redo, copy-command, glossary
  *   open, open-path (ay), presets, preset (s), paste, cancel
  *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log
- *   save, save-as, export (s), export-layers (s) */
+ *   save, save-as, export (s), export-layers (s), export-lesson (s) */
 
 #pragma once
 
@@ -28,6 +28,10 @@ gboolean ps_window_save_to (PsWindow *self, const char *path);
 /* In the format of the path's ending, off the main thread. A picture is of the pass that is shown,
  * and a page or document compares with the baseline, if there is one. NULL does nothing. */
 void ps_window_export_to (PsWindow *self, const char *path);
+
+/* The lesson under way as a PDF, likewise. */
+void ps_window_export_slides_to (PsWindow *self, const char *path);
+void ps_window_export_worksheet_to (PsWindow *self, const char *path);
 
 typedef void (*PsWindowFunc) (PsWindow *self, gpointer user_data);
 

@@ -1,0 +1,224 @@
+#include "config.h"
+
+#include "app/report/ps-handout.h"
+
+#include "app/report/ps-back-ends.h"
+#include "app/system/ps-atomic-file.h"
+#include "app/words/ps-wording.h"
+#include "engine/recipe/ps-recipe-text.h"
+
+#include <glib/gi18n-lib.h>
+
+#define ANSWER_LINES 3
+#define RECIPE_LINES 6
+
+/* Words */
+
+char *
+ps_handout_word_title (const PsLessonAttempt *attempt)
+{
+  return g_strdup_printf ("%u. %s", attempt->index + 1, attempt->words.title);
+}
+
+char *
+ps_handout_word_option (const PsLessonAttempt *attempt, guint option)
+{
+  return g_strdup_printf ("(%c) %s", 'a' + option, attempt->words.options[option]);
+}
+
+char *
+ps_handout_word_layer (const PsLessonAttempt *attempt)
+{
+  const PsProblem *problem = &attempt->start.problem;
+  g_autofree char *recipe = ps_recipe_to_text (&problem->recipe, "; ");
+
+  return g_strjoin (" · ", ps_word_problem (problem).str,
+                    ps_word_tiles (attempt->start.scene.timing->n_tiles).str,
+                    *recipe != '\0' ? recipe : NULL, NULL);
+}
+
+char *
+ps_handout_word_answer (const PsLessonAttempt *attempt)
+{
+  const PsLessonWords *words = &attempt->words;
+  g_autofree char *answer = NULL;
+
+  for (guint i = 0; answer == NULL && i < attempt->step->n_options; i++)
+    if (attempt->is_right[i])
+      answer = ps_handout_word_option (attempt, i);
+
+  if (answer == NULL && words->answer != NULL && *words->answer != '\0')
+    answer = ps_task_is_live (attempt->step->kind)
+                 ? g_strdup_printf (_ ("One solution: %s"), words->answer)
+                 : g_strdup (words->answer);
+
+  return answer != NULL ? g_strjoin ("\n", answer, words->moral, NULL) : g_strdup (words->moral);
+}
+
+const char *
+ps_handout_get_caveat (void)
+{
+  return _ ("Cycles are PopLibs’ estimates or Poolscope’s model. None is a hardware measurement.");
+}
+
+/* The worksheet. Without paper, it is text for the terminal. */
+
+static void
+add_terms (PsDocument *document, const PsLessonAttempt *attempt, GHashTable *defined)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+  const char *title;
+  const char *definition;
+
+  for (char **name = attempt->step->terms; *name != NULL; name++)
+    if (ps_lesson_find_term (attempt->lesson, *name, &title, &definition)
+        && g_hash_table_add (defined, *name))
+      g_string_append_printf (lines, "%s%s: %s", lines->len > 0 ? "\n" : "", title, definition);
+
+  ps_document_add_text (document, PS_TEXT_NOTE, lines->len > 0 ? lines->str : NULL);
+}
+
+static void
+add_task (PsDocument *document, const PsLessonAttempt *attempt, gboolean is_paper)
+{
+  const PsLessonStep *step = attempt->step;
+  g_autoptr (GString) task = g_string_new (attempt->words.question);
+
+  for (guint i = 0; i < step->n_options; i++)
+    {
+      g_autofree char *option = ps_handout_word_option (attempt, i);
+
+      g_string_append_printf (task, "\n%s", option);
+    }
+
+  if (is_paper)
+    ps_pdf_document_add_question (document, ps_name_task (step->kind), task->str,
+                                  step->kind == PS_TASK_WRITE ? RECIPE_LINES : ANSWER_LINES);
+  else
+    ps_document_print (document, PS_TEXT_BODY, "%s: %s", ps_name_task (step->kind), task->str);
+}
+
+static void
+add_steps (PsDocument *document, const GPtrArray *steps, gboolean is_paper)
+{
+  g_autoptr (GHashTable) defined = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const PsPlayedStep *played = steps->pdata[i];
+      const PsLessonAttempt *attempt = played->attempt;
+
+      if (is_paper && i > 0)
+        ps_pdf_document_turn_page (document);
+      ps_document_take_text (document, PS_TEXT_SECTION, ps_handout_word_title (attempt));
+      ps_document_add_text (document, PS_TEXT_BODY, attempt->words.text);
+      add_terms (document, attempt, defined);
+      if (is_paper)
+        ps_pdf_document_add_picture (document, played->before, &attempt->start.scene.selection);
+      ps_document_take_text (document, PS_TEXT_NOTE, ps_handout_word_layer (attempt));
+      if (attempt->step->kind != PS_TASK_NONE)
+        add_task (document, attempt, is_paper);
+    }
+}
+
+static void
+add_answers (PsDocument *document, const GPtrArray *steps)
+{
+  guint n_answers = 0;
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      const PsLessonAttempt *attempt = ((PsPlayedStep *) steps->pdata[i])->attempt;
+      g_autofree char *answer = ps_handout_word_answer (attempt);
+
+      if (answer == NULL)
+        continue;
+      if (n_answers++ == 0)
+        ps_document_add_text (document, PS_TEXT_CHAPTER, _ ("Answers"));
+      ps_document_take_text (document, PS_TEXT_SUBSECTION, ps_handout_word_title (attempt));
+      ps_document_add_text (document, PS_TEXT_BODY, answer);
+    }
+}
+
+static void
+add_worksheet (PsDocument *document, const PsLesson *lesson, const GPtrArray *steps,
+               gboolean is_paper)
+{
+  ps_document_add_text (document, PS_TEXT_TITLE, ps_lesson_translate (lesson, lesson->title));
+  if (*lesson->summary != '\0')
+    ps_document_add_text (document, PS_TEXT_LEAD, ps_lesson_translate (lesson, lesson->summary));
+  ps_document_add_text (document, PS_TEXT_NOTE, ps_handout_get_caveat ());
+  add_steps (document, steps, is_paper);
+  add_answers (document, steps);
+}
+
+static GPtrArray *
+play (const PsLesson *lesson, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) steps =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) ps_played_step_free);
+
+  for (guint i = 0; i < lesson->n_steps; i++)
+    {
+      PsPlayedStep *played = ps_lesson_play_step (lesson, i, cancellable, error);
+
+      if (played == NULL)
+        return NULL;
+      g_ptr_array_add (steps, played);
+    }
+
+  return g_steal_pointer (&steps);
+}
+
+gboolean
+ps_document_add_lesson (PsDocument *document, const PsLesson *lesson, GCancellable *cancellable,
+                        GError **error)
+{
+  g_autoptr (GPtrArray) steps = play (lesson, cancellable, error);
+
+  if (steps != NULL)
+    add_worksheet (document, lesson, steps, FALSE);
+
+  return steps != NULL;
+}
+
+static gboolean
+write_slides (GOutputStream *stream, gpointer steps, GCancellable *cancellable, GError **error)
+{
+  return ps_slides_write (steps, stream, cancellable, error);
+}
+
+static gboolean
+write_worksheet (GOutputStream *stream, gpointer data, GCancellable *cancellable, GError **error)
+{
+  const GPtrArray *steps = data;
+  const PsLesson *lesson = ((PsPlayedStep *) steps->pdata[0])->attempt->lesson;
+  const PsExport export = { .stream = stream, .cancellable = cancellable };
+  g_autoptr (PsDocument) document =
+      ps_pdf_document_new (&export, ps_lesson_translate (lesson, lesson->title));
+
+  add_worksheet (document, lesson, steps, TRUE);
+
+  return document->flush (document, TRUE, error);
+}
+
+gboolean
+ps_handout_write (const PsLesson *lesson, PsHandoutKind kind, const char *path,
+                  GCancellable *cancellable, GError **error)
+{
+  PsReportFormat format = PS_REPORT_HTML;
+
+  if (!ps_report_format_for_path (path, &format, NULL) || format != PS_REPORT_PDF)
+    {
+      ps_set_error (error, PS_ERROR_VALUE,
+                    N_ ("Slides and worksheets are PDF. End the file’s name with .pdf."));
+      return FALSE;
+    }
+
+  g_autoptr (GPtrArray) steps =
+      ps_check_keeps_input (path, lesson->path, error) ? play (lesson, cancellable, error) : NULL;
+
+  return steps != NULL
+         && ps_atomic_file_write (path, kind == PS_HANDOUT_SLIDES ? write_slides : write_worksheet,
+                                  steps, cancellable, error);
+}
