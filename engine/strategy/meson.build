@@ -11,4 +11,5 @@ engine_sources += files(
   'ps-site.c',
   'ps-strategy.c',
   'ps-strided-taps.c',
+  'ps-widen.c',
 )

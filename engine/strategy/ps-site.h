@@ -52,5 +52,6 @@ void ps_propose_blocks (const PsSite *site);
 void ps_propose_strided_taps (const PsSite *site);
 void ps_propose_cascade (const PsSite *site);
 void ps_propose_orient (const PsSite *site);
+void ps_propose_widen (const PsSite *site);
 void ps_propose_options (const PsSite *site);
 void ps_propose_fuse (const PsSite *site);

@@ -14,6 +14,7 @@ static const struct
   [PS_STRATEGY_STRIDED_TAPS] = { "strided-taps", ps_propose_strided_taps, .splits = TRUE },
   [PS_STRATEGY_CASCADE] = { "cascade", ps_propose_cascade, .splits = TRUE },
   [PS_STRATEGY_ORIENT] = { "orient", ps_propose_orient },
+  [PS_STRATEGY_WIDEN] = { "widen", ps_propose_widen },
   [PS_STRATEGY_OPTIONS] = { "options", ps_propose_options },
   [PS_STRATEGY_RETUNE] = { "retune", NULL, TRUE },
   [PS_STRATEGY_FUSE] = { "fuse", ps_propose_fuse, TRUE },

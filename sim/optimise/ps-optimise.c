@@ -13,6 +13,7 @@
 #define SPLIT_AGAIN 6 /* of those */
 #define PROOFS_OF_A_DEPTH 200
 #define N_ESTIMATED 28
+#define N_WIDENED 5
 #define N_REGROUPED 6
 #define N_ORIENTED 4
 #define N_SIMULATED 7
@@ -215,7 +216,16 @@ add_regrouped (Search *search, const PsDraft *draft)
   add_estimate (&regrouped, search);
 }
 
-/* The structures, fused and turned, by their estimate. */
+/* Adds what a strategy makes of the best estimates so far. */
+static void
+vary_best (const Search *search, PsStrategy strategy, guint n_best)
+{
+  g_ptr_array_sort (search->entries, compare_entries);
+  for (guint i = 0, n = MIN (search->entries->len, n_best); i < n; i++)
+    ps_strategy_propose (strategy, &search->proposer, &((const Entry *) search->entries->pdata[i])->draft);
+}
+
+/* The structures, fused, widened and turned, by their estimate. */
 static GPtrArray *
 estimate_structures (Search *search, const GPtrArray *structures)
 {
@@ -241,19 +251,15 @@ estimate_structures (Search *search, const GPtrArray *structures)
         best = MIN (best, ((const Entry *) estimates->pdata[j])->cycles);
     }
 
+  vary_best (search, PS_STRATEGY_WIDEN, N_WIDENED);
+
   g_ptr_array_sort (estimates, compare_entries);
   for (guint i = 0, n = MIN (estimates->len, N_REGROUPED); i < n; i++)
     add_regrouped (search, &((const Entry *) estimates->pdata[i])->draft);
 
   /* Twice, so that two pools can turn. */
-  for (guint round = 0; round < 2; round++)
-    {
-      g_ptr_array_sort (estimates, compare_entries);
-      for (guint i = 0, n = MIN (estimates->len, N_ORIENTED >> round); i < n; i++)
-        ps_strategy_propose (PS_STRATEGY_ORIENT, &search->proposer,
-                             &((const Entry *) estimates->pdata[i])->draft);
-    }
-
+  vary_best (search, PS_STRATEGY_ORIENT, N_ORIENTED);
+  vary_best (search, PS_STRATEGY_ORIENT, N_ORIENTED / 2);
   g_ptr_array_sort (estimates, compare_entries);
 
   return estimates;
