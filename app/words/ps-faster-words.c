@@ -17,6 +17,7 @@ ps_name_strategy (PsStrategy strategy)
     [PS_STRATEGY_STRIDED_TAPS] = NC_ ("strategy", "Strided taps"),
     [PS_STRATEGY_CASCADE] = NC_ ("strategy", "Cascade"),
     [PS_STRATEGY_ORIENT] = NC_ ("strategy", "Orient"),
+    [PS_STRATEGY_WIDEN] = NC_ ("strategy", "Widen"),
     [PS_STRATEGY_OPTIONS] = NC_ ("strategy", "Options"),
     [PS_STRATEGY_RETUNE] = NC_ ("strategy", "Retune"),
     [PS_STRATEGY_FUSE] = NC_ ("strategy", "Fuse"),
@@ -108,6 +109,9 @@ describe_change (const PsFaster *plain, const PsFaster *faster)
             "Neighbouring windows share their partial results, so it walks %s of PopLibs’ taps")
                     : _ ("It pools one axis at a time, so it walks %s of PopLibs’ taps"),
         ps_word_percent (share).str);
+  if (ps_strategies_contain (faster->strategies, PS_STRATEGY_WIDEN))
+    return g_strdup (
+        _ ("It pools in float, so no half travels alone and has to be merged into a word"));
   if (faster->n_pools > 1)
     return g_strdup_printf (_ ("It pools each window in parts, which many workers share, so an "
                                "entry’s fixed cost is paid less often on the slowest tile"));
@@ -167,6 +171,9 @@ ps_describe_faster_caveats (const PsOptimisation *found, const PsFaster *faster)
   if (faster->is_fragile)
     g_strv_builder_add (
         sentences, _ ("The gain is gone if the modelled costs are twice what Poolscope assumes."));
+  if (ps_strategies_contain (faster->strategies, PS_STRATEGY_WIDEN))
+    g_strv_builder_add (sentences, _ ("Pooling in float pays through the modelled cost of lone "
+                                      "halves, which only one published total supports."));
   if (faster->output_rounds_differently)
     g_strv_builder_add (sentences,
                         _ ("It adds in another order, so its results round differently."));
@@ -217,9 +224,6 @@ describe_pins (GStrvBuilder *sentences, const PsPlan *plan, guint index)
 
       const PsPartition *pinned = &stage->choice.chosen.partition;
       const PsPartition *planned = &stage->choice.planner.partition;
-
-      if (ps_partition_equal (pinned, planned, step->n_dims) && !stage->is_fused)
-        continue;
 
       /* Translators: the second %s is a stage, such as "Gradient"; the others are partitions. */
       take_sentence (

@@ -14,7 +14,8 @@ propose_between_casts (const PsSite *site, guint end)
   for (guint i = 0; i <= old->n_steps; i++)
     {
       if (i == site->index || i == end)
-        recipe->steps[recipe->n_steps++] = (PsRecipeStep){ PS_OP_CAST, .dtype = i == end ? PS_DTYPE_HALF : PS_DTYPE_FLOAT };
+        recipe->steps[recipe->n_steps++] =
+            (PsRecipeStep){ PS_OP_CAST, .dtype = i == end ? PS_DTYPE_HALF : PS_DTYPE_FLOAT };
       if (i < old->n_steps)
         recipe->steps[recipe->n_steps++] = old->steps[i];
     }
@@ -28,15 +29,16 @@ ps_propose_widen (const PsSite *site)
 {
   const PsProblem *layer = site->proposer->layer;
   const PsRecipe *recipe = &site->draft->recipe;
-  const gboolean has_lone_halves =
-      ps_problem_chans_per_group (layer, PS_PASS_FWD) == 1
-      || (site->proposer->phase != PS_PHASE_FWD && ps_problem_chans_per_group (layer, PS_PASS_BWD) == 1);
+  const gboolean has_lone_halves = ps_problem_chans_per_group (layer, PS_PASS_FWD) == 1
+                                   || (site->proposer->phase != PS_PHASE_FWD
+                                       && ps_problem_chans_per_group (layer, PS_PASS_BWD) == 1);
 
-  if (!has_lone_halves || site->shaped->values[site->index].dtype != PS_DTYPE_HALF || site->step->pool.local
-      || recipe->n_steps + 2 > PS_MAX_RECIPE_STEPS)
+  if (!has_lone_halves || site->shaped->values[site->index].dtype != PS_DTYPE_HALF
+      || site->step->pool.local || recipe->n_steps + 2 > PS_MAX_RECIPE_STEPS)
     return;
 
   for (guint i = site->index; i < recipe->n_steps && recipe->steps[i].op != PS_OP_CAST; i++)
-    if (recipe->steps[i].op == PS_OP_POOL && ps_recipe_count_fused (recipe->steps, recipe->n_steps, i, PS_PASS_FWD) == 1)
+    if (recipe->steps[i].op == PS_OP_POOL
+        && ps_recipe_count_fused (recipe->steps, recipe->n_steps, i, PS_PASS_FWD) == 1)
       propose_between_casts (site, i + 1);
 }

@@ -222,7 +222,8 @@ vary_best (const Search *search, PsStrategy strategy, guint n_best)
 {
   g_ptr_array_sort (search->entries, compare_entries);
   for (guint i = 0, n = MIN (search->entries->len, n_best); i < n; i++)
-    ps_strategy_propose (strategy, &search->proposer, &((const Entry *) search->entries->pdata[i])->draft);
+    ps_strategy_propose (strategy, &search->proposer,
+                         &((const Entry *) search->entries->pdata[i])->draft);
 }
 
 /* The structures, fused, widened and turned, by their estimate. */
