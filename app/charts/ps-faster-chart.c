@@ -10,14 +10,14 @@
 #include <glib/gi18n-lib.h>
 
 static PsBar *
-add_lowering (PsBars *bars, const PsOptimisation *found, const char *label, guint64 cycles,
+add_lowering (PsBars *bars, guint64 plain_cycles, const char *label, guint64 cycles,
               guint64 vertex_cycles, PsUncalibrated uncalibrated)
 {
-  const PsWord speedup = ps_word_speedup ((double) found->plain.cycles / (double) MAX (cycles, 1));
+  const PsWord speedup = ps_word_speedup ((double) plain_cycles / (double) MAX (cycles, 1));
   const PsWord total =
       ps_word_printf ("%s%s", uncalibrated != 0 ? "~" : "", ps_word_count (cycles).str);
   const PsWord figure =
-      cycles != found->plain.cycles ? ps_word_printf ("%s · %s", speedup.str, total.str) : total;
+      cycles != plain_cycles ? ps_word_printf ("%s · %s", speedup.str, total.str) : total;
   const guint64 parts[] = {
     [PS_FIGURE_VERTEX] = vertex_cycles, [PS_FIGURE_MODELLED] = cycles - vertex_cycles
   };
@@ -34,6 +34,18 @@ add_lowering (PsBars *bars, const PsOptimisation *found, const char *label, guin
   return row;
 }
 
+/* A recipe that computes something else has no speed-up. */
+static void
+add_own_plan (PsBars *bars, const PsOptimisation *found, const PsTiming *shown)
+{
+  const gboolean is_refuted = ps_plan_is_refuted (shown->plan);
+
+  add_lowering (bars, is_refuted ? shown->cycles : found->plain.cycles,
+                is_refuted ? _ ("This plan (not proved)") : _ ("This plan"), shown->cycles,
+                shown->vertex_cycles, shown->uncalibrated)
+      ->bold = TRUE;
+}
+
 PsChart *
 ps_faster_chart_new (const PsOptimisation *found, const PsTiming *shown)
 {
@@ -45,14 +57,11 @@ ps_faster_chart_new (const PsOptimisation *found, const PsTiming *shown)
   for (PsFigureKind kind = PS_FIGURE_VERTEX; kind <= PS_FIGURE_MODELLED; kind++)
     bars->keys[ps_hue_for_figure_kind (kind)] = ps_name_figure_kind (kind);
 
-  add_lowering (bars, found, _ ("PopLibs’ plan"), plain->cycles, plain->vertex_cycles,
+  add_lowering (bars, plain->cycles, _ ("PopLibs’ plan"), plain->cycles, plain->vertex_cycles,
                 plain->uncalibrated)
       ->bold = same == plain;
   if (same == NULL)
-    add_lowering (bars, found,
-                  ps_plan_is_refuted (shown->plan) ? _ ("This plan (not proved)") : _ ("This plan"),
-                  shown->cycles, shown->vertex_cycles, shown->uncalibrated)
-        ->bold = TRUE;
+    add_own_plan (bars, found, shown);
 
   for (guint i = 0; i < found->candidates->len; i++)
     {
@@ -61,7 +70,7 @@ ps_faster_chart_new (const PsOptimisation *found, const PsTiming *shown)
       /* Translators: a rank, and a name such as "Separate + Fuse". */
       g_autofree char *label = g_strdup_printf (
           faster->needs == PS_NEEDS_PATCH ? _ ("%u. %s (patch)") : "%u. %s", i + 1, title);
-      PsBar *row = add_lowering (bars, found, label, faster->cycles, faster->vertex_cycles,
+      PsBar *row = add_lowering (bars, plain->cycles, label, faster->cycles, faster->vertex_cycles,
                                  faster->uncalibrated);
 
       row->bold = same == faster;

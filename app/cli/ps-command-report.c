@@ -14,8 +14,7 @@ static const PsCliOption options[] = {
   { "chart", "NAME",
     N_ ("For SVG and PNG: heatmap (the default), compute, received, sent, memory, outputs, "
         "balance, partition, breakdown, timeline, capacity, gap, candidates, landscape, faster, "
-        "errors, "
-        "difference or layers. Put bwd- in front for the backward pass") },
+        "errors, difference, layers, lowering or flow. Put bwd- in front for the backward pass") },
   { "size", "WxH", N_ ("The size of a chart, in pixels") },
   { "dark", NULL, N_ ("Draw a chart on a dark ground") },
   PS_CLI_STEP_OPTION,

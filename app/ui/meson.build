@@ -25,6 +25,7 @@ ui_sources = files(
   'widgets/ps-chart-area.c',
   'widgets/ps-chart-view.c',
   'widgets/ps-dialogs.c',
+  'widgets/ps-document-window.c',
   'widgets/ps-facts.c',
   'widgets/ps-job-bar.c',
   'widgets/ps-recipe-editor.c',

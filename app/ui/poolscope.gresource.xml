@@ -17,6 +17,7 @@
     <file>summary/ps-summary.ui</file>
     <file>widgets/ps-chart-menu.ui</file>
     <file>widgets/ps-chart-view.ui</file>
+    <file>widgets/ps-document-window.ui</file>
     <file>widgets/ps-job-bar.ui</file>
     <file>widgets/ps-recipe-editor.ui</file>
     <file>widgets/views.css</file>

@@ -9,8 +9,6 @@ ps_describe_standing (const PsOptimisation *found, const PsTiming *timing)
 {
   const PsFaster *better = ps_optimisation_beat (found, PS_NEEDS_PATCH, timing->cycles);
 
-  if (ps_optimisation_find (found, &timing->plan->problem) == &found->plain)
-    return ps_describe_optimisation (found);
   if (ps_plan_is_refuted (timing->plan))
     {
       g_autofree char *best = ps_describe_optimisation (found);
@@ -18,6 +16,8 @@ ps_describe_standing (const PsOptimisation *found, const PsTiming *timing)
       return g_strjoin (" ", _ ("This plan’s recipe is not proved to compute the layer."), best,
                         NULL);
     }
+  if (timing->cycles == found->plain.cycles)
+    return ps_describe_optimisation (found);
   if (better == NULL)
     return g_strdup_printf (
         _ ("Nothing that was found saves 1%% of this plan’s %s. It is %s as fast as PopLibs’ "
@@ -70,4 +70,12 @@ ps_describe_gain (const PsGain *gain)
           : _ ("With stock PopLibs, %s faster is possible: %s in place of %s (modelled)."),
       ps_word_gain (gain).str, ps_word_cycles (gain->cycles_after).str,
       ps_word_count (gain->cycles_before).str);
+}
+
+char *
+ps_describe_phase_gain (PsPhase phase, const PsGain *gain)
+{
+  g_autofree char *sentence = ps_describe_gain (gain);
+
+  return g_strdup_printf ("%s: %s", ps_name_phase (phase), sentence);
 }

@@ -14,3 +14,4 @@ char *ps_describe_offer (const PsOptimisation *found, const PsTiming *timing);
 
 PsWord ps_word_gain (const PsGain *gain); /* 5.1×, or a dash */
 char *ps_describe_gain (const PsGain *gain);
+char *ps_describe_phase_gain (PsPhase phase, const PsGain *gain);

@@ -33,7 +33,6 @@ ps_layer_cost_init (PsLayerCost *cost, const PsLayer *layer, const PsTiming *tim
     .is_planned = TRUE,
     .is_removed = ps_layer_is_removed (layer, &plan->problem),
     .phase = plan->phase,
-    .diagnostics = ps_diagnostics_new_for_layer (layer, timing, NULL),
   };
 
   for (PsPassId id = 0; id < PS_N_PASSES; id++)
@@ -55,9 +54,6 @@ ps_layer_cost_init (PsLayerCost *cost, const PsLayer *layer, const PsTiming *tim
       };
       ps_cost_add (&cost->total, &cost->passes[id]);
     }
-
-  if (cost->is_removed)
-    g_array_set_size (cost->diagnostics, 0);
 }
 
 void
@@ -73,21 +69,27 @@ survey_layer (guint job, GCancellable *cancellable, gpointer data)
   const PsSurvey *survey = data;
   const guint index = (guint) survey->picked.begin + job;
   const PsLayer *layer = ps_layers_get (survey->layers, index);
+  PsLayerCost *cost = &survey->costs[index];
   g_autoptr (GError) error = NULL;
 
   if (layer->unsupported != NULL)
     {
-      survey->costs[index].obstacle = ps_message_ref (layer->unsupported);
+      cost->obstacle = ps_message_ref (layer->unsupported);
       return;
     }
 
   g_autoptr (PsTiming) timing =
       ps_timing_new_for_problem (&layer->problem, survey->phase, cancellable, &error);
 
-  if (timing != NULL)
-    ps_layer_cost_init (&survey->costs[index], layer, timing);
-  else
-    survey->costs[index].obstacle = ps_message_from_error (error);
+  if (timing == NULL)
+    {
+      cost->obstacle = ps_message_from_error (error);
+      return;
+    }
+
+  ps_layer_cost_init (cost, layer, timing);
+  cost->diagnostics = cost->is_removed ? g_array_new (FALSE, FALSE, sizeof (PsDiagnostic))
+                                       : ps_diagnostics_new_for_layer (layer, timing, NULL);
 }
 
 PsSurvey *

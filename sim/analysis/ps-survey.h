@@ -31,10 +31,11 @@ typedef struct
   PsMethod methods[PS_N_PASSES];
   PsCost passes[PS_N_PASSES];
   PsCost total;
-  GArray *diagnostics; /* of PsDiagnostic; NULL unless it is planned */
+  GArray *diagnostics; /* of PsDiagnostic; NULL unless a survey planned it */
 } PsLayerCost;
 
-/* `timing` is of the layer's problem, or of an edit of it. */
+/* `timing` is of the layer's problem, or of an edit of it. This is quick, since it leaves out the
+ * diagnostics. */
 void ps_layer_cost_init (PsLayerCost *cost, const PsLayer *layer, const PsTiming *timing);
 void ps_layer_cost_clear (PsLayerCost *cost);
 

@@ -83,6 +83,7 @@ static const struct
   { "verify",
     "--field 8x8 --channels 4 --kernel-size 3 --stride 2 --pooling-type avg --tiles-per-ipu 8",
     "verify" },
+  { "faster", "--field 20x20 --channels 512 --kernel-size 13 --padding 6", "faster" },
   { "compare", STEM, "compare", compare_channels },
   { "sweep", STEM, "sweep" },
   { "layers", STEM, "layers", open_model },
@@ -119,6 +120,7 @@ pause_and_settle (PsWindow *window)
   gboolean paused = FALSE;
 
   ps_test_window_wait_for_run (window);
+  ps_session_set_searches_unasked (ps_window_get_session (window), TRUE);
   g_timeout_add_once (800, raise_flag, &paused);
   while (!paused)
     g_main_context_iteration (NULL, TRUE);

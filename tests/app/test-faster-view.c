@@ -169,6 +169,33 @@ test_no_candidate_shows_what_was_tried (void)
   ps_test_window_close (window);
 }
 
+static void
+test_wrong_recipe_has_no_gain (void)
+{
+  PsWindow *window = open_searched (WIDE " --recipe 'pool 11x11 pad 5'");
+  PsChart *chart = ps_chart_area_get_chart (ps_test_get_area (window, "faster-chart"));
+
+  ps_assert_shows (window, "faster-conclusion", "not proved");
+  g_assert_nonnull (strstr (ps_chart_get_description (chart), "This plan (not proved)"));
+  g_assert_false (gtk_widget_get_visible (ps_test_window_find (window, "offer-button")));
+  ps_test_window_close (window);
+}
+
+static void
+test_saved_chart_keeps_input (void)
+{
+  const char *problem = "{\"inputFieldShape\": [9, 9], \"numChannels\": 4, \"kernelShape\": 7}";
+  g_autofree char *path = ps_test_write_file ("problem.svg", problem);
+  g_autofree char *contents = NULL;
+  PsWindow *window = open_searched (path);
+
+  ps_chart_view_save (PS_CHART_VIEW (ps_test_window_find (window, "faster-chart")), path);
+  ps_test_window_answer (window, "close");
+  g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
+  g_assert_cmpstr (contents, ==, problem);
+  ps_test_window_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -181,6 +208,8 @@ main (int argc, char **argv)
   g_test_add_func ("/faster-view/patches-and-code", test_patches_and_code);
   g_test_add_func ("/faster-view/no-candidate-shows-what-was-tried",
                    test_no_candidate_shows_what_was_tried);
+  g_test_add_func ("/faster-view/wrong-recipe-has-no-gain", test_wrong_recipe_has_no_gain);
+  g_test_add_func ("/faster-view/saved-chart-keeps-input", test_saved_chart_keeps_input);
 
   return g_test_run ();
 }

@@ -152,5 +152,6 @@ void
 ps_session_set_baseline (PsSession *self, const PsTiming *baseline)
 {
   set_timing (&self->planner.baseline, baseline);
+  ps_session_note_baseline_path (self);
   g_signal_emit_by_name (self, "baseline-changed");
 }

@@ -18,6 +18,8 @@ struct _PsSession
   {
     PsProblem saved;
     char *path;
+    PsSourceArgs *origin;
+    char *baseline_path; /* of the file that the baseline came from, or NULL */
     PsLayers *layers;
     guint layer_index;
   } source;
@@ -92,6 +94,7 @@ const GError *ps_session_get_plan_error (PsSession *self, guint *step);
 
 /* The rest announce nothing. */
 
+void ps_session_note_baseline_path (PsSession *self);
 void ps_session_fit_selection (PsSession *self, gboolean forget);
 
 void ps_session_clear_run (PsSession *self);

@@ -2,6 +2,8 @@
 
 #include "app/ui/session/ps-session-private.h"
 
+#include "app/system/ps-atomic-file.h"
+
 static void
 keep_layers (PsSession *self, const PsLayers *layers, guint index)
 {
@@ -38,6 +40,42 @@ guint
 ps_session_get_layer_index (PsSession *self)
 {
   return self->source.layer_index;
+}
+
+void
+ps_session_take_origin (PsSession *self, PsSourceArgs *origin)
+{
+  g_clear_pointer (&self->source.origin, ps_source_args_free);
+  self->source.origin = origin;
+}
+
+const PsSourceArgs *
+ps_session_get_origin (PsSession *self)
+{
+  return self->source.origin;
+}
+
+static const char *
+get_origin_path (PsSession *self)
+{
+  return self->source.origin != NULL ? self->source.origin->path : NULL;
+}
+
+void
+ps_session_note_baseline_path (PsSession *self)
+{
+  const char *path = self->source.path != NULL ? self->source.path : get_origin_path (self);
+
+  g_free (self->source.baseline_path);
+  self->source.baseline_path = g_strdup (ps_session_get_baseline (self) != NULL ? path : NULL);
+}
+
+gboolean
+ps_session_check_output (PsSession *self, const char *path, GError **error)
+{
+  return ps_check_keeps_input (path, self->source.path, error)
+         && ps_check_keeps_input (path, get_origin_path (self), error)
+         && ps_check_keeps_input (path, self->source.baseline_path, error);
 }
 
 void

@@ -42,6 +42,8 @@ ps_session_finalize (GObject *object)
   g_clear_pointer (&self->planner.baseline, ps_timing_unref);
   g_clear_pointer (&self->source.layers, ps_layers_unref);
   g_free (self->source.path);
+  g_free (self->source.baseline_path);
+  g_clear_pointer (&self->source.origin, ps_source_args_free);
 
   G_OBJECT_CLASS (ps_session_parent_class)->finalize (object);
 }

@@ -18,6 +18,7 @@
 
 #pragma once
 
+#include "app/sources/ps-source-args.h"
 #include "engine/formats/layers/ps-layers.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "sim/optimise/ps-standing.h"
@@ -139,6 +140,12 @@ void ps_session_open (PsSession *self, const PsProblem *problem, const PsLayers 
 void ps_session_set_layers (PsSession *self, const PsLayers *layers);
 const PsLayers *ps_session_get_layers (PsSession *self);
 guint ps_session_get_layer_index (PsSession *self); /* PS_NONE if the problem is not a layer */
+
+/* What was opened last, and with which flags; or NULL. Hand it over before opening what it gave. */
+void ps_session_take_origin (PsSession *self, PsSourceArgs *origin);
+const PsSourceArgs *ps_session_get_origin (PsSession *self);
+/* Call before any export: fails if `path` is a file that the problem or the baseline came from. */
+gboolean ps_session_check_output (PsSession *self, const char *path, GError **error);
 
 /* Says that the file at `path` holds `problem`. */
 void ps_session_mark_saved (PsSession *self, const char *path, const PsProblem *problem);

@@ -7,6 +7,7 @@ ui_sources += files(
   'inspector/ps-tile-panel.c',
   'inspector/ps-worklist-panel.c',
   'layers/ps-layer-details.c',
+  'layers/ps-layers-settings.c',
   'layers/ps-layers-table.c',
   'layers/ps-layers-view.c',
   'program/ps-listing-pane.c',

@@ -8,6 +8,7 @@
     <file>inspector/ps-stepper-panel.ui</file>
     <file>inspector/ps-tile-panel.ui</file>
     <file>inspector/ps-worklist-panel.ui</file>
+    <file>layers/ps-layers-settings.ui</file>
     <file>layers/ps-layers-view.ui</file>
     <file>program/ps-listing-pane.ui</file>
     <file>program/ps-program-view.ui</file>

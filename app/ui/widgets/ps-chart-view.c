@@ -221,7 +221,8 @@ ps_chart_view_save (PsChartView *self, const char *path)
   if (path == NULL || chart == NULL)
     return;
 
-  if (ps_picture_write (chart, prepare_picture (self), path, NULL, &error))
+  if (ps_session_check_output (ps_view_get_session (self), path, &error)
+      && ps_picture_write (chart, prepare_picture (self), path, NULL, &error))
     ps_session_request_toast (ps_view_get_session (self), _ ("Chart saved"));
   else
     ps_show_error (self, _ ("Could Not Save the Chart"), error->message);

@@ -1,15 +1,19 @@
-/* Export: the files of `poolscope-cli report` and `lesson`, written off the main thread. */
+/* Export: reports, lessons and a faster model, written off the main thread. */
 
 #include "config.h"
 
 #include "app/ui/window/ps-window-private.h"
 
+#include "app/document/ps-rewrite-sections.h"
 #include "app/report/ps-handout.h"
 #include "app/report/ps-report.h"
 #include "app/system/ps-atomic-file.h"
 #include "app/ui/lessons/ps-lesson-panel.h"
 #include "app/ui/widgets/ps-dialogs.h"
+#include "app/ui/widgets/ps-document-window.h"
+#include "app/ui/widgets/ps-job-bar.h"
 #include "app/ui/widgets/ps-ui.h"
+#include "sim/analysis/ps-survey.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -23,6 +27,8 @@ typedef struct
   PsPhase phase;
   gboolean has_baseline;
   PsProblem baseline;
+  char *model_path; /* of the layers, to rewrite in place of a report */
+  PsRewrite *rewrite;
 } Export;
 
 static void
@@ -31,6 +37,8 @@ export_free (gpointer data)
   Export *export = data;
 
   g_free (export->path);
+  g_free (export->model_path);
+  g_clear_pointer (&export->rewrite, ps_rewrite_free);
   g_clear_pointer (&export->layers, ps_layers_unref);
   g_clear_pointer (&export->lesson, ps_lesson_unref);
   g_free (export);
@@ -57,6 +65,44 @@ write_report (PsJob *job, gpointer input, GCancellable *cancellable, GError **er
   return ps_report_write (&request, export->path, NULL, cancellable, error) ? export : NULL;
 }
 
+static gpointer
+write_export (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
+{
+  Export *export = input;
+
+  if (export->model_path == NULL)
+    return write_report (job, export, cancellable, error);
+
+  const PsRewriteRequest request = {
+    .input = export->model_path,
+    .output = export->path,
+    .layers = export->layers,
+    .picked = ps_layers_get_all (export->layers),
+    .phase = export->phase,
+    .progress = ps_job_report_count,
+    .progress_data = job,
+  };
+
+  export->rewrite = ps_rewrite_new (&request, cancellable, error);
+  return export->rewrite != NULL
+                 && ps_atomic_file_write (export->path, ps_rewrite_write, export->rewrite,
+                                          cancellable, error)
+             ? export
+             : NULL;
+}
+
+static void
+show_rewrite (PsWindow *self, const PsRewrite *rewrite, const char *title)
+{
+  g_autoptr (PsDocument) document = ps_window_document_new (self, title);
+
+  ps_document_add_rewrite (document, rewrite);
+  if (ps_session_is_dirty (self->session))
+    ps_document_add_text (document, PS_TEXT_NOTE,
+                          _ ("Your edit of the open layer is not part of the new model."));
+  document->flush (document, TRUE, NULL);
+}
+
 static void
 on_written (gpointer task, gpointer result, const GError *error)
 {
@@ -74,7 +120,10 @@ on_written (gpointer task, gpointer result, const GError *error)
   g_autofree char *name = g_filename_display_basename (((Export *) result)->path);
   g_autofree char *message = g_strdup_printf (_ ("Exported %s"), name);
 
-  ps_window_show_toast (window, message);
+  if (((Export *) result)->rewrite != NULL && !closes)
+    show_rewrite (window, ((Export *) result)->rewrite, message);
+  else
+    ps_window_show_toast (window, message);
   if (closes)
     gtk_window_close (GTK_WINDOW (window));
 }
@@ -120,15 +169,12 @@ export_new (PsWindow *self, const char *path)
 static void
 start_export (PsWindow *self, Export *export)
 {
-  static const PsJobClass export_job = { write_report, on_written, ps_window_task_show_progress,
+  static const PsJobClass export_job = { write_export, on_written, ps_window_task_show_progress,
                                          export_free };
   g_autofree char *name = g_filename_display_basename (export->path);
   g_autoptr (GError) error = NULL;
 
-  if (!ps_check_keeps_input (export->path, ps_session_get_path (self->session), &error)
-      || !ps_check_keeps_input (export->path, self->source != NULL ? self->source->path : NULL,
-                                &error)
-      || !ps_check_keeps_input (export->path, self->baseline_path, &error))
+  if (!ps_session_check_output (self->session, export->path, &error))
     {
       ps_show_error (self, _ ("Could Not Export"), error->message);
       export_free (export);
@@ -209,6 +255,29 @@ ps_window_export_worksheet_to (PsWindow *self, const char *path)
   export_lesson_to (self, PS_HANDOUT_WORKSHEET, path);
 }
 
+/* NULL unless the session's layers are those of an ONNX file. */
+static const char *
+get_model_path (PsWindow *self)
+{
+  const PsLayers *layers = ps_session_get_layers (self->session);
+  const PsSourceArgs *origin = ps_session_get_origin (self->session);
+
+  return layers != NULL && layers->kind == PS_SOURCE_ONNX && origin != NULL ? origin->path : NULL;
+}
+
+void
+ps_window_export_model_to (PsWindow *self, const char *path)
+{
+  if (path == NULL || get_model_path (self) == NULL)
+    return;
+
+  Export *export = export_new (self, path);
+
+  export->layers = ps_layers_ref (ps_session_get_layers (self->session));
+  export->model_path = g_strdup (get_model_path (self));
+  start_export (self, export);
+}
+
 static void
 choose (PsWindow *self, const char *name, void (*on_chosen) (PsWindow *, const char *))
 {
@@ -255,20 +324,17 @@ choose_and_export_lesson (GSimpleAction *action, GVariant *kind, gpointer window
 }
 
 static void
-note_baseline_path (PsWindow *self)
+choose_and_export_model (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  const char *path = ps_session_get_path (self->session);
-
-  if (path == NULL && self->source != NULL)
-    path = self->source->path;
-  g_free (self->baseline_path);
-  self->baseline_path = g_strdup (ps_session_get_baseline (self->session) != NULL ? path : NULL);
+  /* Translators: the name of a file. */
+  choose (window, _ ("faster.onnx"), ps_window_export_model_to);
 }
 
 static void
 update_states (PsWindow *self)
 {
   ps_window_enable_action (self, "export", ps_session_get_error (self->session) == NULL);
+  ps_window_enable_action (self, "export-model", get_model_path (self) != NULL);
   ps_window_enable_action (self, "export-layers", ps_session_get_layers (self->session) != NULL);
 }
 
@@ -279,11 +345,11 @@ ps_window_add_export_actions (PsWindow *self)
     { "export", choose_and_export, "s" },
     { "export-lesson", choose_and_export_lesson, "s" },
     { "export-layers", choose_and_export_layers, "s" },
+    { "export-model", choose_and_export_model },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
   ps_ui_follow (self, self->session, "state-changed", G_CALLBACK (update_states));
   ps_ui_follow (self, self->session, "layers-changed", G_CALLBACK (update_states));
-  ps_ui_follow (self, self->session, "baseline-changed", G_CALLBACK (note_baseline_path));
   update_states (self);
 }

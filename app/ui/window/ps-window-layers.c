@@ -51,7 +51,9 @@ pin_logged (GSimpleAction *action, GVariant *index, gpointer window)
 static PsSourceArgs *
 copy_source (PsWindow *self)
 {
-  if (self->source == NULL || self->source->path == NULL)
+  const PsSourceArgs *origin = ps_session_get_origin (self->session);
+
+  if (origin == NULL || origin->path == NULL)
     return NULL;
 
   PsSourceArgs *args = ps_source_args_new ();
@@ -59,10 +61,10 @@ copy_source (PsWindow *self)
   gpointer name;
   gpointer size;
 
-  args->path = g_strdup (self->source->path);
-  ps_flags_merge (&args->flags, &self->source->flags);
-  for (g_hash_table_iter_init (&dims, self->source->dims);
-       g_hash_table_iter_next (&dims, &name, &size);)
+  args->path = g_strdup (origin->path);
+  args->pin_logged = origin->pin_logged;
+  ps_flags_merge (&args->flags, &origin->flags);
+  for (g_hash_table_iter_init (&dims, origin->dims); g_hash_table_iter_next (&dims, &name, &size);)
     g_hash_table_insert (args->dims, g_strdup (name), size);
   return args;
 }
@@ -97,14 +99,34 @@ set_data_type (GSimpleAction *action, GVariant *dtype, gpointer window)
   ps_window_open (window, g_steal_pointer (&args));
 }
 
+/* By PsKey. An empty text leaves the key to the file. */
+static void
+set_all (GSimpleAction *action, GVariant *settings, gpointer window)
+{
+  PsSourceArgs *args = copy_source (window);
+  GVariantIter iter;
+  const char *text;
+  guint32 key;
+
+  if (args == NULL)
+    return;
+
+  for (g_variant_iter_init (&iter, settings); g_variant_iter_next (&iter, "{u&s}", &key, &text);)
+    if (key < PS_N_KEYS)
+      {
+        g_free (args->flags.values[key][0]);
+        args->flags.values[key][0] = *text != '\0' ? g_strdup (text) : NULL;
+      }
+  ps_window_open (window, args);
+}
+
 void
 ps_window_add_layer_actions (PsWindow *self)
 {
   static const GActionEntry entries[] = {
-    { "layer", open_layer, "u" },
-    { "pin-logged", pin_logged, "u" },
-    { "set-dim", set_dim, "(su)" },
-    { "set-data-type", set_data_type, "s" },
+    { "layer", open_layer, "u" },    { "pin-logged", pin_logged, "u" },
+    { "set-dim", set_dim, "(su)" },  { "set-data-type", set_data_type, "s" },
+    { "set-all", set_all, "a{us}" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);

@@ -79,9 +79,11 @@ show_opened (PsWindow *self, gpointer data)
 {
   Opening *opening = data;
   const PsLayers *layers = opening->layers;
+  const PsSourceArgs *args = opening->args;
   gboolean is_list = layers->kind == PS_SOURCE_ONNX || layers->kind == PS_SOURCE_LOG
                      || layers->kind == PS_SOURCE_LINES;
 
+  ps_session_take_origin (self->session, g_steal_pointer (&opening->args));
   if (layers->phase != PS_PHASE_ALL)
     ps_session_set_phase (self->session,
                           layers->phase == PS_PHASE_FWD ? PS_PHASE_FWD : PS_PHASE_ALL);
@@ -92,19 +94,16 @@ show_opened (PsWindow *self, gpointer data)
       const PsProblem *problem = &ps_layers_get (layers, opening->index)->problem;
 
       ps_session_open (self->session, problem, is_list ? layers : NULL, opening->index);
-      if (layers->kind == PS_SOURCE_PROBLEM && names_file (opening->args))
-        ps_session_mark_saved (self->session, opening->args->path, problem);
+      if (layers->kind == PS_SOURCE_PROBLEM && names_file (args))
+        ps_session_mark_saved (self->session, args->path, problem);
     }
 
   if (layers->phase == PS_PHASE_BWD)
     ps_session_set_pass (self->session, PS_PASS_BWD);
-  if (is_list && (opening->args->layer == NULL || opening->index == PS_NONE))
+  if (is_list && (args->layer == NULL || opening->index == PS_NONE))
     ps_window_show_view (self, "layers");
-  if (names_file (opening->args))
-    ps_recent_add (self->settings, opening->args->path);
-
-  g_clear_pointer (&self->source, ps_source_args_free);
-  self->source = g_steal_pointer (&opening->args);
+  if (names_file (args))
+    ps_recent_add (self->settings, args->path);
 }
 
 static void

@@ -52,8 +52,6 @@ struct _PsWindow
   PsWindowTask opening;
   PsWindowTask exporting;
   gboolean closes_after_export;
-  char *baseline_path;  /* of the file that the baseline came from, or NULL */
-  PsSourceArgs *source; /* from which the session's layers came, if from a file */
 
   GtkWindow *question; /* weak */
   struct

@@ -297,8 +297,6 @@ ps_window_finalize (GObject *object)
   PsWindow *self = PS_WINDOW (object);
 
   g_clear_object (&self->settings);
-  g_clear_pointer (&self->source, ps_source_args_free);
-  g_free (self->baseline_path);
   g_free (self->opening.label);
   g_free (self->exporting.label);
 

@@ -4,8 +4,8 @@
  *   editor, inspector, presentation, baseline, lessons, inference, welcome   toggles
  *   undo, redo, copy-command, glossary
  *   open, open-path (ay), presets, preset (s), paste, cancel
- *   layer (u), pin-logged (u), set-dim (su), set-data-type (s)   for a model or log
- *   save, save-as, export (s), export-layers (s), export-lesson (s) */
+ *   layer (u), pin-logged (u), set-dim (su), set-data-type (s), set-all (a{us})   for a model or
+ * log save, save-as, export (s), export-layers (s), export-model, export-lesson (s) */
 
 #pragma once
 
@@ -28,6 +28,8 @@ gboolean ps_window_save_to (PsWindow *self, const char *path);
 /* In the format of the path's ending, off the main thread. A picture is of the pass that is shown,
  * and a page or document compares with the baseline, if there is one. NULL does nothing. */
 void ps_window_export_to (PsWindow *self, const char *path);
+/* Likewise the opened ONNX model with faster pools; then a window lists the changes. */
+void ps_window_export_model_to (PsWindow *self, const char *path);
 
 /* The lesson under way as a PDF, likewise. */
 void ps_window_export_slides_to (PsWindow *self, const char *path);

@@ -28,8 +28,13 @@ create_header (const PsLayerItem *item)
   gtk_box_append (titles,
                   ps_ui_paragraph_new (*item->node != '\0' ? item->node : item->op, "heading"));
   gtk_box_append (
-      titles, supported ? ps_ui_paragraph_new (ps_word_problem (&layer->problem).str, "dim-label")
+      titles, supported ? ps_ui_paragraph_new (ps_word_problem (item->row.problem).str, "dim-label")
                         : ps_ui_paragraph_new (item->obstacle, "warning"));
+  if (item->edit != NULL)
+    gtk_box_append (
+        titles, ps_ui_paragraph_new (
+                    _ ("This row and the total follow your edit, until you open another layer."),
+                    "accent"));
   if (supported && item->obstacle != NULL)
     gtk_box_append (titles, ps_ui_paragraph_new (item->obstacle, "warning"));
   gtk_box_append (header, GTK_WIDGET (titles));

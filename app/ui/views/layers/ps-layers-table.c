@@ -4,6 +4,7 @@
 
 #include "app/ui/widgets/ps-ui.h"
 #include "app/ui/widgets/ps-view.h"
+#include "app/words/ps-offer-words.h"
 #include "app/words/ps-timing-words.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,6 +18,7 @@ ps_layer_item_finalize (GObject *object)
 
   ps_layers_unref (self->source);
   g_clear_pointer (&self->survey, ps_survey_unref);
+  g_clear_pointer (&self->edit, ps_timing_unref);
 
   G_OBJECT_CLASS (ps_layer_item_parent_class)->finalize (object);
 }
@@ -25,6 +27,9 @@ static void
 ps_layer_item_class_init (PsLayerItemClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = ps_layer_item_finalize;
+
+  g_signal_new ("changed", PS_TYPE_LAYER_ITEM, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                0);
 }
 
 static void
@@ -46,8 +51,7 @@ add_item (GPtrArray *items, const PsLayers *layers, const char *node, const char
 }
 
 void
-ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey *survey,
-                      PsPassId pass)
+ps_layers_table_fill (GListStore *store, const PsLayers *layers)
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
 
@@ -58,17 +62,7 @@ ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey 
 
       item->layer = layer;
       item->obstacle = ps_message_get_text (layer->unsupported);
-      item->row = (PsLayerRow){ i, layer, &layer->problem,
-                                .phase = pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD };
-      if (survey == NULL)
-        continue;
-
-      item->survey = ps_survey_ref (survey);
-      item->obstacle = ps_message_get_text (survey->costs[i].obstacle);
-      item->row.cost = &survey->costs[i];
-      item->row.all_cycles = survey->passes[pass].cycles;
-      item->share =
-          (double) item->row.cost->passes[pass].cycles / (double) MAX (item->row.all_cycles, 1);
+      item->row = (PsLayerRow){ i, layer, &layer->problem };
     }
 
   for (guint i = 0; layers != NULL && i < layers->skipped->len; i++)
@@ -80,6 +74,62 @@ ps_layers_table_fill (GListStore *store, const PsLayers *layers, const PsSurvey 
 
   g_list_store_splice (store, 0, g_list_model_get_n_items (G_LIST_MODEL (store)), items->pdata,
                        items->len);
+}
+
+static void
+update_item (PsLayerItem *item, const PsLayerFigures *figures)
+{
+  PsLayerRow *row = &item->row;
+
+  g_clear_pointer (&item->edit, ps_timing_unref);
+  if (item->survey == NULL)
+    item->survey = ps_survey_ref (figures->survey);
+
+  row->phase = figures->pass == PS_PASS_FWD ? PS_PHASE_FWD : PS_PHASE_BWD;
+  if (figures->edit != NULL && item->index == figures->edited_index)
+    {
+      item->edit = ps_timing_ref (figures->edit);
+      ps_layer_cost_init (&item->edit_cost, item->layer, item->edit);
+      row->problem = &item->edit->plan->problem;
+      row->cost = &item->edit_cost;
+      row->gain = figures->edit_gain;
+    }
+  else
+    {
+      row->problem = &item->layer->problem;
+      row->cost = &item->survey->costs[item->index];
+      row->gain = ps_gains_get (figures->gains, item->index);
+    }
+  item->obstacle = ps_message_get_text (row->cost->obstacle);
+}
+
+PsLayerTotals
+ps_layers_table_update (GListStore *store, const PsLayerFigures *figures)
+{
+  const guint n_layers = figures->survey->layers->layers->len;
+  PsLayerTotals totals = { 0 };
+
+  for (guint i = 0; i < n_layers; i++)
+    {
+      g_autoptr (PsLayerItem) item = g_list_model_get_item (G_LIST_MODEL (store), i);
+
+      update_item (item, figures);
+      totals.n_planned += item->row.cost->is_planned;
+      ps_cost_add (&totals.cost, &item->row.cost->passes[figures->pass]);
+      ps_gain_add (&totals.gain, &item->row.gain);
+    }
+
+  for (guint i = 0; i < n_layers; i++)
+    {
+      g_autoptr (PsLayerItem) item = g_list_model_get_item (G_LIST_MODEL (store), i);
+
+      item->row.all_cycles = totals.cost.cycles;
+      item->share = (double) item->row.cost->passes[figures->pass].cycles
+                    / (double) MAX (totals.cost.cycles, 1);
+      g_signal_emit_by_name (item, "changed");
+    }
+
+  return totals;
 }
 
 /* Cells */
@@ -140,23 +190,30 @@ set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
     gtk_box_append (box, g_object_new (GTK_TYPE_PROGRESS_BAR, "valign", GTK_ALIGN_CENTER,
                                        "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
   gtk_box_append (box, GTK_WIDGET (label));
+  g_object_set_data (G_OBJECT (box), "column", user_data);
   gtk_list_item_set_child (cell, GTK_WIDGET (box));
 }
 
 static void
-bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
+show_cell (const PsLayerItem *item, GtkWidget *box)
 {
-  PsLayerColumn column = GPOINTER_TO_UINT (user_data);
-  const PsLayerItem *item = gtk_list_item_get_item (cell);
-  GtkWidget *box = gtk_list_item_get_child (cell);
+  PsLayerColumn column = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (box), "column"));
   g_autofree char *text = get_text (item, column);
   const PsCost cost = ps_layer_row_get_cost (&item->row);
   const char *hint =
       item->obstacle != NULL ? item->obstacle : ps_uncalibrated_describe (cost.uncalibrated);
+  g_autofree char *gain = column == PS_LAYER_COLUMN_GAIN && item->row.gain.cycles_before > 0
+                              ? ps_describe_phase_gain (item->survey->phase, &item->row.gain)
+                              : NULL;
+  GtkLabel *label = GTK_LABEL (gtk_widget_get_last_child (box));
 
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text);
+  if (!g_str_equal (text, gtk_label_get_text (label)))
+    gtk_label_set_text (label, text);
+  ps_ui_set_class (box, "edited", item->edit != NULL);
   gtk_widget_set_opacity (box, item->obstacle != NULL ? 0.6 : 1);
-  ps_widget_update_tooltip (box, column == PS_LAYER_COLUMN_NAME ? text : hint);
+  ps_widget_update_tooltip (box, column == PS_LAYER_COLUMN_NAME ? text
+                                 : gain != NULL                 ? gain
+                                                                : hint);
   ps_ui_set_class (box, "error", cost.overflows);
   if (column == PS_LAYER_COLUMN_SHARE)
     {
@@ -165,6 +222,23 @@ bind_cell (GtkListItemFactory *factory, GtkListItem *cell, gpointer user_data)
       gtk_progress_bar_set_fraction (GTK_PROGRESS_BAR (bar), item->share);
       gtk_widget_set_visible (bar, cost.cycles > 0);
     }
+}
+
+static void
+bind_cell (GtkListItemFactory *factory, GtkListItem *cell)
+{
+  PsLayerItem *item = gtk_list_item_get_item (cell);
+  GtkWidget *box = gtk_list_item_get_child (cell);
+
+  g_signal_connect_object (item, "changed", G_CALLBACK (show_cell), box, 0);
+  show_cell (item, box);
+}
+
+static void
+unbind_cell (GtkListItemFactory *factory, GtkListItem *cell)
+{
+  g_signal_handlers_disconnect_by_func (gtk_list_item_get_item (cell), show_cell,
+                                        gtk_list_item_get_child (cell));
 }
 
 /* GTK has no property for this. */
@@ -199,7 +273,8 @@ ps_layers_table_add_columns (GtkColumnView *view)
           GTK_SORTER (gtk_custom_sorter_new (compare_items, GUINT_TO_POINTER (id), NULL));
 
       g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), GUINT_TO_POINTER (id));
-      g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), GUINT_TO_POINTER (id));
+      g_signal_connect (factory, "bind", G_CALLBACK (bind_cell), NULL);
+      g_signal_connect (factory, "unbind", G_CALLBACK (unbind_cell), NULL);
       gtk_column_view_column_set_sorter (column, sorter);
       gtk_column_view_column_set_expand (column, id == PS_LAYER_COLUMN_NAME);
       gtk_column_view_append_column (view, column);

@@ -4,11 +4,12 @@
 
 #include "app/ui/session/ps-job.h"
 #include "app/ui/views/layers/ps-layer-details.h"
+#include "app/ui/views/layers/ps-layers-settings.h"
 #include "app/ui/views/ps-view-types.h"
 #include "app/ui/widgets/ps-job-bar.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/ui/widgets/ps-wrap-box.h"
-#include "app/words/ps-wording.h"
+#include "app/words/ps-offer-words.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -17,7 +18,11 @@ struct _PsLayersView
   AdwBin parent_instance;
 
   GtkLabel *total;
+  GtkLabel *outlook;
   GtkLabel *notes;
+  GtkWidget *tools;
+  GtkMenuButton *settings;
+  GtkWidget *rewrite;
   AdwBin *dims;
   PsJobBar *job_bar;
   GtkColumnView *table;
@@ -30,8 +35,11 @@ struct _PsLayersView
   PsSession *session;
   PsLayers *layers; /* those in the table */
   PsPhase phase;    /* that they are planned for */
-  PsSurvey *survey; /* NULL until the job is done */
+  PsSurvey *survey; /* NULL until the first job is done */
+  PsGains *gains;   /* which the second fills in */
   PsJob *job;
+  double fraction; /* of the second job, as last shown */
+  PsTiming *edit;  /* of the session's layer, unless that is as in the file */
   gboolean updating;
 };
 
@@ -84,42 +92,79 @@ select_index (PsLayersView *self, guint index)
   self->updating = FALSE;
 }
 
+/* `totals` is NULL until the layers are planned. */
 static char *
-describe_total (PsLayersView *self)
+describe_total (PsLayersView *self, const PsLayerTotals *totals)
 {
-  const PsPassId pass = ps_session_get_pass (self->session);
   guint n_layers = self->layers->layers->len;
 
   if (n_layers == 0)
     return g_strdup (_ ("There is no pooling layer in this file"));
-  if (self->survey == NULL)
+  if (totals == NULL)
     return g_strdup_printf (ngettext ("%u pooling layer", "%u pooling layers", n_layers), n_layers);
 
   /* Translators: as in "Forward: 13 of 14 layers planned, 52,100 cycles in all (modelled)". */
   return g_strdup_printf (
       ngettext ("%s: %u of %u layer planned, %s in all (modelled)",
                 "%s: %u of %u layers planned, %s in all (modelled)", n_layers),
-      ps_name_pass (pass), self->survey->n_planned, n_layers,
-      ps_word_printf ("%s%s",
-                      self->survey->passes[pass].uncalibrated != 0 ? PS_UNCALIBRATED_MARK : "",
-                      ps_word_cycles (self->survey->passes[pass].cycles).str)
+      ps_name_pass (ps_session_get_pass (self->session)), totals->n_planned, n_layers,
+      ps_word_printf ("%s%s", totals->cost.uncalibrated != 0 ? PS_UNCALIBRATED_MARK : "",
+                      ps_word_cycles (totals->cost.cycles).str)
           .str);
 }
 
 static void
-fill_table (PsLayersView *self)
+show_totals (PsLayersView *self, const PsLayerTotals *totals)
 {
-  const PsLayerItem *selected = gtk_single_selection_get_selected_item (self->selection);
-  guint index = selected != NULL && selected->source == self->layers ? selected->index : 0;
+  g_autofree char *total = describe_total (self, totals);
+  const PsRunState edit_state =
+      self->edit != NULL ? ps_session_get_search_state (self->session) : PS_RUN_DONE;
+  g_autofree char *outlook = NULL;
 
-  self->updating = TRUE;
-  ps_layers_table_fill (self->store, self->layers, self->survey,
-                        ps_session_get_pass (self->session));
-
-  g_autofree char *total = self->layers != NULL ? describe_total (self) : NULL;
+  if (totals != NULL
+      && (self->job != NULL || edit_state == PS_RUN_WAITING || edit_state == PS_RUN_RUNNING))
+    outlook = g_strdup (_ ("Looking for faster lowerings…"));
+  else if (totals != NULL && self->fraction == 1 && edit_state == PS_RUN_DONE
+           && totals->gain.cycles_before > 0)
+    outlook = ps_describe_phase_gain (self->phase, &totals->gain);
 
   gtk_label_set_text (self->total, total);
-  select_index (self, index);
+  ps_label_show_text (self->outlook, outlook);
+}
+
+static PsGain
+get_edit_gain (PsLayersView *self)
+{
+  const PsOptimisation *found = ps_session_get_optimisation (self->session);
+
+  return self->edit != NULL && found != NULL ? ps_gain_of_optimisation (found, self->edit->cycles)
+                                             : (PsGain){ 0 };
+}
+
+/* Only on screen, so that a large model does not slow edits in another view. */
+static void
+update_table (PsLayersView *self)
+{
+  if (self->survey == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    return;
+
+  const PsLayerFigures figures = { self->survey,
+                                   self->gains,
+                                   ps_session_get_pass (self->session),
+                                   ps_session_get_layer_index (self->session),
+                                   self->edit,
+                                   get_edit_gain (self) };
+  const PsLayerItem *selected = gtk_single_selection_get_selected_item (self->selection);
+  const PsTiming *edit = selected != NULL ? selected->edit : NULL;
+  const char *obstacle = selected != NULL ? selected->obstacle : NULL;
+  const PsLayerTotals totals = ps_layers_table_update (self->store, &figures);
+
+  self->updating = TRUE;
+  gtk_sorter_changed (gtk_sort_list_model_get_sorter (self->sorted), GTK_SORTER_CHANGE_DIFFERENT);
+  if (selected != NULL && (selected->edit != edit || selected->obstacle != obstacle))
+    on_row_selected (self);
+  self->updating = FALSE;
+  show_totals (self, &totals);
 }
 
 /* Symbolic dimensions */
@@ -204,20 +249,48 @@ survey_layers (PsJob *job, gpointer input, GCancellable *cancellable, GError **e
                         ps_job_report_count, job, cancellable, error);
 }
 
+static gpointer
+search_layers (PsJob *job, gpointer gains, GCancellable *cancellable, GError **error)
+{
+  return ps_gains_search (gains, ps_job_report_count, job, cancellable, error) ? gains : NULL;
+}
+
+/* Both jobs fail only when they are cancelled, and then are not heard. */
 static void
-on_surveyed (gpointer owner, gpointer survey, const GError *error)
+on_searched (gpointer owner, gpointer gains, const GError *error)
 {
   PsLayersView *self = owner;
 
+  self->fraction = 1;
   ps_job_bar_hide (self->job_bar);
-  self->survey = ps_survey_ref (survey); /* it fails only when cancelled, and then is not heard */
-  fill_table (self);
+  update_table (self);
 }
 
 static void
 on_progress (gpointer owner, double fraction)
 {
-  ps_job_bar_show (PS_LAYERS_VIEW (owner)->job_bar, fraction);
+  PsLayersView *self = owner;
+
+  ps_job_bar_show (self->job_bar, fraction);
+  if (self->survey != NULL && fraction != self->fraction)
+    {
+      self->fraction = fraction;
+      update_table (self);
+    }
+}
+
+static void
+on_surveyed (gpointer owner, gpointer survey, const GError *error)
+{
+  static const PsJobClass search_job = { search_layers, on_searched, on_progress,
+                                         (GDestroyNotify) ps_gains_unref };
+  PsLayersView *self = owner;
+
+  self->survey = ps_survey_ref (survey);
+  self->gains = ps_gains_new (survey);
+  self->fraction = 0;
+  ps_job_start (&self->job, &search_job, ps_gains_ref (self->gains), self);
+  update_table (self);
 }
 
 static void
@@ -225,6 +298,15 @@ on_cancelled (PsLayersView *self)
 {
   ps_job_clear (&self->job);
   ps_job_bar_hide (self->job_bar);
+  update_table (self);
+}
+
+static void
+forget_layers (PsLayersView *self)
+{
+  g_clear_pointer (&self->gains, ps_gains_unref);
+  g_clear_pointer (&self->survey, ps_survey_unref);
+  g_clear_pointer (&self->layers, ps_layers_unref);
 }
 
 static void
@@ -232,27 +314,34 @@ show_layers (PsLayersView *self, const PsLayers *layers)
 {
   static const PsJobClass survey_job = { survey_layers, on_surveyed, on_progress, request_free,
                                          (GDestroyNotify) ps_survey_unref };
+  const PsSourceArgs *origin = ps_session_get_origin (self->session);
 
+  forget_layers (self);
   on_cancelled (self);
   self->phase = ps_session_get_phase (self->session);
-  g_clear_pointer (&self->survey, ps_survey_unref);
-  g_clear_pointer (&self->layers, ps_layers_unref);
+  self->updating = TRUE;
+  ps_layers_table_fill (self->store, layers);
+  select_index (self, 0);
+  if (layers == NULL)
+    return;
 
-  if (layers != NULL)
-    {
-      self->layers = ps_layers_ref (layers);
-      gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
-      show_notes (self);
-      ps_job_start (&self->job, &survey_job,
-                    g_memdup2 (&(Request){ ps_layers_ref (layers), self->phase }, sizeof (Request)),
-                    self);
-    }
-  fill_table (self);
+  self->layers = ps_layers_ref (layers);
+  gtk_column_view_column_set_visible (self->log_column, layers->kind == PS_SOURCE_LOG);
+  gtk_widget_set_visible (self->tools, origin != NULL && origin->path != NULL
+                                           && !g_str_equal (origin->path, "-")
+                                           && layers->layers->len > 0);
+  gtk_widget_set_visible (self->rewrite, layers->kind == PS_SOURCE_ONNX);
+  show_notes (self);
+  show_totals (self, NULL);
+  ps_job_start (&self->job, &survey_job,
+                g_memdup2 (&(Request){ ps_layers_ref (layers), self->phase }, sizeof (Request)),
+                self);
 }
 
 static void
 on_layers_changed (PsLayersView *self)
 {
+  g_clear_pointer (&self->edit, ps_timing_unref);
   if (ps_session_get_layers (self->session) != self->layers)
     show_layers (self, ps_session_get_layers (self->session));
   select_index (self, ps_session_get_layer_index (self->session));
@@ -261,8 +350,20 @@ on_layers_changed (PsLayersView *self)
 static void
 on_plan_changed (PsLayersView *self)
 {
+  const PsTiming *timing = ps_session_get_timing (self->session);
+  const guint index = ps_session_get_layer_index (self->session);
+
   if (self->phase != ps_session_get_phase (self->session))
-    show_layers (self, ps_session_get_layers (self->session));
+    {
+      show_layers (self, ps_session_get_layers (self->session));
+      select_index (self, index);
+    }
+
+  g_clear_pointer (&self->edit, ps_timing_unref);
+  if (index != PS_NONE
+      && !ps_problem_equal (&timing->plan->problem, &ps_layers_get (self->layers, index)->problem))
+    self->edit = ps_timing_ref (timing);
+  update_table (self);
 }
 
 static void
@@ -282,8 +383,8 @@ ps_layers_view_finalize (GObject *object)
 {
   PsLayersView *self = PS_LAYERS_VIEW (object);
 
-  g_clear_pointer (&self->survey, ps_survey_unref);
-  g_clear_pointer (&self->layers, ps_layers_unref);
+  forget_layers (self);
+  g_clear_pointer (&self->edit, ps_timing_unref);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (ps_layers_view_parent_class)->finalize (object);
@@ -299,9 +400,14 @@ ps_layers_view_class_init (PsLayersViewClass *klass)
 
   g_type_ensure (PS_TYPE_JOB_BAR);
   g_type_ensure (PS_TYPE_LAYER_ITEM);
+  g_type_ensure (PS_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                PS_RESOURCE_PATH "/views/layers/ps-layers-view.ui");
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, total);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, outlook);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, tools);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, settings);
+  gtk_widget_class_bind_template_child (widget_class, PsLayersView, rewrite);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, notes);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, dims);
   gtk_widget_class_bind_template_child (widget_class, PsLayersView, job_bar);
@@ -329,8 +435,11 @@ ps_layers_view_new (PsSession *session)
   PsLayersView *self = g_object_new (PS_TYPE_LAYERS_VIEW, NULL);
 
   self->session = g_object_ref (session);
+  gtk_menu_button_set_popover (self->settings, ps_layers_settings_new (session));
   ps_ui_follow (self, session, "layers-changed", G_CALLBACK (on_layers_changed));
-  ps_ui_follow (self, session, "scope-changed", G_CALLBACK (fill_table));
+  ps_ui_follow (self, session, "scope-changed", G_CALLBACK (update_table));
+  ps_ui_follow (self, session, "search-changed", G_CALLBACK (update_table));
+  g_signal_connect (self, "map", G_CALLBACK (update_table), NULL);
   ps_ui_follow (self, session, "plan-changed", G_CALLBACK (on_plan_changed));
   on_layers_changed (self);
   return GTK_WIDGET (self);
