@@ -417,16 +417,49 @@ test_sweep_streams_and_ends_with_its_reader (void)
 }
 
 static void
-test_optimize_writes_a_model (void)
+write_model (const char *name, const char *statements)
 {
-  g_autoptr (GBytes) model = ps_test_onnx_model (
-      "input x 1 1,16,20,20 ; small = MaxPool x kernel_shape=[5,5] pads=[2,2,2,2] ;"
-      " large = MaxPool x kernel_shape=[9,9] pads=[4,4,4,4] ; y,i = MaxPool x kernel_shape=[7,7] "
-      ";");
-  g_autofree char *path = g_build_filename (ps_test_scratch_dir (), "model.onnx", NULL);
+  g_autoptr (GBytes) model = ps_test_onnx_model (statements);
+  g_autofree char *path = g_build_filename (ps_test_scratch_dir (), name, NULL);
 
   g_file_set_contents (path, g_bytes_get_data (model, NULL), (gssize) g_bytes_get_size (model),
                        NULL);
+}
+
+static void
+test_no_output_replaces_weights (void)
+{
+  write_model ("model.onnx", "input x 1 1,4,8 ; external e 4 ; y = MaxPool x kernel_shape=[2] ;");
+  ps_test_scratch_write (PS_TEST_ONNX_DATA_FILE, "weights");
+
+  assert_says ("optimize model.onnx -o " PS_TEST_ONNX_DATA_FILE, 2, "weights");
+  assert_says ("run model.onnx --output ./" PS_TEST_ONNX_DATA_FILE, 2, "weights");
+}
+
+static void
+test_the_gate_is_not_blind (void)
+{
+  write_model ("one.onnx", "input x 1 1,4,8 ; a = MaxPool x kernel_shape=[2] ;");
+  write_model ("open.onnx", "input x 1 1,4,w ; a = MaxPool x kernel_shape=[2] ; b = GlobalMaxPool a ;");
+  write_model ("lost.onnx", "input x 1 1,4,8 ; a = MaxPool x kernel_shape=[2] ; u = Mystery a ;"
+                            " b = GlobalMaxPool u ;");
+
+  assert_says ("compare open.onnx open.onnx", 0, "2 the same");
+  assert_says ("compare open.onnx open.onnx --max-regression 5", 1, "2 the same");
+  assert_says ("compare --dim w=8 open.onnx open.onnx --max-regression 5", 0, "2 the same");
+  assert_says ("compare one.onnx lost.onnx --max-regression 5", 1, "1 added");
+  assert_says ("compare lost.onnx lost.onnx --max-regression 5", 0, "2 the same");
+}
+
+static void
+test_optimize_writes_a_model (void)
+{
+  write_model (
+      "model.onnx",
+      "input x 1 1,16,20,20 ; small = MaxPool x kernel_shape=[5,5] pads=[2,2,2,2] ;"
+      " large = MaxPool x kernel_shape=[9,9] pads=[4,4,4,4] ; y,i = MaxPool x kernel_shape=[7,7] "
+      ";");
+
   assert_says ("optimize model.onnx -o new.onnx --tiles-per-ipu 8 --single-phase fwd", 0,
                "large .*from the output of layer 0.*indices.*modelled cycles before");
   assert_says ("layers new.onnx", 0, "large/MaxPool_");
@@ -448,6 +481,8 @@ main (int argc, char **argv)
   cli = g_canonicalize_filename (argv[1], NULL);
 
   g_test_add_func ("/commands/optimize-writes-a-model", test_optimize_writes_a_model);
+  g_test_add_func ("/commands/no-output-replaces-weights", test_no_output_replaces_weights);
+  g_test_add_func ("/compare/the-gate-is-not-blind", test_the_gate_is_not_blind);
   g_test_add_func ("/plan/text", test_plan_names_the_kind_of_each_figure);
   g_test_add_func ("/plan/json", test_plan_as_json);
   g_test_add_func ("/plan/worklists", test_plan_lists_worklists);
