@@ -18,6 +18,7 @@ ps_source_args_new (void)
   PsSourceArgs *args = g_new0 (PsSourceArgs, 1);
 
   args->dims = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  args->spare_dims = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   return args;
 }
@@ -30,6 +31,7 @@ ps_source_args_free (PsSourceArgs *args)
   g_free (args->recipe_path);
   g_free (args->layer);
   g_hash_table_unref (args->dims);
+  g_hash_table_unref (args->spare_dims);
   ps_flags_clear (&args->flags);
   g_clear_pointer (&args->contents, g_bytes_unref);
   g_free (args);
@@ -199,8 +201,8 @@ static PsLayers *
 load (const PsSourceArgs *args, PsSourceProgress progress, gpointer progress_data,
       GCancellable *cancellable, GError **error)
 {
-  const PsSourceOptions options = { &args->flags, args->dims, progress, progress_data,
-                                    args->contents };
+  const PsSourceOptions options = { &args->flags,  args->dims,     progress,
+                                    progress_data, args->contents, args->spare_dims };
   PsProblem problem = ps_problem_default ();
 
   if (args->path != NULL)

@@ -13,7 +13,8 @@ typedef struct
   char *recipe_path; /* if --recipe named a file */
   char *layer;
   gboolean pin_logged;
-  GHashTable *dims; /* as in PsSourceOptions; never NULL */
+  GHashTable *dims; /* these two as in PsSourceOptions; never NULL */
+  GHashTable *spare_dims;
   PsFlags flags;
   GBytes *contents; /* as in PsSourceOptions */
 } PsSourceArgs;

@@ -440,13 +440,16 @@ static void
 test_the_gate_is_not_blind (void)
 {
   write_model ("one.onnx", "input x 1 1,4,8 ; a = MaxPool x kernel_shape=[2] ;");
-  write_model ("open.onnx", "input x 1 1,4,w ; a = MaxPool x kernel_shape=[2] ; b = GlobalMaxPool a ;");
+  write_model ("open.onnx",
+               "input x 1 1,4,w ; a = MaxPool x kernel_shape=[2] ; b = GlobalMaxPool a ;");
   write_model ("lost.onnx", "input x 1 1,4,8 ; a = MaxPool x kernel_shape=[2] ; u = Mystery a ;"
                             " b = GlobalMaxPool u ;");
 
   assert_says ("compare open.onnx open.onnx", 0, "2 the same");
   assert_says ("compare open.onnx open.onnx --max-regression 5", 1, "2 the same");
   assert_says ("compare --dim w=8 open.onnx open.onnx --max-regression 5", 0, "2 the same");
+  assert_says ("compare --dim w=8 open.onnx open.onnx --dim w=16", 0, "2 changed");
+  assert_says ("compare --dim w=8 open.onnx one.onnx", 0, "1 the same");
   assert_says ("compare one.onnx lost.onnx --max-regression 5", 1, "1 added");
   assert_says ("compare lost.onnx lost.onnx --max-regression 5", 0, "2 the same");
 }

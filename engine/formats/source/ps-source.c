@@ -137,16 +137,45 @@ note_removed_pools (PsLayers *layers)
     }
 }
 
+/* Only a reading shows which of the spare dimensions a model has, so it may take a second. */
+static PsLayers *
+read_with_dims (GBytes *bytes, const PsSourceOptions *options, GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+  g_autoptr (GHashTable) dims = g_hash_table_new (g_str_hash, g_str_equal);
+  gboolean takes_spare = FALSE;
+
+  if (!ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, cancellable, error))
+    return NULL;
+
+  for (guint i = 0; options != NULL && options->spare_dims != NULL && i < layers->dims->len; i++)
+    {
+      const PsSymbolicDim *dim = layers->dims->pdata[i];
+      gpointer size = dim->assumed ? g_hash_table_lookup (options->spare_dims, dim->name)
+                                   : GUINT_TO_POINTER (dim->value);
+
+      if (size != NULL)
+        g_hash_table_insert (dims, dim->name, size);
+      takes_spare |= dim->assumed && size != NULL;
+    }
+
+  if (!takes_spare)
+    return g_steal_pointer (&layers);
+
+  g_autoptr (PsLayers) sized = ps_layers_new (PS_SOURCE_ONNX);
+
+  return ps_onnx_read (bytes, dims, sized, cancellable, error) ? g_steal_pointer (&sized) : NULL;
+}
+
 static PsLayers *
 read_model (PsSourceInput *input, const PsSourceOptions *options, GError **error)
 {
   g_autoptr (GBytes) bytes = ps_source_input_map (input, PS_MAX_PIPED_MODEL_BYTES, error);
-  g_autoptr (PsLayers) layers = ps_layers_new (PS_SOURCE_ONNX);
+  g_autoptr (PsLayers) layers =
+      bytes != NULL ? read_with_dims (bytes, options, input->cancellable, error) : NULL;
 
-  if (bytes == NULL
-      || !ps_onnx_read (bytes, options != NULL ? options->dims : NULL, layers, input->cancellable,
-                        error)
-      || !override_layers (layers, get_flags (options), error)
+  if (layers == NULL || !override_layers (layers, get_flags (options), error)
       || !ps_layers_inherit_groups (layers, input->cancellable, error))
     return NULL;
 

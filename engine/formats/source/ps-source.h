@@ -25,7 +25,8 @@ typedef struct
   GHashTable *dims;     /* sizes of a model's symbolic dimensions: name to GUINT_TO_POINTER */
   PsSourceProgress progress;
   gpointer progress_data;
-  GBytes *contents; /* of the path, if it was read already: a pipe can be read only once */
+  GBytes *contents;       /* of the path, if it was read already: a pipe can be read only once */
+  GHashTable *spare_dims; /* like `dims`, which come first, but the source need not have these */
 } PsSourceOptions;
 
 /* "-" is standard input. Errors begin with the file's name. */
