@@ -204,6 +204,26 @@ test_editor_grows_to_its_text (void)
   ps_test_window_close (window);
 }
 
+/* With a wider summary, the editor slides over the views of an 800 pixel window. */
+static void
+test_offer_leaves_room_for_the_editor (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  int width;
+
+  ps_test_window_open (window, "--field 20x20 --batch-size 4 --channels 16 --kernel-size 13 "
+                               "--padding 6 --tiles-per-ipu 16");
+  ps_test_window_activate (window, "win.baseline");
+  ps_test_window_type (window, "numChannels", "17");
+  ps_test_window_wait_for_search (window);
+  ps_test_window_wait_for_run (window);
+  ps_assert_shows (window, "summary", "faster is possible");
+  gtk_widget_measure (ps_test_window_find (window, "summary"), GTK_ORIENTATION_HORIZONTAL, -1,
+                      &width, NULL, NULL, NULL);
+  g_assert_cmpint (width, <=, 520);
+  ps_test_window_close (window);
+}
+
 static void
 visit_lowering_rows (PsWindow *window)
 {
@@ -279,6 +299,8 @@ main (int argc, char **argv)
   g_test_add_func ("/recipe/verdict-leads-to-the-wrong-pass", test_verdict_leads_to_the_wrong_pass);
   g_test_add_func ("/recipe/compare-names-changes-by-label", test_compare_names_changes_by_label);
   g_test_add_func ("/recipe/editor-grows-to-its-text", test_editor_grows_to_its_text);
+  g_test_add_func ("/recipe/offer-leaves-room-for-the-editor",
+                   test_offer_leaves_room_for_the_editor);
   g_test_add_data_func ("/recipe/every-view/local",
                         LAYER " --recipe 'pool 1x4 stride 1x2; pool 4x1 stride 2x1 local'",
                         test_every_view);

@@ -60,7 +60,7 @@ list_tile_keys (const PsFlowChart *self, const PsPalette *palette, PsLegendKey *
   if (ps_flow_chart_has_cards (self))
     keys[n++] = (PsLegendKey){ _ ("Cells show one channel, bytes count all"), 0, PS_SWATCH_NONE };
   else
-    keys[n++] = (PsLegendKey){ travels ? _ ("Receives most") : _ ("Holds other parts"),
+    keys[n++] = (PsLegendKey){ travels ? _ ("Receives most") : _ ("Holds the rest of the tensor"),
                                ps_flow_volume_color (self, palette, 1) };
 
   return n;

@@ -201,5 +201,5 @@ ps_partition_panel_init (PsPartitionPanel *self)
       gtk_grid_attach (self->form, GTK_WIDGET (self->spins[row]), 1, (int) row, 1, 1);
     }
 
-  gtk_label_set_text (self->labels[0], _ ("groups of"));
+  gtk_label_set_text (self->labels[0], _ ("Channels per group"));
 }
