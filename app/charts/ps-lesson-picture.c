@@ -320,15 +320,13 @@ ps_lesson_play_step (const PsLesson *lesson, guint step, GCancellable *cancellab
       || !check_scene (attempt, cancellable, error))
     return NULL;
 
-  played->before = ps_lesson_picture_new (attempt->step, &attempt->start.scene, cancellable, error);
-  if (played->before == NULL)
+  played->picture =
+      ps_lesson_picture_new (attempt->step, &attempt->start.scene, cancellable, error);
+  if (played->picture == NULL)
     {
       ps_lesson_blame (lesson, attempt->step->picture, error);
       return NULL;
     }
-
-  if (attempt->next.scene.timing != attempt->start.scene.timing)
-    played->after = ps_lesson_picture_new (attempt->step, &attempt->next.scene, cancellable, NULL);
 
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL
                                                                    : g_steal_pointer (&played);
@@ -338,7 +336,6 @@ void
 ps_played_step_free (PsPlayedStep *played)
 {
   g_clear_pointer (&played->attempt, ps_lesson_attempt_unref);
-  g_clear_pointer (&played->before, ps_chart_unref);
-  g_clear_pointer (&played->after, ps_chart_unref);
+  g_clear_pointer (&played->picture, ps_chart_unref);
   g_free (played);
 }

@@ -12,12 +12,11 @@
 PsChart *ps_lesson_picture_new (const PsLessonStep *step, const PsScene *scene,
                                 GCancellable *cancellable, GError **error);
 
-/* A step that has passed every check, with its pictures. */
+/* A step that has passed every check, with its picture as it starts. */
 typedef struct
 {
   PsLessonAttempt *attempt;
-  PsChart *before;
-  PsChart *after; /* NULL if the task changes nothing, or the change leaves no such picture */
+  PsChart *picture;
 } PsPlayedStep;
 
 /* An error has its line. */

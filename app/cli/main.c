@@ -15,6 +15,7 @@ static const PsCommand *const commands[] = {
   &ps_command_report,
   &ps_command_layers,
   &ps_command_presets,
+  &ps_command_lesson,
   &ps_command_conv,
   NULL,
 };

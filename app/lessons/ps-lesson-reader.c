@@ -270,6 +270,10 @@ open_task (Reader *reader, PsTaskKind kind, GError **error)
       return FALSE;
     }
 
+  /* An exercise must not start on whatever view was open, which may list its solutions. */
+  if (kind == PS_TASK_WRITE && *step->view == '\0')
+    step->view = keep (reader, "cycles", step->line);
+
   step->kind = kind;
   step->then = take_change (reader, "then");
 

@@ -4,6 +4,7 @@
 
 #include "app/report/ps-back-ends.h"
 #include "app/system/ps-atomic-file.h"
+#include "app/words/ps-key-words.h"
 #include "app/words/ps-wording.h"
 #include "engine/recipe/ps-recipe-text.h"
 
@@ -26,15 +27,55 @@ ps_handout_word_option (const PsLessonAttempt *attempt, guint option)
   return g_strdup_printf ("(%c) %s", 'a' + option, attempt->words.options[option]);
 }
 
+/* A reader with only paper needs every key that shapes the window. */
 char *
-ps_handout_word_layer (const PsLessonAttempt *attempt)
+ps_handout_word_layer (const PsLessonSetup *setup)
 {
-  const PsProblem *problem = &attempt->start.problem;
+  static const PsKey keys[] = { PS_KEY_PAD_LOWER, PS_KEY_PAD_UPPER, PS_KEY_DILATION };
+  const PsProblem *problem = &setup->problem;
   g_autofree char *recipe = ps_recipe_to_text (&problem->recipe, "; ");
+  GString *line = g_string_new (ps_word_problem (problem).str);
 
-  return g_strjoin (" · ", ps_word_problem (problem).str,
-                    ps_word_tiles (attempt->start.scene.timing->n_tiles).str,
-                    *recipe != '\0' ? recipe : NULL, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (!ps_problem_is_default (problem, keys[i]))
+      {
+        g_autofree char *value = ps_problem_get_text (problem, (PsField){ keys[i], PS_ALL_DIMS });
+
+        g_string_append_printf (line, " · %s %s", ps_name_key (keys[i]), value);
+      }
+
+  g_string_append_printf (line, " · %s", ps_word_tiles (setup->scene.timing->n_tiles).str);
+  if (setup->phase == PS_PHASE_FWD)
+    g_string_append_printf (line, " · %s", _ ("Inference only"));
+  if (*recipe != '\0')
+    g_string_append_printf (line, " · %s", recipe);
+
+  return g_string_free (line, FALSE);
+}
+
+static gboolean
+is_offered_before (const PsLessonAttempt *attempt, const char *term)
+{
+  for (guint i = 0; i < attempt->index; i++)
+    if (g_strv_contains ((const char *const *) attempt->lesson->steps[i].terms, term))
+      return TRUE;
+
+  return FALSE;
+}
+
+char *
+ps_handout_word_terms (const PsLessonAttempt *attempt)
+{
+  GString *lines = g_string_new (NULL);
+  const char *title;
+  const char *definition;
+
+  for (char **name = attempt->step->terms; *name != NULL; name++)
+    if (!is_offered_before (attempt, *name)
+        && ps_lesson_find_term (attempt->lesson, *name, &title, &definition))
+      g_string_append_printf (lines, "%s%s: %s", lines->len > 0 ? "\n" : "", title, definition);
+
+  return g_string_free (lines, lines->len == 0);
 }
 
 char *
@@ -64,21 +105,6 @@ ps_handout_get_caveat (void)
 /* The worksheet. Without paper, it is text for the terminal. */
 
 static void
-add_terms (PsDocument *document, const PsLessonAttempt *attempt, GHashTable *defined)
-{
-  g_autoptr (GString) lines = g_string_new (NULL);
-  const char *title;
-  const char *definition;
-
-  for (char **name = attempt->step->terms; *name != NULL; name++)
-    if (ps_lesson_find_term (attempt->lesson, *name, &title, &definition)
-        && g_hash_table_add (defined, *name))
-      g_string_append_printf (lines, "%s%s: %s", lines->len > 0 ? "\n" : "", title, definition);
-
-  ps_document_add_text (document, PS_TEXT_NOTE, lines->len > 0 ? lines->str : NULL);
-}
-
-static void
 add_task (PsDocument *document, const PsLessonAttempt *attempt, gboolean is_paper)
 {
   const PsLessonStep *step = attempt->step;
@@ -101,8 +127,6 @@ add_task (PsDocument *document, const PsLessonAttempt *attempt, gboolean is_pape
 static void
 add_steps (PsDocument *document, const GPtrArray *steps, gboolean is_paper)
 {
-  g_autoptr (GHashTable) defined = g_hash_table_new (g_str_hash, g_str_equal);
-
   for (guint i = 0; i < steps->len; i++)
     {
       const PsPlayedStep *played = steps->pdata[i];
@@ -112,10 +136,10 @@ add_steps (PsDocument *document, const GPtrArray *steps, gboolean is_paper)
         ps_pdf_document_turn_page (document);
       ps_document_take_text (document, PS_TEXT_SECTION, ps_handout_word_title (attempt));
       ps_document_add_text (document, PS_TEXT_BODY, attempt->words.text);
-      add_terms (document, attempt, defined);
+      ps_document_take_text (document, PS_TEXT_NOTE, ps_handout_word_terms (attempt));
       if (is_paper)
-        ps_pdf_document_add_picture (document, played->before, &attempt->start.scene.selection);
-      ps_document_take_text (document, PS_TEXT_NOTE, ps_handout_word_layer (attempt));
+        ps_pdf_document_add_picture (document, played->picture, &attempt->start.scene.selection);
+      ps_document_take_text (document, PS_TEXT_NOTE, ps_handout_word_layer (&attempt->start));
       if (attempt->step->kind != PS_TASK_NONE)
         add_task (document, attempt, is_paper);
     }

@@ -8,7 +8,7 @@
 
 typedef enum
 {
-  PS_HANDOUT_SLIDES,    /* a landscape page for each step, and then the answers */
+  PS_HANDOUT_SLIDES,    /* a landscape page for each step, and then one for each answer */
   PS_HANDOUT_WORKSHEET, /* an A4 page for each step, with room to write, and then the answers */
 } PsHandoutKind;
 
@@ -27,7 +27,9 @@ gboolean ps_slides_write (const GPtrArray *steps, GOutputStream *stream, GCancel
 
 char *ps_handout_word_title (const PsLessonAttempt *attempt); /* with the step's number */
 char *ps_handout_word_option (const PsLessonAttempt *attempt, guint option); /* with its letter */
-char *ps_handout_word_layer (const PsLessonAttempt *attempt);
+char *ps_handout_word_layer (const PsLessonSetup *setup);
+/* A line for each term that no earlier step has; NULL if there is none. */
+char *ps_handout_word_terms (const PsLessonAttempt *attempt);
 /* The answer and then the moral, as lines; NULL if the step has neither. */
 char *ps_handout_word_answer (const PsLessonAttempt *attempt);
 const char *ps_handout_get_caveat (void);

@@ -21,7 +21,8 @@
 #define TITLE_SIZE 24.0
 #define TEXT_SIZE 16.0
 #define CHART_SIZE 14.0
-#define MIN_ANSWER_SIZE 12.0
+#define TERMS_SCALE 0.68
+#define LINK_WIDTH 110.0
 #define FOOT_SIZE 9.0
 #define SHRINK 0.94
 #define PANEL 0xffeef3fb
@@ -42,6 +43,8 @@ typedef struct
   double width;
   double size;
   gboolean has_ink;
+  gboolean is_answer; /* it writes the answer in place of the text and the task */
+  const char *terms;  /* may be NULL */
 } Pen;
 
 typedef void (*WriteFunc) (Pen *pen, const PsLessonAttempt *attempt);
@@ -77,7 +80,29 @@ shrink_to (Pen *pen, double height, WriteFunc write, const PsLessonAttempt *atte
 static void
 write_body (Pen *pen, const PsLessonAttempt *attempt)
 {
-  write_text (pen, attempt->words.text, 1, FALSE, pen->file->palette.ink);
+  g_autofree char *answer = ps_handout_word_answer (attempt);
+  g_auto (GStrv) paragraphs = g_strsplit (pen->is_answer ? answer : attempt->words.text, "\n", -1);
+
+  for (guint i = 0; paragraphs[i] != NULL; i++)
+    {
+      const gboolean is_lead = i == 0 && paragraphs[1] != NULL;
+
+      write_text (pen, paragraphs[i], 1, is_lead,
+                  is_lead ? pen->file->palette.hues[PS_HUE_BLUE] : pen->file->palette.ink);
+    }
+}
+
+static void
+write_terms (Pen *pen)
+{
+  if (pen->terms != NULL)
+    write_text (pen, pen->terms, TERMS_SCALE, FALSE, pen->file->palette.muted);
+}
+
+static gboolean
+shows_task (const Pen *pen, const PsLessonAttempt *attempt)
+{
+  return !pen->is_answer && attempt->step->kind != PS_TASK_NONE;
 }
 
 static void
@@ -102,7 +127,7 @@ write_task (Pen *pen, const PsLessonAttempt *attempt)
   const double pad = 0.7 * pen->size;
   Pen inner = { pen->file, pen->x + pad, pen->y + pad, pen->width - 2 * pad, pen->size, TRUE };
 
-  if (attempt->step->kind == PS_TASK_NONE)
+  if (!shows_task (pen, attempt))
     return;
 
   const double height = measure (inner, write_question, attempt) + 1.6 * pad;
@@ -123,6 +148,8 @@ write_column (Pen *pen, const PsLessonAttempt *attempt)
   write_body (pen, attempt);
   pen->y += 0.6 * pen->size;
   write_task (pen, attempt);
+  pen->y += 0.6 * pen->size;
+  write_terms (pen);
 }
 
 /* The text and the task side by side. */
@@ -132,10 +159,11 @@ write_band (Pen *pen, const PsLessonAttempt *attempt)
   Pen left = *pen;
   Pen right = *pen;
 
-  if (attempt->step->kind != PS_TASK_NONE)
+  if (shows_task (pen, attempt))
     left.width = right.width = (pen->width - GUTTER) / 2;
   right.x += left.width + GUTTER;
   write_body (&left, attempt);
+  write_terms (&left);
   write_task (&right, attempt);
   pen->y = MAX (left.y, right.y);
 }
@@ -161,7 +189,7 @@ end_slide (Slides *self, const char *title, const char *layer)
   g_autofree char *place = g_strdup_printf ("page=%d", ++self->page);
   g_autofree char *foot = g_strdup_printf ("%s · %d", self->lesson_title, self->page);
 
-  show_line (self, title, TITLE_SIZE, 24, FULL_WIDTH, PANGO_ALIGN_LEFT);
+  show_line (self, title, TITLE_SIZE, 24, FULL_WIDTH - LINK_WIDTH, PANGO_ALIGN_LEFT);
   show_line (self, layer, FOOT_SIZE, BOTTOM + 8, FULL_WIDTH, PANGO_ALIGN_LEFT);
   show_line (self, ps_handout_get_caveat (), FOOT_SIZE, BOTTOM + 21, 0.68 * FULL_WIDTH,
              PANGO_ALIGN_LEFT);
@@ -170,27 +198,32 @@ end_slide (Slides *self, const char *title, const char *layer)
   cairo_show_page (self->file.cr);
 }
 
-/* A picture that is flat enough takes the whole width, under the text. Any other stands beside it.
- */
+/* Each of a step's two slides is a place that the other links to. */
 static void
-add_step (Slides *self, const PsPlayedStep *played)
+add_link (const Slides *self, guint step, gboolean is_answer)
 {
-  const PsLessonAttempt *attempt = played->attempt;
-  g_autofree char *title = ps_handout_word_title (attempt);
-  g_autofree char *layer = ps_handout_word_layer (attempt);
-  Pen pen = { &self->file, MARGIN, TOP, FULL_WIDTH, TEXT_SIZE, TRUE };
-  PsRect place = { MARGIN + COLUMN_WIDTH + GUTTER / 2, TOP - CHART_SIZE };
-  PsChartTheme theme = ps_chart_theme_default ();
+  g_autofree char *own =
+      g_strdup_printf ("name='%s-%u' x=0 y=0", is_answer ? "answer" : "step", step);
+  g_autofree char *other = g_strdup_printf ("dest='%s-%u'", is_answer ? "step" : "answer", step);
   cairo_t *cr = self->file.cr;
-  double natural = 0;
 
-  theme.vector = theme.titled = TRUE;
-  theme.font_size = CHART_SIZE;
-  ps_chart_measure (played->before, &theme, FULL_WIDTH, NULL, &natural);
+  cairo_tag_begin (cr, CAIRO_TAG_DEST, own);
+  cairo_tag_end (cr, CAIRO_TAG_DEST);
+  cairo_tag_begin (cr, CAIRO_TAG_LINK, other);
+  show_line (self, is_answer ? _ ("← Question") : _ ("Answer →"), 12, 34, LINK_WIDTH,
+             PANGO_ALIGN_RIGHT);
+  cairo_tag_end (cr, CAIRO_TAG_LINK);
+}
 
+/* A picture that is flat enough takes the whole width, under the text. Any other stands beside it.
+ * Returns the room that is left for the picture. */
+static PsRect
+add_words (Pen pen, const PsLessonAttempt *attempt, double picture_height)
+{
+  PsRect place = { MARGIN + COLUMN_WIDTH + GUTTER / 2, TOP - CHART_SIZE };
   const double band = measure (pen, write_band, attempt);
 
-  if (band <= MAX_BAND && natural <= BOTTOM - TOP - band)
+  if (band <= MAX_BAND && picture_height <= BOTTOM - TOP - band)
     {
       write_band (&pen, attempt);
       place = (PsRect){ MARGIN - CHART_SIZE, pen.y };
@@ -198,74 +231,57 @@ add_step (Slides *self, const PsPlayedStep *played)
   else
     {
       pen.width = COLUMN_WIDTH;
+      if (measure (pen, write_column, attempt) * SHRINK * SHRINK > BOTTOM - TOP)
+        pen.terms = NULL;
       shrink_to (&pen, BOTTOM - TOP, write_column, attempt);
       write_column (&pen, attempt);
     }
 
   place.width = WIDTH - MARGIN + CHART_SIZE - place.x;
   place.height = BOTTOM + CHART_SIZE / 2 - place.y;
-  ps_chart_allocate (played->before, &theme, place.width, place.height);
-  cairo_save (cr);
-  cairo_translate (cr, place.x, place.y);
-  ps_chart_draw (played->before, cr);
-  ps_chart_draw_overlay (played->before, cr, &attempt->start.scene.selection, PS_CHART_NO_ITEM);
-  cairo_restore (cr);
-  end_slide (self, title, layer);
+
+  return place;
 }
 
+/* An answer has the picture after the task's change, if the changed layer has such a picture. */
 static void
-write_answer (Pen *pen, const PsLessonAttempt *attempt)
+add_slide (Slides *self, const PsPlayedStep *played, gboolean is_answer)
 {
-  g_autofree char *title = ps_handout_word_title (attempt);
+  const PsLessonAttempt *attempt = played->attempt;
   g_autofree char *answer = ps_handout_word_answer (attempt);
 
-  if (answer == NULL)
+  if (is_answer && answer == NULL)
     return;
 
-  write_text (pen, title, 1, TRUE, pen->file->palette.hues[PS_HUE_BLUE]);
-  pen->y -= 0.3 * pen->size;
-  write_text (pen, answer, 1, FALSE, pen->file->palette.ink);
-  pen->y += 0.5 * pen->size;
-}
+  g_autoptr (PsChart) after = is_answer ? ps_lesson_picture_new (
+                                  attempt->step, &attempt->next.scene, self->file.cancellable, NULL)
+                                        : NULL;
+  PsChart *picture = after != NULL ? after : played->picture;
+  const PsLessonSetup *setup = after != NULL ? &attempt->next : &attempt->start;
+  g_autofree char *name = ps_handout_word_title (attempt);
+  g_autofree char *title = is_answer ? g_strdup_printf (_ ("Answer to %s"), name) : g_strdup (name);
+  g_autofree char *layer = ps_handout_word_layer (setup);
+  g_autofree char *terms = is_answer ? NULL : ps_handout_word_terms (attempt);
+  const Pen pen = { &self->file, MARGIN, TOP, FULL_WIDTH, TEXT_SIZE, TRUE, is_answer, terms };
+  PsChartTheme theme = ps_chart_theme_default ();
+  cairo_t *cr = self->file.cr;
+  double natural = 0;
 
-static double
-measure_answers (Pen pen, const GPtrArray *steps)
-{
-  double height = 0;
+  theme.vector = theme.titled = TRUE;
+  theme.font_size = CHART_SIZE;
+  ps_chart_measure (picture, &theme, FULL_WIDTH, NULL, &natural);
 
-  for (guint i = 0; i < steps->len; i++)
-    height += measure (pen, write_answer, ((PsPlayedStep *) steps->pdata[i])->attempt);
+  const PsRect place = add_words (pen, attempt, natural);
 
-  return height;
-}
-
-/* On one slide, if that leaves them legible. */
-static void
-add_answers (Slides *self, const GPtrArray *steps)
-{
-  Pen all = { &self->file, MARGIN, TOP, FULL_WIDTH, TEXT_SIZE, TRUE };
-  double y = TOP;
-
-  while (all.size > MIN_ANSWER_SIZE && TOP + measure_answers (all, steps) > BOTTOM + GUTTER)
-    all.size *= SHRINK;
-
-  for (guint i = 0; i < steps->len; i++)
-    {
-      const PsLessonAttempt *attempt = ((PsPlayedStep *) steps->pdata[i])->attempt;
-      Pen pen = { &self->file, MARGIN, y, FULL_WIDTH, all.size, TRUE };
-
-      shrink_to (&pen, BOTTOM - TOP, write_answer, attempt);
-      if (y > TOP && y + measure (pen, write_answer, attempt) > BOTTOM + GUTTER)
-        {
-          end_slide (self, _ ("Answers"), "");
-          pen.y = TOP;
-        }
-      write_answer (&pen, attempt);
-      y = pen.y;
-    }
-
-  if (y > TOP)
-    end_slide (self, _ ("Answers"), "");
+  ps_chart_allocate (picture, &theme, place.width, place.height);
+  cairo_save (cr);
+  cairo_translate (cr, place.x, place.y);
+  ps_chart_draw (picture, cr);
+  ps_chart_draw_overlay (picture, cr, &setup->scene.selection, PS_CHART_NO_ITEM);
+  cairo_restore (cr);
+  if (answer != NULL)
+    add_link (self, attempt->index + 1, is_answer);
+  end_slide (self, title, layer);
 }
 
 gboolean
@@ -277,8 +293,9 @@ ps_slides_write (const GPtrArray *steps, GOutputStream *stream, GCancellable *ca
 
   ps_pdf_file_init (&self.file, stream, cancellable, self.lesson_title, WIDTH, HEIGHT);
   for (guint i = 0; i < steps->len; i++)
-    add_step (&self, steps->pdata[i]);
-  add_answers (&self, steps);
+    add_slide (&self, steps->pdata[i], FALSE);
+  for (guint i = 0; i < steps->len; i++)
+    add_slide (&self, steps->pdata[i], TRUE);
 
   const gboolean is_written = ps_pdf_file_flush (&self.file, TRUE, error);
 

@@ -4,6 +4,7 @@ library_tests = {
   'charts': charts_dep,
   'diagnostics': app_dep,
   'inspect': app_dep,
+  'lesson-files': report_dep,
   'listing': app_dep,
   'presets': app_dep,
   'report': report_dep,
@@ -39,6 +40,12 @@ test(
   executable('test-commands', 'test-commands.c', 'ps-only-children-leak.c', dependencies: support_dep),
   depends: translations[0],
   args: [test_args, poolscope_cli], env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
+)
+
+test(
+  'lesson-command', find_program('test-lesson-command.py'),
+  depends: poolscope_report,
+  args: poolscope_cli, env: test_env, suite: 'app', timeout: 300,
 )
 
 test(
@@ -80,6 +87,7 @@ window_tests = [
   'flow-view',
   'frame',
   'layers-view',
+  'lesson-panel',
   'lesson-window',
   'presentation',
   'program-view',

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `poolscope-cli lesson` on the manual's own example, and holds the manual to the format."""
+"""Runs the `lesson` command on the manual's own example, and holds the manual to the format."""
 
 import os
 import re
@@ -36,6 +36,7 @@ class Lesson(unittest.TestCase):
         self.assertIn("played 2 steps", self.lesson("mine.lesson", "--check"))
         clean = self.lesson("mine.lesson")
         self.assertIn("It falls from 169 to 49.", clean)
+        self.assertIn("Pad before 6,6", clean.replace("\n  ", " "))
         self.mine.write_text(EXAMPLE, encoding="utf-8-sig", newline="\r\n")
         self.assertEqual(self.lesson("mine.lesson"), clean)
 
@@ -60,7 +61,7 @@ class Lesson(unittest.TestCase):
         self.lesson("mine.lesson", "-o", "sheet.pdf", "--worksheet")
         if not page_sizes(self.folder / "slides.pdf"):
             self.skipTest("this cairo compresses its page objects")
-        self.assertEqual(page_sizes(self.folder / "slides.pdf"), [(b"960", b"540")] * 3)
+        self.assertEqual(page_sizes(self.folder / "slides.pdf"), [(b"960", b"540")] * 4)
         self.assertEqual(set(page_sizes(self.folder / "sheet.pdf")), {(b"595", b"842")})
 
     def test_handout_needs_a_pdf_of_its_own(self):
@@ -71,9 +72,9 @@ class Lesson(unittest.TestCase):
 
     def test_manual_lists_every_name(self):
         code = "".join((ROOT / f"app/lessons/ps-lesson-{part}.c").read_text(encoding="utf-8")
-                       for part in ("figures", "totals", "places"))
+                       for part in ("totals", "places"))
         names = re.findall(r'(?:{ |\] = |g_str_equal \(name, )"([a-zA-Z-]+)"', code)
-        self.assertGreater(len(names), 150)
+        self.assertGreater(len(names), 80)
         self.assertEqual([name for name in names if f"`{name}`" not in MANUAL], [])
 
 

@@ -170,9 +170,9 @@ test_every_picture_is_drawn (void)
       PsRect ink;
 
       g_assert_no_error (error);
-      ps_chart_allocate (played->before, &theme, 800, 500);
-      ps_chart_draw (played->before, cr);
-      ps_chart_draw_overlay (played->before, cr, &played->attempt->start.scene.selection, 0);
+      ps_chart_allocate (played->picture, &theme, 800, 500);
+      ps_chart_draw (played->picture, cr);
+      ps_chart_draw_overlay (played->picture, cr, &played->attempt->start.scene.selection, 0);
       cairo_recording_surface_ink_extents (surface, &ink.x, &ink.y, &ink.width, &ink.height);
       g_assert_cmpfloat (ink.width, >, 100);
       cairo_destroy (cr);
@@ -185,7 +185,7 @@ test_pair_finds_items_in_both_halves (void)
 {
   g_autoptr (PsPlayedStep) played = play (STEP ("picture='values'", ""), NULL);
   const PsChartTheme theme = ps_chart_theme_default ();
-  PsChart *chart = played->before;
+  PsChart *chart = played->picture;
   const PsChartItem last = ps_chart_move (chart, 0, PS_CHART_LAST);
   PsRect rect;
 

@@ -145,6 +145,26 @@ test_exercise_is_marked_and_handed_in (void)
 }
 
 static void
+test_looking_at_faster_counts_as_shown (void)
+{
+  PsWindow *window = ps_test_window_new ();
+  g_autoptr (GString) text = g_string_new (lesson_text);
+
+  /* Under another title, the step has no progress yet. */
+  g_string_replace (text, ">Write<", ">Peek<", 1);
+  g_string_replace (text, ">Guess<", ">Leave<", 1);
+  open_text (window, text->str);
+  act (window, "lesson.next");
+  ps_test_window_activate (window, "win.view::faster");
+  type_recipe (window, SEPARATE);
+  g_assert_true (ps_lesson_panel_is_done (get_panel (window)));
+  act (window, "lesson.list");
+  g_assert_true (shows (window, "0 of 2 solved, 1 shown"));
+
+  ps_test_window_close (window);
+}
+
+static void
 assert_is_on_own_layer (PsWindow *window, guint step)
 {
   const PsLessonAttempt *attempt = ps_lesson_panel_get_attempt (get_panel (window));
@@ -241,6 +261,8 @@ main (int argc, char **argv)
   g_test_add_func ("/lesson-panel/mistake-replaces-nothing", test_mistake_replaces_nothing);
   g_test_add_func ("/lesson-panel/exercise-is-marked-and-handed-in",
                    test_exercise_is_marked_and_handed_in);
+  g_test_add_func ("/lesson-panel/looking-at-faster-counts-as-shown",
+                   test_looking_at_faster_counts_as_shown);
   g_test_add_func ("/lesson-panel/lesson-resumes-on-its-own-layer",
                    test_lesson_resumes_on_its_own_layer);
   g_test_add_func ("/lesson-panel/handouts-are-exported", test_handouts_are_exported);

@@ -364,6 +364,21 @@ has_opened_another (PsLessonPage *self)
   return !ps_session_can_undo (self->session) && !ps_lesson_attempt_owns (self->attempt, problem);
 }
 
+/* The Faster view lists solutions, so unless the step leads there, it gives an exercise away. */
+static void
+on_view_changed (PsLessonPage *self, const char *action, GVariant *view)
+{
+  const PsLessonStep *step = self->attempt->step;
+
+  if (self->is_done || self->loading != NULL || step->kind != PS_TASK_WRITE
+      || g_str_equal (step->view, "faster") || has_opened_another (self)
+      || !g_str_equal (g_variant_get_string (view, NULL), "faster"))
+    return;
+
+  ps_session_request_toast (self->session, _ ("Faster lists solutions, so this counts as shown"));
+  g_signal_emit_by_name (self, "answered", PS_OUTCOME_SHOWN, "");
+}
+
 static void
 follow_session (PsLessonPage *self)
 {
@@ -681,4 +696,6 @@ ps_lesson_page_init (PsLessonPage *self)
   self->window_signals = g_signal_group_new (G_TYPE_ACTION_GROUP);
   g_signal_group_connect_swapped (self->window_signals, "action-state-changed::lessons",
                                   G_CALLBACK (on_panel_toggled), self);
+  g_signal_group_connect_swapped (self->window_signals, "action-state-changed::view",
+                                  G_CALLBACK (on_view_changed), self);
 }
