@@ -209,7 +209,7 @@ show_cell (const PsLayerItem *item, GtkWidget *box)
 
   if (!g_str_equal (text, gtk_label_get_text (label)))
     gtk_label_set_text (label, text);
-  ps_ui_set_class (box, "edited", item->edit != NULL);
+  ps_ui_set_class (box, "edited", item->edit != NULL && !cost.overflows);
   gtk_widget_set_opacity (box, item->obstacle != NULL ? 0.6 : 1);
   ps_widget_update_tooltip (box, column == PS_LAYER_COLUMN_NAME ? text
                                  : gain != NULL                 ? gain
@@ -257,7 +257,7 @@ ps_layers_table_add_columns (GtkColumnView *view)
   static const PsLayerColumn order[] = {
     PS_LAYER_COLUMN_INDEX,  PS_LAYER_COLUMN_NAME,  PS_LAYER_COLUMN_MODELLED, PS_LAYER_COLUMN_SHARE,
     PS_LAYER_COLUMN_GAIN,   PS_LAYER_COLUMN_INPUT, PS_LAYER_COLUMN_TYPE,     PS_LAYER_COLUMN_WINDOW,
-    PS_LAYER_COLUMN_ROUTE,  PS_LAYER_COLUMN_LOG,   PS_LAYER_COLUMN_CAUSE,    PS_LAYER_COLUMN_MEMORY,
+    PS_LAYER_COLUMN_MEMORY, PS_LAYER_COLUMN_CAUSE, PS_LAYER_COLUMN_ROUTE,    PS_LAYER_COLUMN_LOG,
     PS_LAYER_COLUMN_PLANNER
   };
   GtkColumnViewColumn *log_column = NULL;
