@@ -12,6 +12,7 @@ struct _PsOffer
 
   GtkWidget *button;
   GtkLabel *label;
+  GtkLabel *brief;
 };
 
 G_DEFINE_FINAL_TYPE (PsOffer, ps_offer, PS_TYPE_VIEW)
@@ -36,12 +37,14 @@ ps_offer_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   if (better == NULL)
     return;
 
-  g_autofree char *text =
-      g_strdup_printf (_ ("%s faster is possible"),
-                       ps_word_speedup ((double) timing->cycles / (double) better->cycles).str);
+  const PsWord speedup = ps_word_speedup ((double) timing->cycles / (double) better->cycles);
+  g_autofree char *text = g_strdup_printf (_ ("%s faster is possible"), speedup.str);
+  /* Translators: for a narrow window, on two short lines. %s is a speed-up, such as 5.1×. */
+  g_autofree char *brief = g_strdup_printf (_ ("%s\npossible"), speedup.str);
   g_autofree char *sentence = ps_describe_offer (found, timing);
 
   gtk_label_set_text (self->label, text);
+  gtk_label_set_text (self->brief, brief);
   ps_widget_update_tooltip (self->button, sentence);
 }
 
@@ -53,6 +56,7 @@ ps_offer_class_init (PsOfferClass *klass)
   ps_view_class_set_template (klass, "/summary/ps-offer");
   gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (klass), PsOffer, button);
   gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (klass), PsOffer, label);
+  gtk_widget_class_bind_template_child (GTK_WIDGET_CLASS (klass), PsOffer, brief);
 }
 
 static void
