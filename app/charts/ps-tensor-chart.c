@@ -390,7 +390,8 @@ ps_tensor_chart_mark_selection (PsChart *chart, PsCanvas *canvas, const PsSelect
 {
   if (selection->has_element)
     ps_tensor_chart_mark_element ((PsTensorChart *) chart, canvas, selection->tensor,
-                                  &selection->element, 2 * ps_canvas_hairline (canvas),
+                                  &selection->element,
+ MAX (2 * ps_canvas_hairline (canvas), floor (canvas->em / 4)),
                                   canvas->palette.mark);
 }
 

@@ -1,6 +1,7 @@
 #include "app/ui/lessons/ps-slide.h"
 
 #include "app/charts/ps-lesson-picture.h"
+#include "app/lessons/ps-lesson-places.h"
 #include "app/ui/editor/ps-field-row.h"
 #include "app/ui/session/ps-job.h"
 #include "app/ui/widgets/ps-chart-area.h"
@@ -130,6 +131,17 @@ add_control (PsSlide *self, const char *key)
   gtk_box_append (self->controls, GTK_WIDGET (row));
 }
 
+/* These charts take their size from the font, and would leave most of the slide empty. */
+static void
+enlarge (PsSlide *self, const PsLessonStep *step)
+{
+  PsPictureName name = { 0 };
+
+  ps_picture_name_parse (step->picture, &name, NULL);
+  ps_ui_set_class (self->area, "very-large", name.kind == PS_PICTURE_RULE);
+  ps_ui_set_class (self->area, "large", name.kind == PS_PICTURE_GAP || name.kind == PS_PICTURE_TIMELINE);
+}
+
 void
 ps_slide_set_attempt (PsSlide *self, const PsLessonAttempt *attempt)
 {
@@ -144,6 +156,7 @@ ps_slide_set_attempt (PsSlide *self, const PsLessonAttempt *attempt)
     return;
 
   self->attempt = ps_lesson_attempt_ref (attempt);
+  enlarge (self, attempt->step);
   for (guint i = 0; attempt->step->free[i] != NULL; i++)
     if (ps_field_parse (attempt->step->free[i], &(PsField){ 0 }, NULL))
       add_control (self, attempt->step->free[i]);
