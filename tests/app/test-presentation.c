@@ -137,6 +137,7 @@ test_keys_turn_pages_and_leave (void)
 
   press_key (window, GDK_KEY_Escape);
   g_assert_true (!is_mapped (window, "slide") && is_mapped (window, "summary"));
+  g_assert_false (is_mapped (window, "batchSize"));
   ps_assert_shows (window, "lessons", get_attempt (window)->words.text);
   g_assert_cmpuint (get_attempt (window)->index, ==, 1);
 

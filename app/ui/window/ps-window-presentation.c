@@ -39,6 +39,18 @@ arrange (PsWindow *self)
   ps_lesson_panel_set_wide (get_panel (self), lectures);
 }
 
+/* Beside a lesson the views need the room, unless its step is about one of the editor's keys. */
+static gboolean
+wants_editor (PsWindow *self)
+{
+  const PsLessonAttempt *attempt = ps_lesson_panel_get_attempt (get_panel (self));
+
+  if (attempt == NULL || !gtk_widget_get_visible (GTK_WIDGET (self->lessons_bin)))
+    return self->editor_was_shown;
+
+  return ps_field_parse (attempt->step->point, &(PsField){ 0 }, NULL);
+}
+
 static void
 change_presentation (GSimpleAction *action, GVariant *state, gpointer window)
 {
@@ -50,7 +62,7 @@ change_presentation (GSimpleAction *action, GVariant *state, gpointer window)
   self->presenting = !self->presenting;
   if (self->presenting)
     self->editor_was_shown = adw_flap_get_reveal_flap (self->editor_flap);
-  adw_flap_set_reveal_flap (self->editor_flap, !self->presenting && self->editor_was_shown);
+  adw_flap_set_reveal_flap (self->editor_flap, !self->presenting && wants_editor (self));
   ps_ui_set_class (self->toasts, "presenting", self->presenting);
   gtk_widget_set_visible (self->end_presentation_button, self->presenting);
   arrange (self);
