@@ -389,10 +389,9 @@ void
 ps_tensor_chart_mark_selection (PsChart *chart, PsCanvas *canvas, const PsSelection *selection)
 {
   if (selection->has_element)
-    ps_tensor_chart_mark_element ((PsTensorChart *) chart, canvas, selection->tensor,
-                                  &selection->element,
- MAX (2 * ps_canvas_hairline (canvas), floor (canvas->em / 4)),
-                                  canvas->palette.mark);
+    ps_tensor_chart_mark_element (
+        (PsTensorChart *) chart, canvas, selection->tensor, &selection->element,
+        MAX (2 * ps_canvas_hairline (canvas), floor (canvas->em / 4)), canvas->palette.mark);
 }
 
 void

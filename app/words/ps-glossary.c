@@ -498,8 +498,8 @@ static const Entry entries[PS_N_GLOSSARY_IDS] = {
   [PS_GLOSSARY_ROW] = {
     "row",
     N_("Row"),
-    N_("A run of one worker's outputs along the last dimension. Each row has its own worklist "
-       "entries and its own overhead."),
+    N_("Neighbouring positions along the last dimension. A worker's outputs are cut into rows, "
+       "each with its own worklist entries and its own overhead."),
   },
   [PS_GLOSSARY_RULE] = {
     "rule",

@@ -139,7 +139,9 @@ enlarge (PsSlide *self, const PsLessonStep *step)
 
   ps_picture_name_parse (step->picture, &name, NULL);
   ps_ui_set_class (self->area, "very-large", name.kind == PS_PICTURE_RULE);
-  ps_ui_set_class (self->area, "large", name.kind == PS_PICTURE_GAP || name.kind == PS_PICTURE_TIMELINE || name.kind == PS_PICTURE_FASTER);
+  ps_ui_set_class (self->area, "large",
+                   name.kind == PS_PICTURE_GAP || name.kind == PS_PICTURE_TIMELINE
+                       || name.kind == PS_PICTURE_FASTER);
 }
 
 void
