@@ -118,9 +118,12 @@ static void
 stop_pointing (PsLessonPage *self)
 {
   GtkWidget *window = get_window (self);
+  GtkWidget *flap = gtk_widget_get_ancestor (ps_ui_find (window, "editor"), ADW_TYPE_FLAP);
+  /* In a narrow window, beside the list, the editor would lie over the views. */
+  const gboolean would_cover = is_on (window, "lessons") && adw_flap_get_folded (ADW_FLAP (flap));
 
   gtk_widget_activate_action (window, "win.point-at", "s", "");
-  set_shown (window, "editor", !is_on (window, "presentation"));
+  set_shown (window, "editor", !is_on (window, "presentation") && !would_cover);
 }
 
 /* Closing the panel gives the window back, and opening it takes the step up again. */
