@@ -5,6 +5,8 @@
 #include "app/lessons/ps-lesson-progress.h"
 #include "engine/recipe/ps-recipe-text.h"
 
+#include <glib/gstdio.h>
+
 /* Three lines, so that a step starts on the fourth. */
 #define HEAD                                                                                       \
   "<lesson set='inputFieldShape=6,6 kernelShape=2 stride=2 numChannels=4 tilesPerIPU=4'>\n"        \
@@ -313,6 +315,8 @@ static void
 test_folder_is_listed_by_number (void)
 {
   g_autofree char *folder = ps_lessons_dup_folder ();
+  g_autofree char *parent = g_path_get_dirname (folder);
+  g_autoptr (GPtrArray) made = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) error = NULL;
 
   g_mkdir_with_parents (folder, 0700);
@@ -322,6 +326,7 @@ test_folder_is_listed_by_number (void)
       g_autofree char *path = g_build_filename (folder, *name, NULL);
 
       g_assert_true (g_file_set_contents (path, STEP ("", ""), -1, NULL));
+      g_ptr_array_add (made, g_steal_pointer (&path));
     }
 
   g_auto (GStrv) paths = ps_lessons_list_paths ();
@@ -333,12 +338,20 @@ test_folder_is_listed_by_number (void)
   g_assert_null (first->path);
   g_assert_null (ps_lessons_find ("c", NULL, &error));
   g_assert_error (error, PS_ERROR, PS_ERROR_VALUE);
+
+  for (guint i = 0; i < made->len; i++)
+    g_remove (made->pdata[i]);
+  g_rmdir (folder);
+  g_rmdir (parent);
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autofree char *data_home = g_dir_make_tmp ("poolscope-lessons-XXXXXX", NULL);
+
+  g_setenv ("XDG_DATA_HOME", data_home, TRUE);
+  g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/lesson-files/mistake-gets-its-line-and-cause",
                    test_mistake_gets_its_line_and_cause);
@@ -356,5 +369,9 @@ main (int argc, char **argv)
                    test_progress_tells_solved_from_shown);
   g_test_add_func ("/lesson-files/folder-is-listed-by-number", test_folder_is_listed_by_number);
 
-  return g_test_run ();
+  const int status = g_test_run ();
+
+  g_rmdir (data_home);
+
+  return status;
 }
