@@ -1,5 +1,6 @@
 #include "sim/analysis/ps-remedy.h"
 
+#include <math.h>
 #include <string.h>
 
 #define MAX_ADVISED_IPUS 16
@@ -61,6 +62,17 @@ ps_change_apply (PsChange change, guint64 value, PsProblem *problem)
     }
 }
 
+static double
+get_fullness (const PsTiming *timing)
+{
+  const PsMemory *memory = &timing->passes[timing->fullest_pass].memory;
+
+  return memory->reserve_bytes < memory->capacity_bytes
+             ? (double) memory->fullest_bytes
+                   / (double) (memory->capacity_bytes - memory->reserve_bytes)
+             : INFINITY;
+}
+
 PsRemedy
 ps_adviser_try (PsAdviser *adviser, PsChange change, guint64 value)
 {
@@ -90,6 +102,7 @@ ps_adviser_try (PsAdviser *adviser, PsChange change, guint64 value)
                       / ((double) before->cycles * (double) problem.batch),
       .uncalibrated = before->uncalibrated | after->uncalibrated,
       .fits = ps_timing_fits (after),
+      .fullness = get_fullness (after),
     };
 
   return *advice;
@@ -110,16 +123,14 @@ PsRemedy
 ps_adviser_make_room (PsAdviser *adviser)
 {
   const PsProblem *problem = &adviser->timing->plan->problem;
-  const PsMemory *memory = &adviser->timing->passes[adviser->timing->fullest_pass].memory;
+  const double excess = get_fullness (adviser->timing);
   PsRemedy found = { PS_CHANGE_NONE };
 
-  if (memory->reserve_bytes >= memory->capacity_bytes)
+  if (isinf (excess))
     return found;
 
-  /* Memory is nearly in proportion to the batch, so the search starts there and strides out until
-   * it has a batch on either side. */
-  const double excess =
-      (double) memory->fullest_bytes / (double) (memory->capacity_bytes - memory->reserve_bytes);
+  /* Memory is nearly in proportion to the batch, so each plan points at the next to try. A growing
+   * least step keeps the search short where it is not. */
   guint64 too_large = problem->batch;
   guint64 guess = (guint64) ((double) problem->batch / excess);
 
@@ -134,8 +145,10 @@ ps_adviser_make_room (PsAdviser *adviser)
         too_large = batch;
 
       const guint64 step = MIN (stride, (too_large - found.value) / 2);
+      const guint64 aim =
+          advice.fullness > 0 ? (guint64) ((double) batch / advice.fullness) : batch;
 
-      guess = advice.fits ? batch + step : batch - step;
+      guess = advice.fits ? MAX (aim, batch + step) : MIN (aim, batch - step);
       stride = MIN (stride, problem->batch);
     }
 

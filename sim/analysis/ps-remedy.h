@@ -35,6 +35,7 @@ typedef struct
   double saving;               /* a share of the cycles for one batch item; negative for a cost */
   PsUncalibrated uncalibrated; /* either of the two totals */
   gboolean fits;               /* in tile memory */
+  double fullness;             /* of the fullest tile, as a share of what the reserve leaves */
 } PsRemedy;
 
 /* Plans changes to one problem, and remembers the last of each kind. Set the first two members. */
