@@ -72,9 +72,9 @@ class Lesson(unittest.TestCase):
 
     def test_manual_lists_every_name(self):
         code = "".join((ROOT / f"app/lessons/ps-lesson-{part}.c").read_text(encoding="utf-8")
-                       for part in ("totals", "places"))
+                       for part in ("figures", "totals", "places"))
         names = re.findall(r'(?:{ |\] = |g_str_equal \(name, )"([a-zA-Z-]+)"', code)
-        self.assertGreater(len(names), 80)
+        self.assertGreater(len(names), 150)
         self.assertEqual([name for name in names if f"`{name}`" not in MANUAL], [])
 
 
