@@ -45,23 +45,27 @@ get_stage (const PsScene *scene)
   return pass->n_stages > 0 ? &pass->stages[pass->n_stages - 1] : NULL;
 }
 
+/* PS_N_RULES if there is none of that name. */
+static PsRule
+find_rule (const char *name)
+{
+  PsRule rule = 0;
+
+  while (rule < PS_N_RULES && !g_str_equal (ps_rule_to_string (rule), name))
+    rule++;
+
+  return rule;
+}
+
 static const PsDecision *
-find_decision (const PsScene *scene, const char *rule_name)
+find_decision (const PsScene *scene, PsRule rule)
 {
   const PsPass *pass = get_pass (scene);
   const PsStage *stage = get_stage (scene);
+  const PsDecision *decision =
+      pass->n_routes > 0 ? ps_decisions_find (&pass->routes->decisions, rule) : NULL;
 
-  for (PsRule rule = 0; rule < PS_N_RULES; rule++)
-    if (g_str_equal (ps_rule_to_string (rule), rule_name))
-      {
-        const PsDecision *decision =
-            pass->n_routes > 0 ? ps_decisions_find (&pass->routes->decisions, rule) : NULL;
-
-        return decision != NULL || stage == NULL ? decision
-                                                 : ps_decisions_find (&stage->decisions, rule);
-      }
-
-  return NULL;
+  return decision != NULL || stage == NULL ? decision : ps_decisions_find (&stage->decisions, rule);
 }
 
 static guint
@@ -287,7 +291,11 @@ ps_scene_get_figure (const PsScene *scene, const char *name)
 
   if (g_str_has_prefix (name, "applied:"))
     {
-      const PsDecision *decision = find_decision (scene, name + strlen ("applied:"));
+      const PsRule rule = find_rule (name + strlen ("applied:"));
+      const PsDecision *decision = find_decision (scene, rule);
+
+      if (rule == PS_N_RULES)
+        return NAN;
 
       return decision != NULL && decision->applied;
     }
@@ -315,7 +323,7 @@ word_record (const PsScene *scene, const char *name)
 
   if (g_str_has_prefix (name, "decision:"))
     {
-      const PsDecision *decision = find_decision (scene, name + strlen ("decision:"));
+      const PsDecision *decision = find_decision (scene, find_rule (name + strlen ("decision:")));
 
       return decision != NULL ? ps_describe_decision (decision) : NULL;
     }

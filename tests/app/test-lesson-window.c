@@ -204,6 +204,9 @@ play_lesson (PsWindow *window, const PsLesson *lesson)
       g_test_message ("%s: %s", lesson->title, attempt->step->title);
       settle (window, attempt);
       assert_step_is_shown (window, attempt);
+      if (attempt->step->kind != PS_TASK_PREDICT && attempt->step->kind != PS_TASK_CHOOSE)
+        g_assert_true (gtk_window_get_focus (GTK_WINDOW (window))
+                       == ps_test_window_find (window, "lesson-next"));
 
       if (attempt->step->kind == PS_TASK_NONE)
         {

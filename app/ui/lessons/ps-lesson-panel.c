@@ -173,6 +173,11 @@ ps_lesson_panel_proceed (PsLessonPanel *self)
   adw_window_title_set_subtitle (self->heading, progress);
   gtk_stack_set_visible_child_name (self->stack, "step");
   ps_lesson_page_start (self->page, self->session, self->current);
+
+  /* The other tasks take the focus themselves. Left to GTK, it would fall on the first button,
+   * where Space leaves the lesson. */
+  if (self->current->step->kind != PS_TASK_PREDICT && self->current->step->kind != PS_TASK_CHOOSE)
+    gtk_widget_grab_focus (GTK_WIDGET (self->next_button));
   announce_step (self);
 }
 
