@@ -4,6 +4,7 @@
 
 #include "app/lessons/ps-lesson-condition.h"
 #include "app/lessons/ps-lesson-places.h"
+#include "app/words/ps-glossary.h"
 #include "engine/problem/ps-problem-keys.h"
 #include "engine/ps-text.h"
 
@@ -342,16 +343,34 @@ open_in_lesson (Reader *reader, const char *element, GError **error)
   return take_required (reader, element, "name", &reader->term->name, error);
 }
 
+/* Inside a text only the format's own elements tell of a missing end tag; <b> does not. */
 static gboolean
-check_element (const Reader *reader, const char *element, GError **error)
+follows_unclosed (const Reader *reader, const char *element)
 {
+  if (reader->text != NULL)
+    return g_strv_contains (in_step, element) || g_strv_contains (in_lesson, element);
+
+  return (reader->step != NULL || reader->term != NULL)
+         && (g_str_equal (element, "step") || g_str_equal (element, "term"));
+}
+
+static gboolean
+check_element (const Reader *reader, const GSList *open, GError **error)
+{
+  const char *element = open->data;
   g_autofree char *shown = ps_text_excerpt (element);
+
+  if (follows_unclosed (reader, element))
+    {
+      ps_set_error (error, PS_ERROR_PARSE, N_ ("</%s> is missing before this <%s>."),
+                    (const char *) open->next->data, element);
+      return FALSE;
+    }
 
   if (reader->text != NULL)
     {
       ps_set_error (error, PS_ERROR_PARSE,
-                    N_ ("A lesson’s text is plain, so <%s> cannot stand in it. Close the element "
-                        "before, or write &lt; for a “<”."),
+                    N_ ("A lesson’s text is plain, so <%s> cannot stand in it. Write &lt; for a “<”."),
                     shown);
       return FALSE;
     }
@@ -403,7 +422,7 @@ on_start (GMarkupParseContext *context, const char *element, const char **names,
   reader->names = names;
   reader->values = values;
   find_tag (reader);
-  if (!check_element (reader, element, error) || !check_attributes (reader, element, error))
+  if (!check_element (reader, g_markup_parse_context_get_element_stack (context), error) || !check_attributes (reader, element, error))
     return;
 
   if (reader->lesson_line == 0)
@@ -485,6 +504,29 @@ on_end (GMarkupParseContext *context, const char *element, gpointer data, GError
 
 /* The whole */
 
+static void
+refuse_term (const PsLesson *lesson, const char *name, GError **error)
+{
+  const char *known[PS_MAX_LESSON_TERMS + PS_N_GLOSSARY_IDS + 1] = { NULL };
+  g_autofree char *shown = ps_text_excerpt (name);
+
+  for (guint i = 0; i < lesson->n_terms; i++)
+    known[i] = lesson->terms[i].name;
+  for (PsGlossaryId id = 0; id < PS_N_GLOSSARY_IDS; id++)
+    known[lesson->n_terms + id] = ps_glossary_get_name (id);
+
+  const char *nearest = ps_text_suggest (name, known);
+  g_autofree char *offered = nearest != NULL ? ps_text_excerpt (nearest) : NULL;
+
+  if (offered != NULL)
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("There is no term “%s”. Did you mean “%s”? If not, define it with a <term>."),
+                  shown, offered);
+  else
+    ps_set_error (error, PS_ERROR_VALUE,
+                  N_ ("The glossary has no term “%s”. Define it with a <term>."), shown);
+}
+
 static gboolean
 check_terms (Reader *reader, GError **error)
 {
@@ -496,11 +538,8 @@ check_terms (Reader *reader, GError **error)
     for (char **name = lesson->steps[i].terms; *name != NULL; name++)
       if (!ps_lesson_find_term (lesson, *name, &title, &definition))
         {
-          g_autofree char *shown = ps_text_excerpt (*name);
-
           reader->line = lesson->steps[i].line;
-          ps_set_error (error, PS_ERROR_VALUE,
-                        N_ ("The glossary has no term “%s”. Define it with a <term>."), shown);
+          refuse_term (lesson, *name, error);
           return FALSE;
         }
 

@@ -720,6 +720,12 @@ ps_glossary_get_definition (PsGlossaryId id)
   return _ (entries[id].definition);
 }
 
+const char *
+ps_glossary_get_name (PsGlossaryId id)
+{
+  return entries[id].name;
+}
+
 gboolean
 ps_glossary_find (const char *name, PsGlossaryId *id)
 {

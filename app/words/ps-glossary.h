@@ -138,3 +138,4 @@ const char *ps_glossary_get_definition (PsGlossaryId id);
 
 /* By the name that data files use: "channel-group" for PS_GLOSSARY_CHANNEL_GROUP. */
 gboolean ps_glossary_find (const char *name, PsGlossaryId *id);
+const char *ps_glossary_get_name (PsGlossaryId id);
