@@ -369,9 +369,10 @@ check_element (const Reader *reader, const GSList *open, GError **error)
 
   if (reader->text != NULL)
     {
-      ps_set_error (error, PS_ERROR_PARSE,
-                    N_ ("A lesson’s text is plain, so <%s> cannot stand in it. Write &lt; for a “<”."),
-                    shown);
+      ps_set_error (
+          error, PS_ERROR_PARSE,
+          N_ ("A lesson’s text is plain, so <%s> cannot stand in it. Write &lt; for a “<”."),
+          shown);
       return FALSE;
     }
 
@@ -422,7 +423,8 @@ on_start (GMarkupParseContext *context, const char *element, const char **names,
   reader->names = names;
   reader->values = values;
   find_tag (reader);
-  if (!check_element (reader, g_markup_parse_context_get_element_stack (context), error) || !check_attributes (reader, element, error))
+  if (!check_element (reader, g_markup_parse_context_get_element_stack (context), error)
+      || !check_attributes (reader, element, error))
     return;
 
   if (reader->lesson_line == 0)

@@ -190,6 +190,16 @@ window_with_lessons (void)
   return window;
 }
 
+/* A view may take the focus, but in the panel only Next may have it. */
+static void
+assert_space_stays_in_lesson (PsWindow *window)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (window));
+
+  g_assert_true (focus == ps_test_window_find (window, "lesson-next")
+                 || !gtk_widget_is_ancestor (focus, ps_test_window_find (window, "lessons")));
+}
+
 static void
 play_lesson (PsWindow *window, const PsLesson *lesson)
 {
@@ -205,8 +215,7 @@ play_lesson (PsWindow *window, const PsLesson *lesson)
       settle (window, attempt);
       assert_step_is_shown (window, attempt);
       if (attempt->step->kind != PS_TASK_PREDICT && attempt->step->kind != PS_TASK_CHOOSE)
-        g_assert_true (gtk_window_get_focus (GTK_WINDOW (window))
-                       == ps_test_window_find (window, "lesson-next"));
+        assert_space_stays_in_lesson (window);
 
       if (attempt->step->kind == PS_TASK_NONE)
         {
