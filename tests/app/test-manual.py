@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Holds the man page, the completion and the command-line manual to the program."""
+"""Holds the man page, the completion and the manual to the program."""
 
+import json
 import os
 import re
 import subprocess
@@ -10,6 +11,7 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 MANUAL = (ROOT / "docs/command-line.md").read_text(encoding="utf-8")
 FORMATS = (ROOT / "docs/file-formats.md").read_text(encoding="utf-8")
 MAN_PAGE = (ROOT / "data/man/poolscope-cli.1").read_text(encoding="utf-8").replace("\\-", "-")
@@ -33,6 +35,13 @@ def complete(*words: str) -> list[str]:
 
 def blocks(text: str, language: str) -> list[str]:
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def keys(node: object) -> set[str]:
+    """At any depth, except within a stage's ConvParams, whose keys are PopLibs' own."""
+    if isinstance(node, dict):
+        return set(node).union(*(keys(value) for key, value in node.items() if key != "params"))
+    return set().union(*map(keys, node)) if isinstance(node, list) else set()
 
 
 class Manual(unittest.TestCase):
@@ -59,10 +68,29 @@ class Manual(unittest.TestCase):
                     self.assertTrue(re.search(rf"{option}(?![a-z-])", text),
                                     f"the {name} lacks {command} {option}")
 
+    def test_every_key_is_described(self) -> None:
+        described = {word for page in PAGES.values() for word in re.findall(r'[`"]([\w-]+)(?=[`"])', page)}
+        layer = "--field 12x12 --channels 6 --kernel 5 --tiles-per-ipu 8"
+        printed = shell(f"""
+            poolscope-cli presets tiny --json | tee a.jsonl
+            poolscope-cli plan {layer} --vertices --json
+            poolscope-cli plan {layer} --pooling-type sum --optimize-for-speed --json
+            poolscope-cli run {layer} --recipe 'pool 3; pool 3 local' --json || test $? = 1
+            poolscope-cli explain {layer} --simulate --tile 0 --why-not '{{"chansPerGroup": 4}}' --json
+            poolscope-cli program {layer} --tile 0 --json
+            poolscope-cli optimize {layer} --needs patch --json
+            poolscope-cli compare --preset tiny-max --stride 1 --json
+            poolscope-cli sweep {layer} --vary stride=1,2 --step 1 --json
+            sed 1d a.jsonl > b.jsonl
+            poolscope-cli layers b.jsonl --json
+            poolscope-cli compare a.jsonl b.jsonl --json""", self.enterContext(tempfile.TemporaryDirectory()))
+        self.assertEqual(keys([json.loads(line) for line in printed.splitlines()]) - described, set())
+
     def test_completion(self) -> None:
         self.assertEqual(complete("poolscope-cli", "pl"), ["plan"])
         self.assertEqual(complete("poolscope-cli", "plan", "--ver"), ["--vertices"])
         self.assertEqual(complete("poolscope-cli", "run", "--data-type", "=", "f"), ["float"])
+        self.assertEqual(complete("poolscope-cli", "plan", "--fwd-chans-per-group", "w"), ["widest"])
         self.assertEqual(complete("poolscope", "--preset", "tiny-m"), ["tiny-max"])
         self.assertEqual(complete("poolscope", "--la"), ["--layer"])
         self.assertEqual(complete("poolscope", "--js"), [])
