@@ -2,7 +2,6 @@ charts_sources = files(
   'ps-cycle-charts.c',
   'ps-faster-chart.c',
   'ps-heatmap.c',
-  'ps-lesson-picture.c',
   'ps-lowering-chart.c',
   'ps-memory-charts.c',
   'ps-pair-chart.c',

@@ -8,6 +8,7 @@ report_sources = files(
   'ps-export.c',
   'ps-handout.c',
   'ps-html.c',
+  'ps-lesson-picture.c',
   'ps-pdf-file.c',
   'ps-pdf.c',
   'ps-picture.c',

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "app/charts/ps-lesson-picture.h"
 #include "app/document/ps-document.h"
+#include "app/report/ps-lesson-picture.h"
 
 typedef enum
 {

@@ -19,7 +19,7 @@ foreach name, dep : library_tests
 endforeach
 
 test(
-  'lessons', executable('test-lessons', 'test-lessons.c', dependencies: [charts_dep, support_dep]),
+  'lessons', executable('test-lessons', 'test-lessons.c', dependencies: [report_dep, support_dep]),
   depends: translations[0],
   args: test_args, env: test_env, protocol: 'tap', suite: 'app', timeout: 300,
 )

@@ -1,8 +1,8 @@
 /* Lessons as their authors write them: the reader, the check, marking and progress. */
 
-#include "app/charts/ps-lesson-picture.h"
 #include "app/lessons/ps-lesson-places.h"
 #include "app/lessons/ps-lesson-progress.h"
+#include "app/report/ps-lesson-picture.h"
 #include "engine/recipe/ps-recipe-text.h"
 
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* Plays the course without a window, in English and in German. With --verbose it prints every
  * text, with its figures filled in. */
 
-#include "app/charts/ps-lesson-picture.h"
+#include "app/report/ps-lesson-picture.h"
 #include "app/system/ps-i18n.h"
 #include "app/words/ps-glossary.h"
 #include "tests/support/ps-test-locale.h"

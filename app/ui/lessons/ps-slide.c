@@ -1,7 +1,7 @@
 #include "app/ui/lessons/ps-slide.h"
 
-#include "app/charts/ps-lesson-picture.h"
 #include "app/lessons/ps-lesson-places.h"
+#include "app/report/ps-lesson-picture.h"
 #include "app/ui/editor/ps-field-row.h"
 #include "app/ui/session/ps-job.h"
 #include "app/ui/widgets/ps-chart-area.h"

@@ -5,7 +5,7 @@
 
 #include "app/ui/window/ps-window-private.h"
 
-#include "app/charts/ps-lesson-picture.h"
+#include "app/report/ps-lesson-picture.h"
 #include "app/ui/lessons/ps-lesson-panel.h"
 #include "app/ui/widgets/ps-ui.h"
 #include "app/ui/window/ps-recent.h"

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "app/charts/ps-lesson-picture.h"
+#include "app/report/ps-lesson-picture.h"
 
 #include "app/charts/flow/ps-flow-chart.h"
 #include "app/charts/ps-charts.h"
