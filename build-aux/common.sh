@@ -13,6 +13,11 @@ test_packages=(xvfb xauth locales fonts-noto-cjk poppler-utils python3-jsonschem
   python3-numpy)
 lint_packages=(git clang-format clang-tidy shellcheck desktop-file-utils appstream)
 
+# in_conda: whether the libraries come from a conda environment.
+in_conda() {
+  [[ -n ${CONDA_PREFIX-} && -e $CONDA_PREFIX/lib/pkgconfig/libprotobuf-c.pc ]]
+}
+
 point_to_conda() {
   cat >&2 <<EOF
 conda-forge has all that is needed, for any Linux and without root (see docs/building.md):
@@ -43,7 +48,7 @@ check_needs() {
 # install_packages PACKAGE...: installs the Debian packages that are missing. It leaves other
 # systems alone, and any system whose libraries come from a conda environment.
 install_packages() {
-  if ! command -v apt-get >/dev/null || [[ -e ${CONDA_PREFIX:-/none}/lib/pkgconfig/libprotobuf-c.pc ]]; then
+  if ! command -v apt-get >/dev/null || in_conda; then
     return 0
   fi
 
@@ -81,8 +86,11 @@ quietly() {
 
 # configure DIR [MESON-OPTION...]: sets up a build directory, or gives an existing one the options.
 configure() {
+  local place=()
+
   if [[ ! -e $1/build.ninja ]]; then
-    quietly meson setup "$1" "$source_dir" "${@:2}"
+    ! in_conda || place=(--prefix "$CONDA_PREFIX" --libdir lib)
+    quietly meson setup "$1" "$source_dir" "${place[@]}" "${@:2}"
   elif (($# > 1)); then
     quietly meson configure "$@"
   fi

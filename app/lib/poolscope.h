@@ -115,7 +115,13 @@ const char *poolscope_get_version (void);
 /* A source: the pooling layers of a file. */
 
 GType poolscope_source_get_type (void);
+/**
+ * poolscope_source_ref: (skip)
+ */
 PoolscopeSource *poolscope_source_ref (PoolscopeSource *source);
+/**
+ * poolscope_source_unref: (skip)
+ */
 void poolscope_source_unref (PoolscopeSource *source);
 
 /**
@@ -159,7 +165,13 @@ char *poolscope_source_to_json (PoolscopeSource *source, GCancellable *cancellab
 /* A problem: one layer on one target. It is the only object that can change. */
 
 GType poolscope_problem_get_type (void);
+/**
+ * poolscope_problem_ref: (skip)
+ */
 PoolscopeProblem *poolscope_problem_ref (PoolscopeProblem *problem);
+/**
+ * poolscope_problem_unref: (skip)
+ */
 void poolscope_problem_unref (PoolscopeProblem *problem);
 
 /**
@@ -181,12 +193,12 @@ PoolscopeProblem *poolscope_problem_new_from_json (const char *text, GError **er
 PoolscopeProblem *poolscope_problem_new_from_preset (const char *name, GError **error);
 
 /**
- * poolscope_problem_duplicate:
+ * poolscope_problem_copy:
  * @problem:
  *
  * Returns: (transfer full): a problem that can be changed without changing this one
  */
-PoolscopeProblem *poolscope_problem_duplicate (PoolscopeProblem *problem);
+PoolscopeProblem *poolscope_problem_copy (PoolscopeProblem *problem);
 
 /**
  * poolscope_problem_get:
@@ -206,7 +218,8 @@ char *poolscope_problem_get (PoolscopeProblem *problem, const char *key, GError 
  * @error:
  *
  * Checks the value alone, so that keys can be set in any order. Whether they fit together is
- * checked when the problem is used. Plans that were made of it do not change.
+ * checked when the problem is used. But `padding` set to `same`, a recipe and a pin are read for
+ * the shapes of that moment, so set those last. Plans that were made of it do not change.
  *
  * Returns: whether it was set; if not, the problem is unchanged
  */
@@ -252,7 +265,13 @@ PoolscopeOptimization *poolscope_problem_optimize (PoolscopeProblem *problem, Po
 /* A plan: a problem, lowered onto tiles and timed. */
 
 GType poolscope_plan_get_type (void);
+/**
+ * poolscope_plan_ref: (skip)
+ */
 PoolscopePlan *poolscope_plan_ref (PoolscopePlan *plan);
+/**
+ * poolscope_plan_unref: (skip)
+ */
 void poolscope_plan_unref (PoolscopePlan *plan);
 
 /**
@@ -324,7 +343,7 @@ char *poolscope_plan_compare_to_json (PoolscopePlan *plan, PoolscopePlan *baseli
  * @chart: (nullable): a name that `poolscope-cli report --chart` takes; by default `heatmap`, or
  *   with a baseline `difference`
  * @options: (array zero-terminated=1) (nullable): any of `--dark`, `--size=WxH` and `--step=N`
- * @baseline: (nullable): a plan to compare with
+ * @baseline: (nullable): a plan of the same phase, to compare with
  * @cancellable: (nullable):
  * @error:
  *
@@ -356,7 +375,13 @@ PoolscopeRun *poolscope_plan_run (PoolscopePlan *plan, const void *input, gsize 
 /* A run: the values that a plan computed, and whether they are right. */
 
 GType poolscope_run_get_type (void);
+/**
+ * poolscope_run_ref: (skip)
+ */
 PoolscopeRun *poolscope_run_ref (PoolscopeRun *run);
+/**
+ * poolscope_run_unref: (skip)
+ */
 void poolscope_run_unref (PoolscopeRun *run);
 
 PoolscopeVerdict poolscope_run_get_verdict (PoolscopeRun *run);
@@ -406,7 +431,13 @@ char *poolscope_run_to_svg (PoolscopeRun *run, const char *chart, const char *co
 /* An optimization: faster lowerings of a problem. */
 
 GType poolscope_optimization_get_type (void);
+/**
+ * poolscope_optimization_ref: (skip)
+ */
 PoolscopeOptimization *poolscope_optimization_ref (PoolscopeOptimization *optimization);
+/**
+ * poolscope_optimization_unref: (skip)
+ */
 void poolscope_optimization_unref (PoolscopeOptimization *optimization);
 
 guint poolscope_optimization_get_n_candidates (PoolscopeOptimization *optimization);

@@ -151,6 +151,20 @@ poolscope_plan_to_json (PoolscopePlan *plan, const char *kind, GCancellable *can
   return result != NULL ? ps_lib_take_json (result, &plan->origin) : NULL;
 }
 
+static gboolean
+check_baseline (const PoolscopePlan *plan, const PoolscopePlan *baseline, GError **error)
+{
+  const PsPhase own = plan->timing->plan->phase;
+  const PsPhase other = baseline->timing->plan->phase;
+
+  if (own != other)
+    g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
+                 "The plan’s phase is “%s” and the baseline’s is “%s”. Make them the same.",
+                 ps_phase_to_string (own), ps_phase_to_string (other));
+
+  return own == other;
+}
+
 char *
 poolscope_plan_compare_to_json (PoolscopePlan *plan, PoolscopePlan *baseline, GError **error)
 {
@@ -158,14 +172,8 @@ poolscope_plan_compare_to_json (PoolscopePlan *plan, PoolscopePlan *baseline, GE
 
   g_auto (PsUntranslated) english = ps_lib_enter ();
 
-  if (plan->timing->plan->phase != baseline->timing->plan->phase)
-    {
-      g_set_error (error, PS_ERROR, PS_ERROR_VALUE,
-                   "The plan’s phase is “%s” and the baseline’s is “%s”. Make them the same.",
-                   ps_phase_to_string (plan->timing->plan->phase),
-                   ps_phase_to_string (baseline->timing->plan->phase));
-      return NULL;
-    }
+  if (!check_baseline (plan, baseline, error))
+    return NULL;
 
   g_autoptr (PsComparison) comparison = ps_comparison_new (baseline->timing, plan->timing);
 
@@ -177,6 +185,9 @@ poolscope_plan_to_svg (PoolscopePlan *plan, const char *chart, const char *const
                        PoolscopePlan *baseline, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (plan != NULL, NULL);
+
+  if (baseline != NULL && !check_baseline (plan, baseline, error))
+    return NULL;
 
   return ps_lib_draw (plan, NULL, baseline, chart, options, cancellable, error);
 }

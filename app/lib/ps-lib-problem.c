@@ -53,7 +53,7 @@ copy_state (PoolscopeProblem *problem)
 }
 
 PoolscopeProblem *
-poolscope_problem_duplicate (PoolscopeProblem *problem)
+poolscope_problem_copy (PoolscopeProblem *problem)
 {
   g_return_val_if_fail (problem != NULL, NULL);
 

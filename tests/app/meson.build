@@ -73,10 +73,14 @@ test(
 )
 
 test(
-  'report-formats', find_program('test-report-formats.py'),
+  'report-formats', system_python,
   depends: poolscope_report,
-  args: [poolscope_cli, report_schema], env: test_env, suite: 'app', timeout: 300,
+  args: [files('test-report-formats.py'), poolscope_cli, report_schema], env: test_env, suite: 'app', timeout: 300,
 )
+
+if not get_option('gui')
+  subdir_done()
+endif
 
 # Tests that drive the real window.
 window_tests = [

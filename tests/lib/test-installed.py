@@ -88,6 +88,11 @@ class BesideTheTerminal(unittest.TestCase):
             cli("report", *SMALL, "--chart", chart, *options, "-o", "chart.svg")
             self.assertEqual(self.plan.to_svg(chart, options), Path("chart.svg").read_text(encoding="utf-8"))
 
+    def test_a_copy_is_its_own(self):
+        self.problem.copy().set("stride", "2")
+        self.assertEqual(self.problem.get("stride"), "1,1")
+        self.assertFalse(hasattr(self.problem, "unref"))
+
     def test_errors_are_raised(self):
         with self.assertRaises(GLib.Error) as caught:
             self.plan.run(b"short")

@@ -68,7 +68,7 @@ static void
 test_keys (void)
 {
   g_autoptr (PoolscopeProblem) problem = small_problem ();
-  g_autoptr (PoolscopeProblem) untouched = poolscope_problem_duplicate (problem);
+  g_autoptr (PoolscopeProblem) untouched = poolscope_problem_copy (problem);
   g_autoptr (GError) error = NULL;
 
   set (problem, "recipe", ROWS_THEN_COLUMNS);
@@ -265,7 +265,7 @@ test_charts_and_results (void)
   g_autoptr (PoolscopePlan) plan = plan_of (problem);
   g_autofree char *step = poolscope_plan_to_svg (
       plan, NULL, OPTIONS ("--step", "2", "--size=640x480"), NULL, NULL, NULL);
-  g_autofree char *difference = poolscope_plan_to_svg (plan, "difference", NULL, plain, NULL, NULL);
+  g_autofree char *difference = poolscope_plan_to_svg (plan, "difference", NULL, plan, NULL, NULL);
 
   ps_assert_contains (step, "width=\"640\" height=\"480\"");
   ps_assert_contains (step, "Step 2");
@@ -277,6 +277,8 @@ test_charts_and_results (void)
                 POOLSCOPE_ERROR_VALUE, "2 steps");
   assert_fails (poolscope_plan_to_svg (plan, NULL, OPTIONS ("dark"), NULL, NULL, &error),
                 POOLSCOPE_ERROR_VALUE, "--dark");
+  assert_fails (poolscope_plan_to_svg (plan, NULL, NULL, plain, NULL, &error),
+                POOLSCOPE_ERROR_VALUE, "phase");
   assert_fails (poolscope_plan_to_json (plan, "sweep", NULL, &error), POOLSCOPE_ERROR_VALUE,
                 "explain");
   assert_fails (poolscope_plan_compare_to_json (plan, plain, &error), POOLSCOPE_ERROR_VALUE,
