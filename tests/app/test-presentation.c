@@ -163,6 +163,14 @@ test_tasks_are_done_on_the_slide (void)
   ps_test_click_item (window, "slide", 7);
   ps_assert_shows (window, "lessons", "That does it");
 
+  ps_test_press (window, "lesson-list");
+  open_lesson (window, 11);
+  press_key (window, GDK_KEY_Page_Down);
+  ps_session_edit_recipe (ps_window_get_session (window), "pool 1x9 pad 0x4");
+  check_fit (window);
+  ps_assert_shows (window, "lessons", "This recipe is wrong");
+  ps_assert_shows (window, "lessons", get_attempt (window)->words.hint);
+
   ps_test_window_close (window);
 }
 

@@ -160,19 +160,22 @@ is_planned (PsSession *session)
 
 /* Responding */
 
-/* On a wide page the moral takes the place of the text, whose picture has gone. */
+/* On a wide page the moral takes the place of the text, whose picture has gone. So does the mark of
+ * a recipe that the reader has tried, which is too long to go under its editor. */
 static void
 arrange_columns (PsLessonPage *self)
 {
   const gboolean has_task = gtk_widget_get_visible (self->task);
-  const gboolean replaces = self->is_wide && has_task && self->is_done;
+  const gboolean is_writing = gtk_widget_get_visible (GTK_WIDGET (self->recipe_bin));
+  const gboolean is_beside = self->is_wide && has_task && (self->is_done || is_writing);
+  const gboolean has_advice = gtk_widget_get_visible (self->response) && gtk_widget_get_visible (GTK_WIDGET (self->explanation));
   GtkBox *from = GTK_BOX (gtk_widget_get_parent (self->response));
-  GtkBox *to = replaces ? self->words_column : self->task_column;
+  GtkBox *to = is_beside ? self->words_column : self->task_column;
 
   gtk_widget_set_visible (GTK_WIDGET (self->task_column), has_task);
-  gtk_widget_set_visible (GTK_WIDGET (self->text), !replaces);
+  gtk_widget_set_visible (GTK_WIDGET (self->text), !(is_beside && (self->is_done || has_advice)));
   if (from != to)
-    ps_ui_move (self->response, to, GTK_WIDGET (replaces ? (gpointer) self->text : self->task));
+    ps_ui_move (self->response, to, GTK_WIDGET (is_beside ? (gpointer) self->text : self->task));
 }
 
 static GtkSizeRequestMode
@@ -232,6 +235,7 @@ respond (PsLessonPage *self, const char *verdict, const char *style, const char 
   show_text (self->explanation, text);
   gtk_widget_set_visible (self->where_button, self->flaw.kind != PS_FLAW_NONE);
   gtk_widget_show (self->response);
+  arrange_columns (self);
 
   /* Scrolling would take a recipe away from under the cursor. */
   if (self->is_done || self->attempt->step->kind != PS_TASK_WRITE)
@@ -696,6 +700,7 @@ static void
 ps_lesson_page_init (PsLessonPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  ps_ui_follow (self, self->response, "hide", G_CALLBACK (arrange_columns));
   self->window_signals = g_signal_group_new (G_TYPE_ACTION_GROUP);
   g_signal_group_connect_swapped (self->window_signals, "action-state-changed::lessons",
                                   G_CALLBACK (on_panel_toggled), self);
