@@ -170,6 +170,10 @@ test_tasks_are_done_on_the_slide (void)
   check_fit (window);
   ps_assert_shows (window, "lessons", "This recipe is wrong");
   ps_assert_shows (window, "lessons", get_attempt (window)->words.hint);
+  ps_test_press (window, "lesson-where");
+  g_assert_cmpint (
+      ps_chart_get_target (ps_chart_area_get_chart (ps_test_get_area (window, "slide")), 0).kind,
+      ==, PS_CHART_TARGET_ELEMENT);
 
   ps_test_window_close (window);
 }

@@ -168,7 +168,8 @@ arrange_columns (PsLessonPage *self)
   const gboolean has_task = gtk_widget_get_visible (self->task);
   const gboolean is_writing = gtk_widget_get_visible (GTK_WIDGET (self->recipe_bin));
   const gboolean is_beside = self->is_wide && has_task && (self->is_done || is_writing);
-  const gboolean has_advice = gtk_widget_get_visible (self->response) && gtk_widget_get_visible (GTK_WIDGET (self->explanation));
+  const gboolean has_advice = gtk_widget_get_visible (self->response)
+                              && gtk_widget_get_visible (GTK_WIDGET (self->explanation));
   GtkBox *from = GTK_BOX (gtk_widget_get_parent (self->response));
   GtkBox *to = is_beside ? self->words_column : self->task_column;
 

@@ -38,12 +38,24 @@ free_order (gpointer data)
   g_free (order);
 }
 
+/* "Show Where It Fails" selects an element, which most pictures cannot mark. */
+static gboolean
+points_at_flaw (const Order *order)
+{
+  return order->attempt->step->kind == PS_TASK_WRITE && order->scene.selection.has_element
+         && ps_scene_get_figure (&order->scene, "is-right") == 0;
+}
+
 /* A change may take away what the step pictures, as when no padding is left. */
 static gpointer
 draw (PsJob *job, gpointer input, GCancellable *cancellable, GError **error)
 {
   const Order *order = input;
   PsLessonStep step = *order->attempt->step;
+
+  if (points_at_flaw (order))
+    step.picture = "values";
+
   PsChart *chart = ps_lesson_picture_new (&step, &order->scene, cancellable, NULL);
 
   step.picture = "lowering";
