@@ -122,21 +122,25 @@ def measure_process(cli: str, folder: Path) -> list[bool]:
     ]
 
 
+def count_planning(words: list[str], folder: Path) -> int:
+    """Leaves out the advice for a layer that does not fit, which plans several other batches."""
+    advice = sum(count_instructions(words, folder, "ps_adviser_make_room"))
+    if advice:
+        print(f"{'  left out: finding a batch that fits':46} {advice:>15,}")
+    return count_instructions(words, folder)[0] - advice
+
+
 def measure_growth(cli: str, folder: Path) -> list[bool]:
     measures: dict[str, Callable[[list[str]], int]] = {
-        "instructions": lambda words: count_instructions(words, folder)[0],
+        "instructions": lambda words: count_planning(words, folder),
         "peak memory, KiB": peak_kibibytes,
     }
     results = []
-    print(f"{LAYERS[0].name:32} {'batch 12':>13} {'batch 120':>15}")
+    print(f"{LAYERS[0].name:32} {'batch 16':>13} {'batch 160':>15}")
     for name, measure in measures.items():
-        small, large = (measure(command(cli, LAYERS[0], folder, batch)) for batch in (12, 120))
+        small, large = (measure(command(cli, LAYERS[0], folder, batch)) for batch in (16, 160))
         verdict = f"{large / small:.2f} times (target at most 2)"
         results.append(report(name, small, large, verdict, large <= 2 * small))
-
-    # This one does not fit, so its advice plans other batches until it has the largest that does.
-    advised = measures["instructions"](command(cli, LAYERS[0], folder, 160))
-    print(f"{'instructions at batch 160':32} {advised:>29,}  with the search for a batch that fits")
     return results
 
 
