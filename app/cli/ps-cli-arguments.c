@@ -98,12 +98,6 @@ is_named (const PsSourceArgs *source)
   return source->path != NULL || source->preset != NULL;
 }
 
-static void
-copy_dim (gpointer name, gpointer size, gpointer dims)
-{
-  g_hash_table_insert (dims, g_strdup (name), size);
-}
-
 /* The source that a file's or a preset's name is for. */
 static PsSourceArgs *
 source_to_name (Parser *parser)
@@ -112,7 +106,7 @@ source_to_name (Parser *parser)
 
   /* The second of two sources may be a model with fixed sizes, or no model at all. */
   if (!is_named (sources[0]) && parser->cli->command->n_sources == 2)
-    g_hash_table_foreach (sources[0]->dims, copy_dim, sources[1]->spare_dims);
+    ps_source_args_offer_dims (sources[1], sources[0]);
 
   if (!is_named (sources[parser->current]))
     ps_flags_merge (&parser->leading, &sources[parser->current]->flags);

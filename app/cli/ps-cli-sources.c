@@ -328,6 +328,8 @@ ps_cli_get_option_source (PsCli *cli, const char *option, PsCliSource *source, G
 {
   g_autoptr (PsSourceArgs) args = parse_source_word (ps_cli_get (cli, option), error);
 
+  if (args != NULL)
+    ps_source_args_offer_dims (args, cli->sources[0]);
   if (args != NULL && get_source (cli, args, cli->sources[0]->layer, source, error))
     return TRUE;
 

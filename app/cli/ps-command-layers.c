@@ -28,6 +28,16 @@ print_text (PsCli *cli, const PsSurvey *survey)
   ps_document_add_layer_details (document, survey);
 }
 
+/* A gate must not pass what it could not look at. */
+static void
+fail_on_unplanned (PsCli *cli, const PsLayers *layers, guint index)
+{
+  g_autofree char *name = ps_layer_dup_name (ps_layers_get (layers, index), index);
+
+  ps_cli_warn (cli, _ ("--fail-on: “%s” cannot be planned."), name);
+  ps_cli_set_status (cli, PS_EXIT_VERIFICATION_FAILED);
+}
+
 static gboolean
 run_layers (PsCli *cli, GError **error)
 {
@@ -60,6 +70,8 @@ run_layers (PsCli *cli, GError **error)
         ps_cli_apply_fail_on (cli, ps_layers_get (layers, i), i, cost->diagnostics);
       else if (layers->kind == PS_SOURCE_LINES)
         ps_cli_refuse_layer (cli, layers, i, ps_message_get_text (cost->obstacle));
+      else if (ps_cli_has (cli, "fail-on"))
+        fail_on_unplanned (cli, layers, i);
     }
 
   return TRUE;

@@ -177,6 +177,18 @@ ps_source_args_parse (const char *const *words, GError **error)
   return g_steal_pointer (&args);
 }
 
+static void
+copy_dim (gpointer name, gpointer size, gpointer dims)
+{
+  g_hash_table_insert (dims, g_strdup (name), size);
+}
+
+void
+ps_source_args_offer_dims (PsSourceArgs *args, const PsSourceArgs *other)
+{
+  g_hash_table_foreach (other->dims, copy_dim, args->spare_dims);
+}
+
 gboolean
 ps_source_args_is_empty (const PsSourceArgs *args)
 {

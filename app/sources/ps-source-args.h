@@ -40,6 +40,9 @@ gboolean ps_source_args_set_name (PsSourceArgs *args, const char *name, gboolean
                                   GError **error);
 
 /* Whether there is neither a file, a preset nor a flag that sets part of a problem. */
+/* The sizes that `other` gives its symbolic dimensions serve `args` too, where it has them. */
+void ps_source_args_offer_dims (PsSourceArgs *args, const PsSourceArgs *other);
+
 gboolean ps_source_args_is_empty (const PsSourceArgs *args);
 
 /* Loads every layer; give `layer` to ps_layers_find(). With no file or preset the flags apply to

@@ -54,7 +54,11 @@ ps_word_gain (const PsGain *gain)
   if (!ps_gain_is_any (gain))
     return (PsWord){ "–" };
 
-  return ps_word_speedup ((double) gain->cycles_before / (double) MAX (gain->cycles_after, 1));
+  const double speedup = (double) gain->cycles_before / (double) MAX (gain->cycles_after, 1);
+
+  /* One layer's gain can be a tiny share of a model's total. */
+  return speedup < 1.005 ? ps_word_printf ("<%s", ps_word_speedup (1.01).str)
+                         : ps_word_speedup (speedup);
 }
 
 char *

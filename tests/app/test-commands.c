@@ -452,6 +452,8 @@ test_the_gate_is_not_blind (void)
   assert_says ("compare --dim w=8 open.onnx one.onnx", 0, "1 the same");
   assert_says ("compare one.onnx lost.onnx --max-regression 5", 1, "1 added");
   assert_says ("compare lost.onnx lost.onnx --max-regression 5", 0, "2 the same");
+  assert_says ("layers lost.onnx", 0, "Mystery");
+  assert_says ("layers lost.onnx --fail-on error", 1, "Mystery");
 }
 
 static void
