@@ -39,6 +39,7 @@ static const char *const *const attributes_of[] = {
   (const char *const[]){ "try", "goal", "free", "then", "recipe", NULL },
   (const char *const[]){ "write", "goal", "recipe", NULL },
   (const char *const[]){ "option", "when", NULL },
+  (const char *const[]){ "moral", "terms", NULL },
 };
 
 /* The first four are in the order of PsTaskKind. */
@@ -222,6 +223,7 @@ open_step (Reader *reader, GError **error)
   step->shows_input =
       g_strv_contains (reader->names, "shows-input") && !g_str_equal (shows_input, "false");
   step->terms = g_strsplit (take (reader, "terms"), " ", -1);
+  step->n_step_terms = g_strv_length (step->terms);
   step->free = g_new0 (char *, 1);
   if (!take_checked (reader, "view", ps_lesson_check_view, &step->view, error)
       || !take_checked (reader, "point", ps_lesson_check_point, &step->point, error)
@@ -306,6 +308,18 @@ open_option (Reader *reader, GError **error)
          && open_text (reader, "option", &option->text, error);
 }
 
+static void
+add_moral_terms (Reader *reader)
+{
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+  g_auto (GStrv) earlier = g_steal_pointer (&reader->step->terms);
+  g_auto (GStrv) later = g_strsplit (take (reader, "terms"), " ", -1);
+
+  g_strv_builder_addv (all, (const char **) earlier);
+  g_strv_builder_addv (all, (const char **) later);
+  reader->step->terms = g_strv_builder_end (all);
+}
+
 static gboolean
 open_in_step (Reader *reader, const char *element, GError **error)
 {
@@ -316,6 +330,8 @@ open_in_step (Reader *reader, const char *element, GError **error)
       return open_task (reader, kind, error);
   if (g_str_equal (element, "option"))
     return open_option (reader, error);
+  if (g_str_equal (element, "moral"))
+    add_moral_terms (reader);
 
   return open_text (reader, element,
                     g_str_equal (element, "title")  ? &step->title

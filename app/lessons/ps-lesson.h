@@ -49,6 +49,7 @@ typedef struct
   gboolean names_picture; /* it does not follow from what the step points at */
   gboolean shows_input;   /* in the Verify view, beside the result */
   GStrv terms;
+  guint n_step_terms; /* the rest are its moral's, which a handout keeps for the answer */
   const char *title;
   const char *text;
 

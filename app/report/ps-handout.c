@@ -63,25 +63,35 @@ is_offered_before (const PsLessonAttempt *attempt, const char *term)
   return FALSE;
 }
 
-char *
-ps_handout_word_terms (const PsLessonAttempt *attempt)
+static char *
+word_terms (const PsLessonAttempt *attempt, gboolean of_moral)
 {
+  const PsLessonStep *step = attempt->step;
   GString *lines = g_string_new (NULL);
   const char *title;
   const char *definition;
 
-  for (char **name = attempt->step->terms; *name != NULL; name++)
-    if (!is_offered_before (attempt, *name)
-        && ps_lesson_find_term (attempt->lesson, *name, &title, &definition))
+  for (guint i = 0; step->terms[i] != NULL; i++)
+    if ((i >= step->n_step_terms) == of_moral && !is_offered_before (attempt, step->terms[i])
+        && ps_lesson_find_term (attempt->lesson, step->terms[i], &title, &definition))
       g_string_append_printf (lines, "%s%s: %s", lines->len > 0 ? "\n" : "", title, definition);
 
   return g_string_free (lines, lines->len == 0);
 }
 
 char *
+ps_handout_word_terms (const PsLessonAttempt *attempt)
+{
+  return word_terms (attempt, FALSE);
+}
+
+char *
 ps_handout_word_answer (const PsLessonAttempt *attempt)
 {
   const PsLessonWords *words = &attempt->words;
+  g_autofree char *terms = word_terms (attempt, TRUE);
+  g_autofree char *moral =
+      words->moral != NULL ? g_strjoin ("\n", words->moral, terms, NULL) : NULL;
   g_autofree char *answer = NULL;
 
   for (guint i = 0; answer == NULL && i < attempt->step->n_options; i++)
@@ -93,7 +103,7 @@ ps_handout_word_answer (const PsLessonAttempt *attempt)
                  ? g_strdup_printf (_ ("One solution: %s"), words->answer)
                  : g_strdup (words->answer);
 
-  return answer != NULL ? g_strjoin ("\n", answer, words->moral, NULL) : g_strdup (words->moral);
+  return answer != NULL ? g_strjoin ("\n", answer, moral, NULL) : g_steal_pointer (&moral);
 }
 
 const char *

@@ -32,6 +32,13 @@ class Lesson(unittest.TestCase):
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout if status == 0 else done.stderr
 
+    def test_a_morals_term_is_defined_with_the_answer(self):
+        self.mine.write_text(EXAMPLE.replace("<moral>", '<moral terms="halo">', 1), encoding="utf-8")
+        questions, answers = self.lesson("mine.lesson").split("\nAnswers\n")
+        self.assertIn("Window: ", questions)
+        self.assertNotIn("Halo: ", questions)
+        self.assertIn("Halo: ", answers)
+
     def test_example_passes_however_it_is_saved(self):
         self.assertIn("played 2 steps", self.lesson("mine.lesson", "--check"))
         clean = self.lesson("mine.lesson")
