@@ -366,14 +366,14 @@ ps_result_check_vertices (const PsPlan *plan, GError **error)
             n_entries += plan->program.vertices[v].state->workers[w].n_entries;
       }
 
-  if (n_entries <= PS_MAX_LISTED_ENTRIES)
+  if (n_entries <= PS_MAX_RESULT_ENTRIES)
     return TRUE;
 
   g_set_error (
       error, PS_ERROR, PS_ERROR_LIMIT,
       _ ("The worklists have %s entries, and at most %s can be listed. Use a smaller batch "
          "or a single phase, or leave out --vertices."),
-      ps_word_count (n_entries).str, ps_word_count (PS_MAX_LISTED_ENTRIES).str);
+      ps_word_count (n_entries).str, ps_word_count (PS_MAX_RESULT_ENTRIES).str);
   return FALSE;
 }
 

@@ -14,7 +14,7 @@
 JsonNode *ps_result_to_json (const PsLayer *layer, const PsTiming *timing, const PsRun *run,
                              gboolean with_vertices);
 
-#define PS_MAX_LISTED_ENTRIES 1000000 /* of all worklists together */
+#define PS_MAX_RESULT_ENTRIES 1000000 /* of all worklists together */
 
 /* Fails with PS_ERROR_LIMIT, at once, if the plan's vertices are too many to list. */
 gboolean ps_result_check_vertices (const PsPlan *plan, GError **error);
