@@ -11,8 +11,9 @@
 #include <math.h>
 
 #define MIN_PANEL_WIDTH_EM 24
-#define MIN_PICTURE_EM 17
-#define PICTURE_EM 20
+#define SKETCH_EM 11 /* the least heights of pictures */
+#define TENSORS_EM 17
+#define SPARE_EM 3 /* that each takes where there is room */
 #define SPACE_EM 1.5
 
 typedef struct
@@ -20,6 +21,7 @@ typedef struct
   PsChart *chart;
   char *title;
   char *note;
+  double least_em; /* of its picture */
 } Panel;
 
 typedef struct
@@ -30,9 +32,9 @@ typedef struct
 
 /* Takes the chart and the note. */
 static void
-add_panel (LoweringChart *self, PsChart *chart, const char *title, char *note)
+add_panel (LoweringChart *self, PsChart *chart, double least_em, const char *title, char *note)
 {
-  Panel panel = { chart, g_strdup (title), note };
+  Panel panel = { chart, g_strdup (title), note, least_em };
 
   g_array_append_val (self->panels, panel);
 }
@@ -42,7 +44,7 @@ add_rules (LoweringChart *self, const PsDecisions *decisions)
 {
   for (guint i = 0; i < decisions->n_items; i++)
     if (decisions->items[i].applied)
-      add_panel (self, ps_rule_chart_new (self->chart.plan, &decisions->items[i]),
+      add_panel (self, ps_rule_chart_new (self->chart.plan, &decisions->items[i]), SKETCH_EM,
                  ps_name_rule (decisions->items[i].rule),
                  ps_describe_decision (&decisions->items[i]));
 }
@@ -62,7 +64,7 @@ add_recipe_step (LoweringChart *self, const PsPass *pass, guint index)
   add_panel (
       self,
       ps_shapes_chart_new (plan, &plan->recipe.values[from].shape, &plan->recipe.values[to].shape),
-      title.str,
+      SKETCH_EM, title.str,
       g_strdup_printf ("%s → %s",
                        ps_name_tensor (ps_program_get_tensor (&plan->program, from, pass->id)),
                        ps_name_tensor (ps_program_get_tensor (&plan->program, to, pass->id))));
@@ -76,7 +78,8 @@ add_recipe_step (LoweringChart *self, const PsPass *pass, guint index)
     if (pass->stages[s].recipe_step == index)
       add_rules (self, &pass->stages[s].decisions);
   add_panel (
-      self, ps_partition_chart_new (plan, route->main_step, &slice), _ ("Elements by tile"),
+      self, ps_partition_chart_new (plan, route->main_step, &slice), TENSORS_EM,
+      _ ("Elements by tile"),
       g_strdup_printf (_ ("%s, on %s."), ps_name_method (route->method),
                        ps_word_tiles (plan->program.steps[route->main_step].vertices.count).str));
 }
@@ -96,23 +99,40 @@ typedef struct
 {
   guint n_columns;
   guint n_rows;
-  double width; /* of a panel */
-  double words; /* the height of the tallest */
+  double width;  /* of a panel */
+  double height; /* the least, of all rows and the space between them */
 } Arrangement;
+
+/* The least height of a row: that of its tallest panel. */
+static double
+measure_row (const LoweringChart *self, const PsCanvas *canvas, const Arrangement *grid, guint row)
+{
+  PsCanvas dry = ps_canvas_dry (canvas);
+  double height = 0;
+
+  for (guint i = row * grid->n_columns; i < MIN ((row + 1) * grid->n_columns, self->panels->len);
+       i++)
+    {
+      const Panel *panel = &g_array_index (self->panels, Panel, i);
+      const double words = draw_panel_words (panel, &dry, (PsRect){ 0, 0, grid->width });
+
+      height = MAX (height, words + panel->least_em * canvas->em);
+    }
+
+  return height;
+}
 
 static Arrangement
 arrange (const LoweringChart *self, const PsCanvas *canvas, double width)
 {
   const double space = SPACE_EM * canvas->em;
   const guint most = MAX ((guint) ((width + space) / (MIN_PANEL_WIDTH_EM * canvas->em + space)), 1);
-  PsCanvas dry = ps_canvas_dry (canvas);
   Arrangement grid = { .n_rows = ps_ceil_div (self->panels->len, most) };
 
   grid.n_columns = ps_ceil_div (self->panels->len, grid.n_rows);
   grid.width = (width + space) / grid.n_columns - space;
-  for (guint i = 0; i < self->panels->len; i++)
-    grid.words = MAX (grid.words, draw_panel_words (&g_array_index (self->panels, Panel, i), &dry,
-                                                    (PsRect){ 0, 0, grid.width }));
+  for (guint row = 0; row < grid.n_rows; row++)
+    grid.height += measure_row (self, canvas, &grid, row) + (row > 0 ? space : 0);
 
   return grid;
 }
@@ -122,8 +142,8 @@ lowering_measure (PsChart *chart, PsCanvas *canvas, double width, double *minimu
 {
   const Arrangement grid = arrange ((LoweringChart *) chart, canvas, width);
 
-  *minimum = grid.n_rows * (grid.words + (MIN_PICTURE_EM + SPACE_EM) * canvas->em);
-  *natural = grid.n_rows * (grid.words + (PICTURE_EM + SPACE_EM) * canvas->em);
+  *minimum = grid.height;
+  *natural = grid.height + grid.n_rows * SPARE_EM * canvas->em;
 }
 
 static void
@@ -132,15 +152,21 @@ lowering_draw (PsChart *chart, PsCanvas *canvas)
   const LoweringChart *self = (LoweringChart *) chart;
   const Arrangement grid = arrange (self, canvas, chart->body.width);
   const double space = SPACE_EM * canvas->em;
-  const double pitch = (chart->body.height + space) / grid.n_rows;
+  const double spare = (chart->body.height - grid.height) / grid.n_rows;
   PsCanvas dry = ps_canvas_dry (canvas);
+  PsRect box = { 0, chart->body.y - space, grid.width, 0 };
 
   for (guint i = 0; i < self->panels->len; i++)
     {
       const Panel *panel = &g_array_index (self->panels, Panel, i);
-      const guint row = i / grid.n_columns;
-      const PsRect box = { floor (chart->body.x + i % grid.n_columns * (grid.width + space)),
-                           floor (chart->body.y + row * pitch), grid.width, pitch - space };
+
+      box.x = floor (chart->body.x + i % grid.n_columns * (grid.width + space));
+      if (i % grid.n_columns == 0)
+        {
+          box.y = floor (box.y + box.height + space);
+          box.height = measure_row (self, canvas, &grid, i / grid.n_columns) + spare;
+        }
+
       const double words = ceil (draw_panel_words (panel, canvas, box));
 
       panel->chart->canvas = dry;

@@ -1,6 +1,7 @@
 /* take-screenshots DIRECTORY [NAME...]: the manual's pictures of the real window. Run it through
  * build-aux/screenshots. */
 
+#include "tests/app/ps-test-views.h"
 #include "tests/app/ps-test-window.h"
 
 #include "tests/support/ps-test-onnx.h"
@@ -17,6 +18,14 @@ select_output (PsWindow *window)
                                &(PsElement){ .field = { 20, 30 } });
   ps_session_set_selection (session, &selection);
   ps_session_request_view (session, "inspector");
+}
+
+static void
+show_exchange (PsWindow *window)
+{
+  ps_test_show_view (window, "flow");
+  ps_test_press (window, "flow-next-scene");
+  ps_test_press (window, "flow-next-scene");
 }
 
 static void
@@ -77,6 +86,7 @@ static const struct
   { "inspector", STEM, "tiles", select_output, TRUE },
   { "lowering", "--field 112x112 --channels 64 --kernel-size 2 --stride 2", "lowering" },
   { "program", STEM, "program" },
+  { "flow", STEM, "flow", show_exchange },
   { "cycles", STEM, "cycles", go_backward },
   { "search", "--field 147x147 --channels 64 --kernel-size 3 --stride 2 --fwd-chans-per-group 8",
     "search" },

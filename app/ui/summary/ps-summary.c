@@ -64,12 +64,13 @@ word_main_cause (const PsTiming *timing, PsPassId pass)
   PsBreakdown breakdown = ps_breakdown (timing, pass);
   PsCause largest = ps_breakdown_get_main_cause (&breakdown);
 
-  /* Translators: a cause such as "Loop overhead", its share, and a word such as "Modelled". */
+  /* Translators: "Forward · Modelled · Main cause: Loop overhead (43%)". */
   return ps_word_printf (
-      _ ("Main cause: %s (%s) · %s"), ps_cause_get_label (largest),
-      ps_word_percent ((double) breakdown.parts[largest] / (double) MAX (breakdown.total, 1)).str,
+      _ ("%s · %s · Main cause: %s (%s)"), ps_name_pass (pass),
       timing->passes[pass].uncalibrated != 0 ? _ ("Modelled, uncalibrated")
-                                             : ps_name_figure_kind (PS_FIGURE_MODELLED));
+                                             : ps_name_figure_kind (PS_FIGURE_MODELLED),
+      ps_cause_get_label (largest),
+      ps_word_percent ((double) breakdown.parts[largest] / (double) MAX (breakdown.total, 1)).str);
 }
 
 /* The first pass that earned the run's grade. */
