@@ -31,7 +31,7 @@ ps_alloc_check (double size_bytes, GError **error)
     return TRUE;
 
   g_autofree gpointer trial =
-      size_bytes < G_MAXSSIZE / 2 ? g_try_malloc ((gsize) size_bytes + SPARE_BYTES) : NULL;
+      size_bytes < (double) G_MAXSSIZE / 2 ? g_try_malloc ((gsize) size_bytes + SPARE_BYTES) : NULL;
 
   return trial != NULL || refuse (size_bytes + SPARE_BYTES, error);
 }

@@ -276,8 +276,8 @@ ps_lesson_attempt_describe_change (const PsLessonAttempt *attempt, const PsScene
     }
 
   if (attempt->step->free[0] == NULL && selection->has_element)
-    g_string_append (change,
-                     ps_word_tensor_element (plan, selection->tensor, &selection->element).str);
+    g_string_append_printf (
+        change, "%s", ps_word_tensor_element (plan, selection->tensor, &selection->element).str);
   else if (attempt->step->free[0] == NULL && selection->tile != PS_NONE)
     g_string_append_printf (change, "tile=%u", selection->tile);
 

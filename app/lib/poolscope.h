@@ -118,11 +118,11 @@ GType poolscope_source_get_type (void);
 /**
  * poolscope_source_ref: (skip)
  */
-PoolscopeSource *poolscope_source_ref (PoolscopeSource *source);
+PoolscopeSource *poolscope_source_ref (PoolscopeSource *self);
 /**
  * poolscope_source_unref: (skip)
  */
-void poolscope_source_unref (PoolscopeSource *source);
+void poolscope_source_unref (PoolscopeSource *self);
 
 /**
  * poolscope_source_open: (constructor)
@@ -168,11 +168,11 @@ GType poolscope_problem_get_type (void);
 /**
  * poolscope_problem_ref: (skip)
  */
-PoolscopeProblem *poolscope_problem_ref (PoolscopeProblem *problem);
+PoolscopeProblem *poolscope_problem_ref (PoolscopeProblem *self);
 /**
  * poolscope_problem_unref: (skip)
  */
-void poolscope_problem_unref (PoolscopeProblem *problem);
+void poolscope_problem_unref (PoolscopeProblem *self);
 
 /**
  * poolscope_problem_new_from_json:
@@ -268,11 +268,11 @@ GType poolscope_plan_get_type (void);
 /**
  * poolscope_plan_ref: (skip)
  */
-PoolscopePlan *poolscope_plan_ref (PoolscopePlan *plan);
+PoolscopePlan *poolscope_plan_ref (PoolscopePlan *self);
 /**
  * poolscope_plan_unref: (skip)
  */
-void poolscope_plan_unref (PoolscopePlan *plan);
+void poolscope_plan_unref (PoolscopePlan *self);
 
 /**
  * poolscope_plan_get_simulated_cycles:
@@ -378,11 +378,11 @@ GType poolscope_run_get_type (void);
 /**
  * poolscope_run_ref: (skip)
  */
-PoolscopeRun *poolscope_run_ref (PoolscopeRun *run);
+PoolscopeRun *poolscope_run_ref (PoolscopeRun *self);
 /**
  * poolscope_run_unref: (skip)
  */
-void poolscope_run_unref (PoolscopeRun *run);
+void poolscope_run_unref (PoolscopeRun *self);
 
 PoolscopeVerdict poolscope_run_get_verdict (PoolscopeRun *run);
 
@@ -434,11 +434,11 @@ GType poolscope_optimization_get_type (void);
 /**
  * poolscope_optimization_ref: (skip)
  */
-PoolscopeOptimization *poolscope_optimization_ref (PoolscopeOptimization *optimization);
+PoolscopeOptimization *poolscope_optimization_ref (PoolscopeOptimization *self);
 /**
  * poolscope_optimization_unref: (skip)
  */
-void poolscope_optimization_unref (PoolscopeOptimization *optimization);
+void poolscope_optimization_unref (PoolscopeOptimization *self);
 
 guint poolscope_optimization_get_n_candidates (PoolscopeOptimization *optimization);
 

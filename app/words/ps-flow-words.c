@@ -250,7 +250,8 @@ describe_sum (const PsPlan *plan, const PsFlowScene *scene, const PsFlowFrame *f
     g_string_append_printf (text, _ ("Partial result of channel %s"),
                             ps_word_count (sum->element.channel).str);
   else
-    g_string_append (text, ps_word_tensor_element (plan, out->tensor, &sum->element).str);
+    g_string_append_printf (text, "%s",
+                            ps_word_tensor_element (plan, out->tensor, &sum->element).str);
   g_string_append_printf (text, " ← %s%s%s", operation.str, *operation.str != '\0' ? " = " : "",
                           word_term (sum->after, FALSE).str);
 

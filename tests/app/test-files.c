@@ -69,7 +69,7 @@ test_question_before_an_edit_is_lost (void)
 {
   PsWindow *window = ps_test_window_new ();
   g_autofree char *path = ps_test_write_file ("asked.json", SMALL_PROBLEM);
-  const char *const losers[] = { "window.close", "app.quit", "win.preset::" PS_DEFAULT_PRESET };
+  const char *const losers[] = { "window.close", "app.quit", ("win.preset::" PS_DEFAULT_PRESET) };
 
   ps_test_window_open (window, path);
   ps_test_window_type (window, "numChannels", "20");

@@ -183,7 +183,7 @@ check_account (const PsTiming *timing, PsPassId pass, guint32 tile)
     g_assert_cmpuint (account->own.parts[account->cause], >, account->median.parts[account->cause]);
   if (account->own.cycles < account->median.cycles)
     g_assert_cmpuint (account->own.parts[account->cause], <, account->median.parts[account->cause]);
-  g_assert_true (g_str_has_prefix (sentence, ps_word_printf ("Tile %u ", tile).str));
+  g_assert_true (strstr (sentence, ps_word_printf ("Tile %u ", tile).str) == sentence);
 }
 
 static void

@@ -323,8 +323,8 @@ test_unusual_recipes (void)
     "pool 1x1 stride 2; pool 1x1 pad -1 local",
     "pool 1x1 pad 6; pool 3x3 stride 3 local; pool 2x2 stride 2 local",
     "pool 12x12; pad 2/1",
-    "transpose 1,0; reshape 2x3x4x6; transpose 3,1,0,2; pool 1x3x2x3 sum stride 1x1x1x2; reshape "
-    "6; pad 5; reshape 4x4",
+    ("transpose 1,0; reshape 2x3x4x6; transpose 3,1,0,2; pool 1x3x2x3 sum stride 1x1x1x2; reshape "
+     "6; pad 5; reshape 4x4"),
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (recipes); i++)
