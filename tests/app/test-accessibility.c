@@ -199,7 +199,7 @@ test_in_german (void)
 static void
 test_german_fits_a_small_screen (void)
 {
-  ps_test_rerun_in_german (IN_GERMAN, "\nok 1 " IN_GERMAN);
+  ps_test_rerun_in_german (IN_GERMAN, "ok 1 " IN_GERMAN);
 }
 
 static void
