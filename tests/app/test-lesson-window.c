@@ -214,7 +214,9 @@ play_lesson (PsWindow *window, const PsLesson *lesson)
       g_test_message ("%s: %s", lesson->title, attempt->step->title);
       settle (window, attempt);
       assert_step_is_shown (window, attempt);
-      if (attempt->step->kind != PS_TASK_PREDICT && attempt->step->kind != PS_TASK_CHOOSE)
+      if (attempt->step->kind == PS_TASK_WRITE)
+        g_assert_true (GTK_IS_TEXT_VIEW (gtk_window_get_focus (GTK_WINDOW (window))));
+      else if (attempt->step->kind == PS_TASK_TRY || attempt->step->kind == PS_TASK_NONE)
         assert_space_stays_in_lesson (window);
 
       if (attempt->step->kind == PS_TASK_NONE)

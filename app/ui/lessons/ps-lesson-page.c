@@ -573,6 +573,8 @@ show_step (PsLessonPage *self)
     gtk_widget_grab_focus (GTK_WIDGET (self->guess));
   else if (step->kind == PS_TASK_CHOOSE)
     gtk_widget_grab_focus (gtk_widget_get_first_child (GTK_WIDGET (self->options)));
+  else if (step->kind == PS_TASK_WRITE)
+    gtk_widget_child_focus (GTK_WIDGET (self->recipe_bin), GTK_DIR_TAB_FORWARD);
 }
 
 static void

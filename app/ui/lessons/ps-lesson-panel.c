@@ -176,7 +176,7 @@ ps_lesson_panel_proceed (PsLessonPanel *self)
 
   /* The other tasks take the focus themselves. Left to GTK, it would fall on the first button,
    * where Space leaves the lesson. */
-  if (self->current->step->kind != PS_TASK_PREDICT && self->current->step->kind != PS_TASK_CHOOSE)
+  if (self->current->step->kind == PS_TASK_TRY || self->current->step->kind == PS_TASK_NONE)
     gtk_widget_grab_focus (GTK_WIDGET (self->next_button));
   announce_step (self);
 }
