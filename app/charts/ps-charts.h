@@ -55,6 +55,8 @@ PsChart *ps_shapes_chart_new (const PsPlan *plan, const PsShape *before, const P
 /* Each step of the recipe, the rules that applied to it, and its partition. */
 PsChart *ps_lowering_chart_new (const PsPlan *plan, PsPassId pass);
 PsChart *ps_breakdown_chart_new (const PsTiming *timing, PsPassId pass);
+/* Draws two breakdowns to one scale. Call it before either is shown. */
+void ps_breakdown_charts_share_scale (PsChart *a, PsChart *b);
 PsChart *ps_gap_chart_new (const PsPlan *plan, const PsStage *stage);
 
 /* The search. Items are partitions. */

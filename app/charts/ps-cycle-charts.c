@@ -74,6 +74,16 @@ ps_breakdown_chart_new (const PsTiming *timing, PsPassId pass)
   return ps_bars_finish (bars, ps_chart_title_in (ps_name_pass (pass), _ ("Where the cycles go")));
 }
 
+void
+ps_breakdown_charts_share_scale (PsChart *a, PsChart *b)
+{
+  PsRuler *first = &((PsBars *) a)->range;
+  PsRuler *second = &((PsBars *) b)->range;
+
+  first->min = second->min = MIN (first->min, second->min);
+  first->max = second->max = MAX (first->max, second->max);
+}
+
 PsChart *
 ps_gap_chart_new (const PsPlan *plan, const PsStage *stage)
 {

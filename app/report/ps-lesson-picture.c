@@ -83,6 +83,7 @@ make_comparison (const PsScene *scene, GCancellable *cancellable, GError **error
 
   PsChart *plain = ps_breakdown_chart_new (baseline, scene->selection.pass);
 
+  ps_breakdown_charts_share_scale (plain, own);
   ps_chart_set_caption (plain, _ ("PopLibs’ plan"));
   ps_chart_set_caption (own, _ ("This plan"));
 

@@ -225,7 +225,8 @@ ps_gap_part_get_definition (PsGapPart part)
 const char *
 ps_activity_get_label (PsActivity activity)
 {
-  static const char *const labels[PS_N_ACTIVITIES] = { N_ ("Sync"), N_ ("Sending and receiving"),
+  static const char *const labels[PS_N_ACTIVITIES] = { N_ ("Start and sync"),
+                                                       N_ ("Sending and receiving"),
                                                        N_ ("Copy and cast"), N_ ("Compute") };
 
   return _ (labels[activity]);
