@@ -37,6 +37,11 @@ def blocks(text: str, language: str) -> list[str]:
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
+def anchors(page: str) -> set[str]:
+    headings = re.findall(r"^#+ (.*)", re.sub(r"^```.*?^```", "", page, flags=re.M | re.S), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def keys(node: object) -> set[str]:
     """At any depth, except within a stage's ConvParams, whose keys are PopLibs' own."""
     if isinstance(node, dict):
@@ -85,6 +90,15 @@ class Manual(unittest.TestCase):
             poolscope-cli layers b.jsonl --json
             poolscope-cli compare a.jsonl b.jsonl --json""", self.enterContext(tempfile.TemporaryDirectory()))
         self.assertEqual(keys([json.loads(line) for line in printed.splitlines()]) - described, set())
+
+    def test_links_lead_somewhere(self) -> None:
+        for path, page in PAGES.items():
+            for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page):
+                target = (path.parent / name).resolve() if name else path
+                with self.subTest(page=path.name, link=f"{name}#{anchor}"):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(PAGES[target]))
 
     def test_completion(self) -> None:
         self.assertEqual(complete("poolscope-cli", "pl"), ["plan"])
