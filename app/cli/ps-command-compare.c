@@ -12,6 +12,7 @@
 #include "app/words/ps-wording.h"
 #include "engine/ps-error.h"
 #include "engine/ps-text.h"
+#include "engine/recipe/ps-proof.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -75,6 +76,22 @@ judge_layer (PsCli *cli, Gate *gate, const PsLayer *layer, guint index, gboolean
                has_plan
                    ? _ ("“%s” stops fitting in tile memory, which --max-regression does not allow.")
                    : _ ("“%s” can no longer be planned, which --max-regression does not allow."),
+               name);
+  gate->has_failed = TRUE;
+}
+
+/* So would a recipe that computes something else. */
+static void
+judge_recipe (PsCli *cli, Gate *gate, const PsLayer *layer, guint index, PsPhase phase)
+{
+  PsPassId pass;
+
+  if (isinf (gate->max_percent) || !ps_proof_refutes (&layer->problem, phase, &pass))
+    return;
+
+  g_autofree char *name = ps_layer_dup_name (layer, index);
+
+  ps_cli_warn (cli, _ ("The recipe of “%s” is wrong, which --max-regression does not allow."),
                name);
   gate->has_failed = TRUE;
 }
@@ -185,6 +202,8 @@ compare_models (PsCli *cli, const PsCliSource *sources, PsPhase phase, Gate *gat
 
       if (match->stops_fitting || match->loses_plan)
         judge_layer (cli, gate, match->after.layer, match->after.index, !match->loses_plan);
+      else if (match->status != PS_MATCH_REMOVED && match->after.cost->is_planned)
+        judge_recipe (cli, gate, match->after.layer, match->after.index, phase);
     }
   judge_unplanned (cli, gate, matching);
 
@@ -244,6 +263,7 @@ compare_layers (PsCli *cli, const PsCliSource *sources, PsPhase phase, Gate *gat
   judge_cycles (cli, gate, comparison->cycles);
   if (ps_timing_fits (before) && !ps_timing_fits (after))
     judge_layer (cli, gate, layer.layer, layer.index, TRUE);
+  judge_recipe (cli, gate, layer.layer, layer.index, phase);
   if (!ps_cli_has (cli, "json"))
     return TRUE;
 

@@ -204,6 +204,10 @@ test_compare_guards_against_regression (void)
   assert_says ("compare a.json b.json --max-regression 150%", 0, "batchSize +8 +16");
   assert_says ("compare b.json a.json --max-regression 0", 0, "batchSize +16 +8");
   assert_says ("compare a.json a.json --max-regression 0", 0, "no change");
+  ps_test_scratch_write ("wide.json",
+                         "{\"inputFieldShape\": [64], \"numChannels\": 8, \"kernelShape\": 5}");
+  assert_says ("compare wide.json --recipe 'pool 5' --max-regression 1000", 0, "cycles");
+  assert_says ("compare wide.json --recipe 'pool 3; pool 3' --max-regression 1000", 1, "cycles");
   assert_says ("compare a.json b.json --max-regression lots", 2, "--max-regression.*lots");
 
   ps_test_scratch_write ("fwd.txt", "pooling_layer --single-phase fwd " SMALL);
