@@ -117,7 +117,7 @@ ps_export_layer_simulate (PsExportLayer *layer, GError **error)
                                            layer->export->cancellable, &fault);
   if (layer->run != NULL)
     layer->export->n_graded[layer->run->grade]++;
-  else if (g_error_matches (fault, PS_ERROR, PS_ERROR_LIMIT))
+  else if (fault != NULL && g_error_matches (fault, PS_ERROR, PS_ERROR_LIMIT))
     layer->unsimulated = g_strdup (fault->message);
   else
     g_propagate_error (error, g_steal_pointer (&fault));

@@ -27,6 +27,7 @@ lens_new_reordered (const PsLayout *base, const PsShape *shape, const guint32 *a
   PsLens *lens = layout->lens;
   const PsIndexAxis joined = PS_INDEX_FIELD + axes[0];
 
+  g_assert (shape->n_dims <= PS_MAX_DIMS);
   for (guint d = 1; d < shape->n_dims; d++)
     ps_index_map_append (&lens->reorder,
                          (PsIndexMove){ PS_INDEX_MOVE_OUTER_TO_INNER, PS_INDEX_FIELD + axes[d],

@@ -241,6 +241,7 @@ add_pass (Sketch *self, PsPassId pass)
       const PsPool *pools[PS_MAX_RECIPE_STEPS];
 
       n_taken = ps_recipe_count_fused (self->recipe.steps, n_steps, step, pass);
+      g_assert (n_taken > 0);
       for (guint i = 0; i < n_taken; i++)
         pools[i] = &self->pools[pass == PS_PASS_FWD ? step + i : step - i];
 

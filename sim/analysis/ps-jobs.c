@@ -1,55 +1,64 @@
 #include "sim/analysis/ps-jobs.h"
 
+#include "sim/execute/ps-parallel.h"
+
 typedef struct
 {
+  guint n_jobs;
   PsJobFunc func;
   gpointer job_data;
+  PsJobProgressFunc progress;
+  gpointer progress_data;
   GCancellable *cancellable;
-  GAsyncQueue *finished;
+  int next_job;      /* atomic, as are the next */
+  gboolean *is_done; /* by job */
+  guint n_reported;
 } Jobs;
 
-/* Queues cannot hold NULL, so a job travels as one more than its number. */
 static void
-run_job (gpointer ticket, gpointer user_data)
+report_progress (Jobs *jobs)
 {
-  const Jobs *jobs = user_data;
+  const guint n_before = jobs->n_reported;
 
-  if (!g_cancellable_is_cancelled (jobs->cancellable))
-    jobs->func (GPOINTER_TO_UINT (ticket) - 1, jobs->cancellable, jobs->job_data);
-  g_async_queue_push (jobs->finished, ticket);
+  while (jobs->n_reported < jobs->n_jobs && g_atomic_int_get (&jobs->is_done[jobs->n_reported]))
+    jobs->n_reported++;
+  if (jobs->progress != NULL && jobs->n_reported > n_before
+      && !g_cancellable_is_cancelled (jobs->cancellable))
+    jobs->progress (jobs->n_reported, jobs->n_jobs, jobs->progress_data);
+}
+
+/* Jobs differ too much in length to be shared out beforehand, so each thread takes the next. */
+static void
+take_jobs (PsSpan items, guint thread, gpointer user_data)
+{
+  Jobs *jobs = user_data;
+
+  while (!g_cancellable_is_cancelled (jobs->cancellable))
+    {
+      const guint job = g_atomic_int_add (&jobs->next_job, 1);
+
+      if (job >= jobs->n_jobs)
+        break;
+
+      jobs->func (job, jobs->cancellable, jobs->job_data);
+      g_atomic_int_set (&jobs->is_done[job], TRUE);
+      if (thread == 0)
+        report_progress (jobs);
+    }
 }
 
 gboolean
 ps_jobs_run (guint n_jobs, PsJobFunc func, gpointer job_data, PsJobProgressFunc progress,
              gpointer progress_data, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GAsyncQueue) finished = g_async_queue_new ();
-  g_autofree gboolean *is_done = g_new0 (gboolean, n_jobs + 1);
-  Jobs jobs = { func, job_data, cancellable, finished };
-  const guint n_threads = CLAMP (n_jobs, 1, g_get_num_processors ());
-  g_autoptr (GError) refusal = NULL;
-  GThreadPool *pool = g_thread_pool_new (run_job, &jobs, (gint) n_threads, TRUE, &refusal);
-  guint n_done = 0;
+  g_autofree gboolean *is_done = g_new0 (gboolean, n_jobs);
+  Jobs jobs = { n_jobs, func, job_data, progress, progress_data, cancellable, .is_done = is_done };
+  const PsRunOptions options = { .n_threads = CLAMP (n_jobs, 1, g_get_num_processors ()) };
+  const PsParallel parallel = { ps_parallel_count_threads (&options, 0), cancellable, &options };
 
-  for (guint job = 0; refusal == NULL && job < n_jobs; job++)
-    g_thread_pool_push (pool, GUINT_TO_POINTER (job + 1), NULL);
+  if (!ps_parallel_for (&parallel, parallel.n_threads, take_jobs, &jobs, error))
+    return FALSE;
 
-  while (n_done < n_jobs && !g_cancellable_is_cancelled (cancellable))
-    {
-      const guint n_before = n_done;
-
-      /* If the system refuses a thread, this one does the work. */
-      if (refusal != NULL)
-        run_job (GUINT_TO_POINTER (n_done + 1), &jobs);
-
-      is_done[GPOINTER_TO_UINT (g_async_queue_pop (finished)) - 1] = TRUE;
-      while (is_done[n_done])
-        n_done++;
-      if (progress != NULL && n_done > n_before && !g_cancellable_is_cancelled (cancellable))
-        progress (n_done, n_jobs, progress_data);
-    }
-
-  g_thread_pool_free (pool, TRUE, TRUE);
-
+  report_progress (&jobs);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -4,7 +4,8 @@
 
 #include <gio/gio.h>
 
-/* Called on the thread that asked for the work, whenever the first `n_done` jobs have all run. */
+/* Called on the thread that asked for the work, between its own jobs and after the last. The first
+ * `n_done` jobs have all run. */
 typedef void (*PsJobProgressFunc) (guint n_done, guint n_jobs, gpointer user_data);
 
 typedef void (*PsJobFunc) (guint job, GCancellable *cancellable, gpointer job_data);

@@ -385,6 +385,7 @@ test_repeated_maxima_agree_with_counting_paths (void)
           problem.axes[0].size = ps_problem_output_shape (&problem).field[0];
         }
 
+      g_assert (last != NULL);
       for (guint64 tap = 0; tap < last->problem.axes[0].kernel; tap++)
         {
           guint paths[SIZE] = { 0 };
