@@ -115,8 +115,8 @@ foreach name : window_tests
     name, executable('test-' + name, 'test-' + name + '.c', dependencies: window_test_dep),
     depends: translations[0],
     args: test_args, env: test_env, protocol: 'tap', suite: 'window', timeout: 300,
-    # These need the display's clipboard or popups to themselves.
-    is_parallel: name not in ['faster-view', 'files', 'layers-view'],
+    # They share a display, and each needs its focus, clipboard and popups to itself.
+    is_parallel: false,
   )
 endforeach
 
