@@ -87,6 +87,14 @@ steps_equal (const PsRecipeStep *a, const PsRecipeStep *b)
   g_assert_not_reached ();
 }
 
+void
+ps_recipe_remove_pins (PsRecipe *recipe)
+{
+  for (guint i = 0; i < recipe->n_steps; i++)
+    if (recipe->steps[i].op == PS_OP_POOL)
+      memset (recipe->steps[i].pool.pins, 0, sizeof recipe->steps[i].pool.pins);
+}
+
 gboolean
 ps_recipe_equal (const PsRecipe *a, const PsRecipe *b)
 {

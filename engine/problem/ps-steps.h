@@ -109,4 +109,6 @@ PsStepPin ps_step_pin_from_partition (const PsPartition *partition, guint n_dims
 /* FALSE if there is no pin. */
 gboolean ps_step_pin_get_partition (const PsStepPin *pin, PsPartition *partition);
 
+void ps_recipe_remove_pins (PsRecipe *recipe);
+
 gboolean ps_recipe_equal (const PsRecipe *a, const PsRecipe *b);

@@ -9,9 +9,7 @@ static void
 remove_pins (PsProblem *problem)
 {
   memset (problem->pins, 0, sizeof problem->pins);
-  for (guint i = 0; i < problem->recipe.n_steps; i++)
-    if (problem->recipe.steps[i].op == PS_OP_POOL)
-      memset (problem->recipe.steps[i].pool.pins, 0, sizeof problem->recipe.steps[i].pool.pins);
+  ps_recipe_remove_pins (&problem->recipe);
 }
 
 void

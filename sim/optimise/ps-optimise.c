@@ -179,9 +179,7 @@ add_estimate (const PsDraft *draft, gpointer user_data)
   PsContest *contest = search->contest;
   PsDraft judged = *draft;
 
-  for (guint i = 0; i < judged.recipe.n_steps; i++)
-    if (judged.recipe.steps[i].op == PS_OP_POOL)
-      memset (judged.recipe.steps[i].pool.pins, 0, sizeof judged.recipe.steps[i].pool.pins);
+  ps_recipe_remove_pins (&judged.recipe);
   if (is_cancelled (search) || !ps_draft_set_add (search->seen, &judged))
     return;
 
@@ -404,8 +402,7 @@ ps_optimise (const PsProblem *problem, const PsOptimiseOptions *options, GCancel
   PsProblem layer = *problem;
 
   layer.recipe.n_steps = 0;
-  for (PsRole role = 0; role < PS_N_ROLES; role++)
-    layer.pins[role] = (PsPin){ FALSE };
+  memset (layer.pins, 0, sizeof layer.pins);
 
   result->needs = options->needs;
 
