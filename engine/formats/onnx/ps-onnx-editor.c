@@ -271,12 +271,6 @@ ps_onnx_editor_find_obstacle (const PsOnnxEditor *editor, guint layer, const PsP
 }
 
 gboolean
-ps_onnx_editor_has_open_field (const PsOnnxEditor *editor, guint layer)
-{
-  return editor->places[layer].has_open_field;
-}
-
-gboolean
 ps_onnx_editor_can_share (const PsOnnxEditor *editor, guint source, guint layer)
 {
   const PsOnnxSite *first = get_site (editor, source);

@@ -32,9 +32,6 @@ void ps_onnx_editor_free (PsOnnxEditor *editor);
 PsMessage *ps_onnx_editor_find_obstacle (const PsOnnxEditor *editor, guint layer,
                                          const PsProblem *problem);
 
-/* Whether the sizes of the layer's field follow from symbolic dimensions. */
-gboolean ps_onnx_editor_has_open_field (const PsOnnxEditor *editor, guint layer);
-
 /* Whether both read one tensor, and `layer` could read the output of `source` instead. */
 gboolean ps_onnx_editor_can_share (const PsOnnxEditor *editor, guint source, guint layer);
 
