@@ -38,10 +38,10 @@ add_lowering (PsBars *bars, guint64 plain_cycles, const char *label, guint64 cyc
 static void
 add_own_plan (PsBars *bars, const PsOptimisation *found, const PsTiming *shown)
 {
-  const gboolean is_refuted = ps_plan_is_refuted (shown->plan);
+  const gboolean is_unproved = ps_plan_is_unproved (shown->plan);
 
-  add_lowering (bars, is_refuted ? shown->cycles : found->plain.cycles,
-                is_refuted ? _ ("This plan (not proved)") : _ ("This plan"), shown->cycles,
+  add_lowering (bars, is_unproved ? shown->cycles : found->plain.cycles,
+                is_unproved ? _ ("This plan (not proved)") : _ ("This plan"), shown->cycles,
                 shown->vertex_cycles, shown->uncalibrated)
       ->bold = TRUE;
 }

@@ -9,7 +9,7 @@ ps_describe_standing (const PsOptimisation *found, const PsTiming *timing)
 {
   const PsFaster *better = ps_optimisation_beat (found, PS_NEEDS_PATCH, timing->cycles);
 
-  if (ps_plan_is_refuted (timing->plan))
+  if (ps_plan_is_unproved (timing->plan))
     {
       g_autofree char *best = ps_describe_optimisation (found);
 

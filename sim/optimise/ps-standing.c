@@ -40,7 +40,7 @@ ps_optimisation_beat (const PsOptimisation *found, PsNeeds needs, guint64 cycles
 }
 
 gboolean
-ps_plan_is_refuted (const PsPlan *plan)
+ps_plan_is_unproved (const PsPlan *plan)
 {
   return plan->problem.recipe.n_steps > 0 && !ps_proof_accepts (&plan->problem, plan->phase);
 }

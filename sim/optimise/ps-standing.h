@@ -14,5 +14,5 @@ const PsFaster *ps_optimisation_find (const PsOptimisation *found, const PsProbl
  * offering in place of a plan of so many cycles; otherwise NULL. */
 const PsFaster *ps_optimisation_beat (const PsOptimisation *found, PsNeeds needs, guint64 cycles);
 
-/* Whether the proof refutes the plan's recipe, so that its cycles are no gain over anything. */
-gboolean ps_plan_is_refuted (const PsPlan *plan);
+/* Whether the plan's recipe is wrong or cannot be decided, so that its cycles are no gain. */
+gboolean ps_plan_is_unproved (const PsPlan *plan);

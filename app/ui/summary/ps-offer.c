@@ -30,7 +30,7 @@ ps_offer_refresh (PsView *view, PsSession *session, PsViewChanges changes)
   const PsFaster *better =
       found != NULL ? ps_optimisation_beat (found, PS_NEEDS_PATCH, timing->cycles) : NULL;
 
-  if (better != NULL && ps_plan_is_refuted (timing->plan))
+  if (better != NULL && ps_plan_is_unproved (timing->plan))
     better = NULL;
 
   gtk_widget_set_visible (self->button, better != NULL);
